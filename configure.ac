@@ -1,0 +1,25 @@
+AC_PREREQ([2.69])
+AC_INIT([Tenon], [0.1.0], [], [tenon])
+AC_CONFIG_SRCDIR([include/tenon/tenon.h])
+AC_CONFIG_AUX_DIR([tools/autotools])
+AC_CONFIG_MACRO_DIRS([tools/m4])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_CANONICAL_HOST
+AS_CASE([$host_os], [linux*], [], [AC_MSG_ERROR([Tenon runs on Linux, not on $host_os])])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_LN_S
+LT_INIT([disable-static])
+
+TENON_FLAGS
+TENON_DLPACK
+TENON_CHECK
+TENON_CPU
+TENON_OPENBLAS
+TENON_CUDA
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,129 @@
+/* Backends and kernels: what a plugin, or a host, registers to do the arithmetic.
+ *
+ * Every table starts with its own size and only ever grows at its end. Zero the fields that you do
+ * not use. The core copies a table and its strings, and keeps it for the life of the process. */
+#ifndef TENON_BACKEND_H
+#define TENON_BACKEND_H
+
+#include <tenon/call.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Whether a table that starts with `struct_size` is long enough to have `field`. */
+#define TENON_HAS(table, field)                                                                    \
+    ((table)->struct_size >=                                                                       \
+     offsetof(__typeof__(*(table)), field) + sizeof(__typeof__((table)->field)))
+
+/** The highest priority is the default, and ties go by name. At 0 a backend or an allocator is used
+ * only when it is chosen. A backend that only adds ops takes a low one, such as 1. */
+enum { TENON_PRIORITY_CHOSEN = 0, TENON_PRIORITY_BUILTIN = 100 };
+
+/** One step of an expression. */
+typedef struct {
+    const char *op;   /* "input", "constant", "cast" or an elementwise op; a static string */
+    DLDataType dtype; /* of this node's value */
+    int32_t operand_count;
+    int32_t operands[3]; /* earlier nodes */
+    int32_t input;       /* for "input": which of the kernel's inputs */
+    int32_t slot;        /* a register for the value: free after its last use, never an operand's */
+    unsigned char constant[16]; /* for "constant": the value, as `dtype` stores it */
+} tenon_node;
+
+/** An expression whose dtypes are checked. Each node is used, and the last one is the result. A
+ * backend must round every node to its dtype, as the single op would. */
+typedef struct {
+    size_t struct_size;
+    const tenon_node *nodes;
+    int32_t node_count;
+    int32_t slot_count;
+} tenon_program;
+
+/** One call of a kernel, valid until the kernel returns.
+ *
+ * The core has checked dtypes, shapes and devices. Strides are present, data is aligned to its
+ * element (a complex one to its parts), `byte_offset` is 0 for a real address, and no output is
+ * empty. An output shares no memory with an input, unless the op is elementwise and the output is
+ * exactly that input. Operands arrive in these forms:
+ *
+ *     elementwise, copy, cast, fill, "expression"
+ *                 Inputs have the output's shape, broadcast by strides of 0. On a device, a scalar
+ *                 may be a kDLCPU tensor of zero strides: read it before returning.
+ *     reductions  The output has the input's rank, and size 1 on each reduced axis. The input of
+ *                 sum, prod and mean may be empty.
+ *     softmax     The axis is the last one.
+ *     layer_norm  Three inputs, of which the weight and the bias may be NULL; the attribute "eps".
+ *     matmul      (..., m, k) and (..., k, n) give (..., m, n). All three have one rank, 2 or more,
+ *                 and the same leading sizes, broadcast by strides of 0. k may be 0.
+ *     take        The data, which may be empty, and the indices; "axis" is never negative.
+ *     concat      Inputs may be empty; "axis" is never negative. */
+typedef struct {
+    size_t struct_size;
+    const char *op;
+    const DLTensor *const *inputs;
+    const DLTensor *const *outputs;
+    int32_t input_count;
+    int32_t output_count;
+    const tenon_attrs *attrs;
+    void *stream;       /* queue the work here, and do not wait for it */
+    int64_t flat_count; /* elementwise operands all compact in one order: their elements; else 0 */
+    int32_t threads;    /* the most that the kernel may use */
+    const tenon_program *program; /* for the op "expression"; else NULL */
+} tenon_kernel_args;
+
+/** Does one op. To pass the call on to the next backend, return TENON_UNSUPPORTED before writing
+ * anything; a message given with it shows in the trace log. Any other failure ends the call. A
+ * kernel may run on several threads at once. */
+typedef tenon_status (*tenon_kernel)(void *ctx, const tenon_kernel_args *args);
+
+/** A backend for one device type. */
+typedef struct {
+    size_t struct_size;
+    const char *name; /* a duplicate is refused; NULL: unlisted, reached only through its handle */
+    DLDeviceType device_type;
+    int32_t priority;
+    void *ctx;
+    /* The kernel for an op, or NULL. `dtype` is that of the first input that is no condition or
+     * index, else the output's. The answer may be cached, and must not change. */
+    tenon_kernel (*lookup)(void *ctx, const char *op, DLDataType dtype);
+    /* Optional. Opens a library or a driver, before the first kernel runs or when the backend is
+     * asked for by name. It may be called again, from any thread, and runs under no lock. */
+    tenon_status (*start)(void *ctx);
+    /* Optional. Writes one line for `tenon info`, such as the instruction set. It starts nothing.
+     */
+    void (*describe)(void *ctx, char *text, size_t size);
+} tenon_backend_def;
+
+/** Adds a backend. `out` may be NULL. */
+TENON_API tenon_status tenon_register_backend(const tenon_backend_def *def,
+                                              const tenon_backend **out);
+
+/** The dtype and shape of one result, as a shape rule gives them. */
+typedef struct {
+    DLDataType dtype;
+    int32_t ndim;
+    int64_t shape[TENON_MAX_RANK];
+} tenon_result;
+
+/** A new op. Its kernels come from backends, which are asked for it by name like any other op. */
+typedef struct {
+    size_t struct_size;
+    const char *name; /* "vendor.name" */
+    const char *help;
+    int32_t min_inputs;   /* 1 or more */
+    int32_t max_inputs;   /* at most 32 */
+    int32_t output_count; /* 1 to 8 */
+    int32_t attr_count;
+    const tenon_attr_def *attrs; /* the core checks names, kinds and `required` */
+    void *ctx;
+    /* Checks the inputs, without reading their data, and fills in one result for each output. NULL
+     * makes the op elementwise: inputs of one dtype broadcast, and give one result of it. */
+    tenon_status (*infer)(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                          const tenon_attrs *attrs, tenon_result *results);
+} tenon_op_def;
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,129 @@
+/* The services that the core offers to plugins, which link to nothing of Tenon's. */
+#ifndef TENON_HOST_H
+#define TENON_HOST_H
+
+#include <tenon/allocator.h>
+#include <tenon/driver.h>
+#include <tenon/tensor.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** How much TENON_LOG lets through. */
+typedef int32_t tenon_log_level;
+enum { TENON_LOG_ERROR = 1, TENON_LOG_WARN, TENON_LOG_INFO, TENON_LOG_DEBUG, TENON_LOG_TRACE };
+
+/** How the text of an environment variable is read. Spaces round it never count. */
+typedef int32_t tenon_option_kind;
+enum {
+    TENON_OPTION_TEXT,
+    TENON_OPTION_CHOICE, /* one of `choices`, in any letter case; `number` is its position */
+    TENON_OPTION_INT,
+    TENON_OPTION_BOOL,  /* 1, true, yes, on; 0, false, no, off */
+    TENON_OPTION_BYTES, /* such as 4096, 512M or 0.5 GiB; units are powers of 1024 */
+};
+
+/** An option of a plugin: "ISA" in the plugin "cpu" is the variable TENON_CPU_ISA. */
+typedef struct {
+    size_t struct_size;
+    const char *name;
+    tenon_option_kind kind;
+    const char *fallback; /* the default, as a user would type it; NULL is "" or 0 */
+    const char *choices;  /* for TENON_OPTION_CHOICE: "auto, small, large" */
+    const char *help;
+} tenon_option_def;
+
+/** An option's value. `text` lasts as long as the process. */
+typedef struct {
+    const char *text;
+    int64_t number;
+    int32_t is_set; /* by the environment */
+} tenon_option_value;
+
+/** One part of a parallel loop. `worker` is below the loop's `threads`, and no two tasks of one
+ * loop that run at the same time have the same one. */
+typedef void (*tenon_task)(void *ctx, int64_t index, int32_t worker);
+
+/** The table that a plugin's `init` receives. It lasts as long as the process, and grows at its
+ * end: test with TENON_HAS() for a field that is newer than the oldest core you support. A field
+ * with the name of a public function is that function. */
+typedef struct {
+    size_t struct_size;
+    /* What is registered during `init` takes effect only if `init` succeeds. */
+    tenon_status (*register_allocator)(const tenon_allocator_def *def, const tenon_allocator **out);
+    tenon_status (*register_backend)(const tenon_backend_def *def, const tenon_backend **out);
+    tenon_status (*fail)(tenon_status status, const char *message);
+    tenon_status (*register_op)(const tenon_op_def *def, const tenon_op **out);
+    tenon_status (*register_device)(const tenon_device_def *def);
+
+    const char *(*last_error)(void);
+    /* Writes one line to stderr, if TENON_LOG asks for that level. */
+    void (*log)(tenon_log_level level, const char *message);
+
+    /* Declares an option and reads it; only during `init`. A value that does not parse yields the
+     * default, and makes the environment bad, so that the user's next call reports it. */
+    tenon_status (*option)(const tenon_option_def *def, tenon_option_value *out);
+    /* Does the same for a value that parses and still cannot be used; only during `init`. */
+    void (*reject_option)(const char *name, const char *reason);
+
+    /* Runs `task` once for each index below `count`, on up to `threads` threads, of which the
+     * caller is one, and returns when all have run. If the pool is busy the caller runs them all,
+     * so tasks must not wait for each other. Each thread starts on its own run of neighbouring
+     * indices, the same one from call to call, and then helps the others. */
+    void (*parallel_for)(int32_t threads, int64_t count, tenon_task task, void *ctx);
+    /* Sends idle workers to sleep now, before another library's threads need the cores. */
+    void (*rest_pool)(void);
+    /* Working memory aligned to 64 bytes, or NULL with the error set. Release it on the same
+     * thread, which keeps a few blocks for its next calls. Tasks may use both. */
+    void *(*acquire_scratch)(size_t bytes);
+    void (*release_scratch)(void *block);
+
+    /* Each returns 1 and writes the value if the attribute is set, and else returns 0 and writes
+     * nothing. `attrs` may be NULL. Lists and strings last as long as `attrs`. */
+    int32_t (*attr_int)(const tenon_attrs *attrs, const char *name, int64_t *out);
+    int32_t (*attr_float)(const tenon_attrs *attrs, const char *name, double *out);
+    int32_t (*attr_ints)(const tenon_attrs *attrs, const char *name, int32_t *count,
+                         const int64_t **values);
+    int32_t (*attr_dtype)(const tenon_attrs *attrs, const char *name, DLDataType *out);
+    int32_t (*attr_device)(const tenon_attrs *attrs, const char *name, DLDevice *out);
+    int32_t (*attr_text)(const tenon_attrs *attrs, const char *name, const char **out);
+
+    /* For wrapping another plugin. During `init`, a name that is not loaded yet is searched for. */
+    tenon_status (*find_allocator)(const char *name, const tenon_allocator **out);
+    tenon_status (*allocate)(const tenon_allocator *allocator, DLDevice device, size_t bytes,
+                             size_t alignment, void *stream, void **out);
+    void (*deallocate)(const tenon_allocator *allocator, DLDevice device, void *data, size_t bytes,
+                       size_t alignment, void *stream);
+    tenon_status (*find_backend)(const char *name, const tenon_backend **out);
+    /* One backend's kernel, or NULL, and the `ctx` to call it with. */
+    tenon_kernel (*find_kernel)(const tenon_backend *backend, const char *op, DLDataType dtype,
+                                void **ctx);
+
+    /* For a kernel that is built from other ops. */
+    tenon_status (*find_op)(const char *name, const tenon_op **out);
+    tenon_status (*call)(const tenon_op *op, const tenon_tensor *const *inputs, int32_t input_count,
+                         const tenon_attrs *attrs, tenon_tensor **outputs, int32_t output_count);
+    tenon_status (*call_into)(const tenon_op *op, const tenon_tensor *const *inputs,
+                              int32_t input_count, const tenon_attrs *attrs,
+                              tenon_tensor *const *outputs, int32_t output_count);
+    tenon_status (*wrap)(const DLTensor *view, uint64_t flags, tenon_hold hold, tenon_tensor **out);
+    const DLTensor *(*dltensor)(const tenon_tensor *tensor);
+    void (*release)(tenon_tensor *tensor);
+    tenon_status (*attrs_new)(tenon_attrs **out);
+    void (*attrs_free)(tenon_attrs *attrs);
+    tenon_status (*attrs_set_int)(tenon_attrs *attrs, const char *name, int64_t value);
+    tenon_status (*attrs_set_float)(tenon_attrs *attrs, const char *name, double value);
+    tenon_status (*attrs_set_ints)(tenon_attrs *attrs, const char *name, int32_t count,
+                                   const int64_t *values);
+    tenon_status (*attrs_set_dtype)(tenon_attrs *attrs, const char *name, DLDataType value);
+    const char *(*dtype_name)(DLDataType dtype, char *buffer);
+} tenon_host;
+
+/** The same table, for a host program that registers kernels, ops or devices of its own. */
+TENON_API const tenon_host *tenon_host_services(void);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,58 @@
+"""Fixtures for all pytest suites. They test the tree that `tools/dev build` installs."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).resolve().parent.parent
+
+for name in [name for name in os.environ if name.startswith("TENON_")]:
+    del os.environ[name]
+
+
+@pytest.fixture(scope="session")
+def source():
+    return SOURCE
+
+
+@pytest.fixture(scope="session")
+def build_tree():
+    """The build tree, which holds the test plugins."""
+    return SOURCE / "build" / "default"
+
+
+@pytest.fixture(scope="session")
+def prefix():
+    """An installed Tenon."""
+    path = SOURCE / "build" / "stage"
+    assert (path / "lib" / "libtenon.so").exists(), "run `tools/dev build` first"
+    return path
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Runs a program with extra variables, and checks its exit status unless that is None."""
+
+    def run(*command, env=None, status=0, timeout=300, **options):
+        result = subprocess.run(
+            [str(word) for word in command],
+            env={**os.environ, **{key: str(value) for key, value in (env or {}).items()}},
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=timeout,
+            check=False,
+            **options,
+        )
+        assert status in (None, result.returncode), result.stdout + result.stderr
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def tenon_command(prefix, run):
+    """Runs the installed `tenon` command."""
+    return lambda *arguments, **options: run(prefix / "bin" / "tenon", *arguments, **options)

@@ -1,0 +1,43 @@
+#include "support.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+void assert_status(tenon_status found, tenon_status expected, const char *text, const char *call,
+                   const char *file, int line) {
+    if (found != expected || (found != TENON_OK && !strstr(tenon_last_error(), text))) {
+        ck_abort_msg("%s:%d: %s gave status %d (%.900s), not %d (%s)", file, line, call, found,
+                     found == TENON_OK ? "" : tenon_last_error(), expected, text);
+    }
+}
+
+tenon_tensor *borrow(void *data, DLDataType dtype, int32_t ndim, const int64_t *shape) {
+    DLTensor view = {data, CPU, ndim, dtype, (int64_t *)shape, NULL, 0};
+    tenon_tensor *tensor = NULL;
+    ASSERT_OK(tenon_wrap(&view, 0, BORROW, &tensor));
+    return tensor;
+}
+
+uint64_t next_random(uint64_t *state) {
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    uint64_t mixed = (*state ^ (*state >> 32)) * 0x9e3779b97f4a7c15U;
+    return mixed ^ (mixed >> 29);
+}
+
+static void forget_tenon_variables(void) {
+    for (char **entry = environ; *entry;) {
+        char *name =
+            strncmp(*entry, "TENON_", 6) == 0 ? strndup(*entry, strcspn(*entry, "=")) : NULL;
+        entry = name && unsetenv(name) == 0 ? environ : entry + 1;
+        free(name);
+    }
+}
+
+int run_suite(Suite *suite) {
+    forget_tenon_variables();
+    SRunner *runner = srunner_create(suite);
+    srunner_run_all(runner, CK_ENV);
+    int failed = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,2 @@
+# TENON_CPU: settles how the cpu plugin is built.
+AC_DEFUN([TENON_CPU], [])

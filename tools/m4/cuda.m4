@@ -1,0 +1,2 @@
+# TENON_CUDA: settles how the cuda plugin is built.
+AC_DEFUN([TENON_CUDA], [])

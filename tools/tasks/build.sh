@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# build            build in build/default, and install into build/stage for the tests
+build_default

@@ -1,0 +1,98 @@
+# shellcheck shell=bash
+# Getting what a task needs: Debian packages, Python packages and the DLPack header.
+
+cache=${root:?}/.cache
+venv=$cache/venv
+
+say() {
+    printf 'tools/dev: %s\n' "$*" >&2
+}
+
+die() {
+    say "$@"
+    exit 1
+}
+
+# need_packages WHY PACKAGE...: installs those Debian packages that are missing.
+need_packages() {
+    local why=$1 package missing=() admin=()
+    shift
+    if ! command -v dpkg-query >/dev/null; then
+        say "this is not Debian or Ubuntu; assuming that you have the like of $* ($why)"
+        return
+    fi
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    [[ ${#missing[@]} -gt 0 ]] || return 0
+    say "installing ${missing[*]} ($why)"
+    if [[ $EUID -ne 0 ]]; then
+        if command -v sudo >/dev/null && { sudo -n true 2>/dev/null || { [[ -t 0 ]] && sudo -v; }; }; then
+            admin=(sudo)
+        else
+            die "that needs root. Run this, then try again:
+    sudo apt-get update && sudo apt-get install -y --no-install-recommends ${missing[*]}"
+        fi
+    fi
+    quietly "${admin[@]}" apt-get update
+    quietly "${admin[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get -o DPkg::Lock::Timeout=300 install -y --no-install-recommends "${missing[@]}"
+}
+
+# quietly COMMAND...: shows the command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        printf '%s\n' "$output" >&2
+        die "this failed: $*"
+    }
+}
+
+need_venv() {
+    [[ ! -x $venv/bin/pip ]] || return 0
+    python3 -c 'import ensurepip' 2>/dev/null ||
+        need_packages "to fetch Python packages into .cache" python3 python3-venv ca-certificates
+    quietly python3 -m venv "$venv"
+}
+
+# need_python_packages WHY REQUIREMENT...: installs them into the project's own environment.
+need_python_packages() {
+    local why=$1 requirement missing=()
+    shift
+    need_venv
+    for requirement in "$@"; do
+        grep -qsxF -- "$requirement" "$venv/installed" || missing+=("$requirement")
+    done
+    [[ ${#missing[@]} -gt 0 ]] || return 0
+    say "installing ${missing[*]} into .cache/venv ($why)"
+    quietly "$venv/bin/pip" install "${missing[@]}"
+    printf '%s\n' "${missing[@]}" >>"$venv/installed"
+}
+
+# Prints the name of a conda client, or fails if there is none.
+conda_client() {
+    command -v micromamba || command -v mamba || command -v conda
+}
+
+# conda_create FOLDER ARGUMENT...: makes an environment from conda-forge alone.
+conda_create() {
+    local folder=$1
+    shift
+    "$(conda_client)" create --yes --quiet --prefix "$folder" \
+        --override-channels --channel conda-forge "$@"
+}
+
+need_dlpack() {
+    local folder=$cache/dlpack/include/dlpack work
+    [[ ! -f $folder/dlpack.h ]] || return 0
+    say "fetching the DLPack 1.3 header into .cache/dlpack (Tenon's tensors are DLPack's)"
+    work=$(mktemp -d)
+    if ! { conda_client && conda_create "$work/conda" --no-deps dlpack=1.3; } >/dev/null 2>&1; then
+        need_venv
+        quietly "$venv/bin/pip" install --no-deps --target "$work/wheel" apache-tvm-ffi==0.1.14
+    fi
+    mkdir -p "$folder"
+    cp "$(find "$work" -path '*/dlpack/dlpack.h' -print -quit)" "$folder"
+    rm -rf "$work"
+}

@@ -1,0 +1,45 @@
+# shellcheck shell=bash
+# Configuring and building. Each configuration has its own tree under build/.
+
+jobs=${JOBS:-$(nproc)}
+stage=${root:?}/build/stage
+
+need_build_tools() {
+    need_packages "to build Tenon" gcc libc6-dev make autoconf automake libtool pkg-config
+    need_dlpack
+    [[ -f $root/configure ]] || quietly autoreconf --install "$root"
+}
+
+# configure_tree NAME OPTION...: sets up build/NAME, unless it already has these options.
+configure_tree() {
+    local tree=$root/build/$1
+    shift
+    need_build_tools
+    [[ ! -f $tree/Makefile || $(cat "$tree/options" 2>/dev/null) != "$*" ]] || return 0
+    say "configuring ${tree#"$root"/}"
+    rm -rf "$tree"
+    mkdir -p "$tree"
+    (cd "$tree" && quietly ../../configure "$@")
+    echo "$*" >"$tree/options"
+}
+
+# make_tree NAME TARGET...
+make_tree() {
+    local tree=$root/build/$1
+    shift
+    make -C "$tree" -j"$jobs" --no-print-directory -s LIBTOOLFLAGS=--silent "$@"
+}
+
+# cached COMPILER: the compiler behind ccache, where that is installed.
+cached() {
+    if command -v ccache >/dev/null; then echo "ccache $1"; else echo "$1"; fi
+}
+
+# Builds everything in build/default, and installs it into build/stage for the tests.
+build_default() {
+    need_packages "for the tests and the openblas plugin" check libopenblas-dev
+    configure_tree default --prefix="$stage" --enable-werror CC="$(cached "${CC:-gcc}")" CFLAGS="-O2 -g1"
+    say "building"
+    make_tree default
+    quietly make_tree default install
+}
