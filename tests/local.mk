@@ -10,6 +10,7 @@ TEST_PLUGIN_LDFLAGS = $(PLUGIN_LDFLAGS) -rpath /nowhere
 
 if HAVE_CHECK
 include tests/support/local.mk
+include tests/plugins/local.mk
 include tests/core/local.mk
 include tests/cpu/local.mk
 include tests/openblas/local.mk
