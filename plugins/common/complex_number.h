@@ -1,0 +1,208 @@
+/* The formulas for complex64 and complex128, on pairs of parts: CUDA has no _Complex. */
+#ifndef COMMON_COMPLEX_NUMBER_H
+#define COMMON_COMPLEX_NUMBER_H
+
+#include "common/real.h"
+
+#define COMPLEX_UNARY(op, T, real_part, imag_part)                                                 \
+    COMMON_FUNCTION scalar_##T scalar_##op##_##T(scalar_##T x) {                                   \
+        return make_##T(real_part, imag_part);                                                     \
+    }
+
+#define COMPLEX_BINARY(op, T, real_part, imag_part)                                                \
+    COMMON_FUNCTION scalar_##T scalar_##op##_##T(scalar_##T a, scalar_##T b) {                     \
+        return make_##T(real_part, imag_part);                                                     \
+    }
+
+/* `R` is the dtype of a part, and `f` the ending of libm's names for it. */
+#define COMPLEX_ARITHMETIC(T, R, f)                                                                \
+    COMMON_FUNCTION scalar_##T make_##T(scalar_##R real, scalar_##R imag) {                        \
+        scalar_##T number = {real, imag};                                                          \
+        return number;                                                                             \
+    }                                                                                              \
+    COMPLEX_BINARY(add, T, a.real + b.real, a.imag + b.imag)                                       \
+    COMPLEX_BINARY(sub, T, a.real - b.real, a.imag - b.imag)                                       \
+    COMPLEX_BINARY(mul, T, (a.real * b.real) - (a.imag * b.imag),                                  \
+                   (a.real * b.imag) + (a.imag * b.real))                                          \
+    COMPLEX_UNARY(neg, T, -x.real, -x.imag)                                                        \
+    COMPLEX_UNARY(conj, T, x.real, -x.imag)                                                        \
+    COMPLEX_UNARY(round, T, scalar_round_##R(x.real), scalar_round_##R(x.imag))                    \
+    FORMULA_TEST(equal, T, a.real == b.real && a.imag == b.imag)                                   \
+    FORMULA_TEST(not_equal, T, !scalar_equal_##T(a, b))                                            \
+    /* Smith's method: dividing through by the greater part of b avoids squaring it. */            \
+    COMMON_FUNCTION scalar_##T scalar_div_##T(scalar_##T a, scalar_##T b) {                        \
+        if (b.real == 0 && b.imag == 0) {                                                          \
+            return make_##T(a.real / fabs##f(b.real), a.imag / fabs##f(b.imag));                   \
+        }                                                                                          \
+        if (fabs##f(b.real) >= fabs##f(b.imag)) {                                                  \
+            scalar_##R ratio = b.imag / b.real;                                                    \
+            scalar_##R norm = b.real + b.imag * ratio;                                             \
+            return make_##T((a.real + a.imag * ratio) / norm, (a.imag - a.real * ratio) / norm);   \
+        }                                                                                          \
+        scalar_##R ratio = b.real / b.imag;                                                        \
+        scalar_##R norm = b.imag + b.real * ratio;                                                 \
+        return make_##T((a.real * ratio + a.imag) / norm, (a.imag * ratio - a.real) / norm);       \
+    }
+
+COMPLEX_ARITHMETIC(c64, f32, f)
+COMPLEX_ARITHMETIC(c128, f64, )
+
+COMMON_FUNCTION double scalar_abs_c128(scalar_c128 x) {
+    return hypot(x.real, x.imag);
+}
+
+COMMON_FUNCTION float scalar_abs_c64(scalar_c64 x) {
+    double real = x.real;
+    double imag = x.imag;
+    return isinf(real) || isinf(imag) ? INFINITY : (float)sqrt(real * real + imag * imag);
+}
+
+/* One infinite part gives the direction; two give none. */
+COMMON_FUNCTION scalar_c128 scalar_sign_c128(scalar_c128 x) {
+    if (isinf(x.real) || isinf(x.imag)) {
+        return isinf(x.real) && isinf(x.imag) ? make_c128(NAN, NAN)
+               : isinf(x.real)                ? make_c128(copysign(1.0, x.real), 0)
+                                              : make_c128(0, copysign(1.0, x.imag));
+    }
+    double greater = fmax(fabs(x.real), fabs(x.imag));
+    double scale = greater > 0x1p1000 ? 0.25 : greater < 0x1p-1000 ? 0x1p100 : 1;
+    double norm = hypot(x.real * scale, x.imag * scale);
+    return norm == 0 ? make_c128(0, 0) : make_c128(x.real * scale / norm, x.imag * scale / norm);
+}
+
+COMMON_FUNCTION scalar_c128 scalar_sqrt_c128(scalar_c128 x) {
+    if (isinf(x.imag)) {
+        return make_c128(INFINITY, x.imag);
+    }
+    if (x.real == 0 && x.imag == 0) {
+        return make_c128(0, x.imag);
+    }
+    double greater = fmax(fabs(x.real), fabs(x.imag));
+    double root_scale = greater > 0x1p1000 ? 0.5 : greater < 0x1p-1000 ? 0x1p50 : 1;
+    double real = fabs(x.real) * (root_scale * root_scale);
+    double large = sqrt((real + hypot(real, x.imag * (root_scale * root_scale))) / 2) / root_scale;
+    double small = fabs(x.imag) / (2 * large);
+    return x.real >= 0 ? make_c128(large, copysign(small, x.imag))
+                       : make_c128(small, copysign(large, x.imag));
+}
+
+COMMON_FUNCTION scalar_c128 scalar_rsqrt_c128(scalar_c128 x) {
+    return scalar_div_c128(make_c128(1, 0), scalar_sqrt_c128(x));
+}
+
+/* factor * exp(power), which can be finite where exp(power) is not. A factor of 0 stays. */
+COMMON_FUNCTION double times_exp(double factor, double power) {
+    if (factor == 0) {
+        return factor;
+    }
+    return power > 700 ? factor * exp(power / 2) * exp(power / 2) : factor * exp(power);
+}
+
+COMMON_FUNCTION scalar_c128 scalar_exp_c128(scalar_c128 x) {
+    if (isinf(x.real) && !isfinite(x.imag)) {
+        return x.real < 0 ? make_c128(0, 0) : make_c128(x.real, NAN);
+    }
+    return make_c128(times_exp(cos(x.imag), x.real), times_exp(sin(x.imag), x.real));
+}
+
+COMMON_FUNCTION scalar_c128 scalar_log_c128(scalar_c128 x) {
+    double greater = fmax(fabs(x.real), fabs(x.imag));
+    double lesser = fmin(fabs(x.real), fabs(x.imag));
+    double angle = atan2(x.imag, x.real);
+    if (greater > 0.5 && greater < 2 && angle == angle) {
+        return make_c128(log1p((greater - 1) * (greater + 1) + lesser * lesser) / 2, angle);
+    }
+    double scale = greater > 0x1p1000 ? 0.25 : greater < 0x1p-1000 ? 0x1p100 : 1;
+    return make_c128(log(hypot(x.real * scale, x.imag * scale)) - log(scale), angle);
+}
+
+/* (even * cosh(y), odd * sinh(y)), of which the sine and the cosine are both made. */
+COMMON_FUNCTION scalar_c128 times_cosh_sinh(double even, double odd, double y) {
+    if (fabs(y) < 700) {
+        return make_c128(even * cosh(y), y == 0 && odd != odd ? y : odd * sinh(y));
+    }
+    return make_c128(times_exp(even / 2, fabs(y)), times_exp(odd * copysign(0.5, y), fabs(y)));
+}
+
+COMMON_FUNCTION scalar_c128 scalar_sin_c128(scalar_c128 x) {
+    scalar_c128 sine = times_cosh_sinh(sin(x.real), cos(x.real), x.imag);
+    return isinf(x.imag) && !isfinite(x.real) ? make_c128(NAN, INFINITY) : sine;
+}
+
+COMMON_FUNCTION scalar_c128 scalar_cos_c128(scalar_c128 x) {
+    scalar_c128 cosine = times_cosh_sinh(cos(x.real), -sin(x.real), x.imag);
+    return isinf(x.imag) && !isfinite(x.real) ? make_c128(INFINITY, NAN) : cosine;
+}
+
+/* The denominator is a sum of squares, so nothing cancels near the poles. */
+COMMON_FUNCTION scalar_c128 scalar_tanh_c128(scalar_c128 x) {
+    if (x.imag == 0 || (isinf(x.real) && !isfinite(x.imag))) {
+        return make_c128(tanh(x.real), copysign(0.0, x.imag));
+    }
+    double sine = sin(x.imag);
+    double cosine = cos(x.imag);
+    if (fabs(x.real) > 20 && isfinite(x.imag)) {
+        return make_c128(copysign(1.0, x.real), 4 * sine * cosine * exp(-2 * fabs(x.real)));
+    }
+    double hyperbolic = sinh(x.real);
+    double norm = hyperbolic * hyperbolic + cosine * cosine;
+    return make_c128(hyperbolic * cosh(x.real) / norm, sine * cosine / norm);
+}
+
+COMMON_FUNCTION scalar_c128 scalar_sigmoid_c128(scalar_c128 x) {
+    scalar_c128 one = make_c128(1, 0);
+    scalar_c128 small = scalar_exp_c128(x.real < 0 ? x : scalar_neg_c128(x));
+    return scalar_div_c128(x.real < 0 ? small : one, scalar_add_c128(one, small));
+}
+
+/* Small whole exponents multiply out, so that i ** 2 is exactly -1. */
+COMMON_FUNCTION scalar_c128 scalar_pow_c128(scalar_c128 a, scalar_c128 b) {
+    if (b.real == 0 && b.imag == 0) {
+        return make_c128(1, 0);
+    }
+    if (a.real == 0 && a.imag == 0) {
+        return b.real > 0 ? make_c128(0, 0) : make_c128(NAN, NAN);
+    }
+    if (b.imag != 0 || fabs(b.real) >= 100 || b.real != floor(b.real)) {
+        return scalar_exp_c128(scalar_mul_c128(b, scalar_log_c128(a)));
+    }
+    int exponent = (int)fabs(b.real);
+    for (; exponent % 2 == 0; exponent /= 2) {
+        a = scalar_mul_c128(a, a);
+    }
+    scalar_c128 power = a;
+    for (exponent /= 2; exponent != 0; exponent /= 2) {
+        a = scalar_mul_c128(a, a);
+        power = exponent % 2 ? scalar_mul_c128(power, a) : power;
+    }
+    return b.real < 0 ? scalar_div_c128(make_c128(1, 0), power) : power;
+}
+
+COMMON_FUNCTION scalar_c128 c64_to_c128(scalar_c64 x) {
+    return make_c128(x.real, x.imag);
+}
+
+COMMON_FUNCTION scalar_c64 c128_to_c64(scalar_c128 x) {
+    return make_c64((float)x.real, (float)x.imag);
+}
+
+COMMON_FUNCTION scalar_c64 scalar_pow_c64(scalar_c64 a, scalar_c64 b) {
+    return c128_to_c64(scalar_pow_c128(c64_to_c128(a), c64_to_c128(b)));
+}
+
+#define COMPLEX_IN_DOUBLE(op)                                                                      \
+    COMMON_FUNCTION scalar_c64 scalar_##op##_c64(scalar_c64 x) {                                   \
+        return c128_to_c64(scalar_##op##_c128(c64_to_c128(x)));                                    \
+    }
+
+COMPLEX_IN_DOUBLE(sign)
+COMPLEX_IN_DOUBLE(sqrt)
+COMPLEX_IN_DOUBLE(rsqrt)
+COMPLEX_IN_DOUBLE(exp)
+COMPLEX_IN_DOUBLE(log)
+COMPLEX_IN_DOUBLE(sin)
+COMPLEX_IN_DOUBLE(cos)
+COMPLEX_IN_DOUBLE(tanh)
+COMPLEX_IN_DOUBLE(sigmoid)
+
+#endif

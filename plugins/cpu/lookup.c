@@ -1,0 +1,45 @@
+/* Collects the loops and kernels of one instruction set. Each part of the plugin has a line here.
+ */
+#include "cpu/simd/target.h"
+
+typedef cpu_loop loop_finder(op_id op, dtype_id dtype);
+typedef tenon_kernel kernel_finder(const char *op, DLDataType dtype);
+
+/* Inner loops of elementwise ops, which the iterator and expressions run. */
+#define LOOP_FINDERS(X)
+
+/* Whole kernels, for all other ops. */
+#define KERNEL_FINDERS(X)
+
+#define X(finder) loop_finder CPU_ISA_NAME(finder);
+LOOP_FINDERS(X)
+#undef X
+#define X(finder) kernel_finder CPU_ISA_NAME(finder);
+KERNEL_FINDERS(X)
+#undef X
+
+#define ADDRESS(finder) CPU_ISA_NAME(finder),
+
+static cpu_loop find_loop(op_id op, dtype_id dtype) {
+    loop_finder *const finders[] = {LOOP_FINDERS(ADDRESS) NULL};
+    cpu_loop loop = NULL;
+    for (int i = 0; !loop && finders[i]; i++) {
+        loop = finders[i](op, dtype);
+    }
+    return loop;
+}
+
+static tenon_kernel find_kernel(const char *op, DLDataType dtype) {
+    kernel_finder *const finders[] = {KERNEL_FINDERS(ADDRESS) NULL};
+    tenon_kernel kernel = NULL;
+    for (int i = 0; !kernel && finders[i]; i++) {
+        kernel = finders[i](op, dtype);
+    }
+    return kernel;
+}
+
+const cpu_isa CPU_ISA_NAME(cpu_isa) = {
+    .name = CPU_ISA_TEXT,
+    .find_loop = find_loop,
+    .find_kernel = find_kernel,
+};

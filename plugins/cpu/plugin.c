@@ -1,0 +1,44 @@
+/* The entry point of the cpu plugin. */
+#include "cpu/cpu.h"
+
+#include <stdio.h>
+
+const tenon_host *cpu_host;
+
+static tenon_kernel lookup(void *ctx, const char *op, DLDataType dtype) {
+    (void)ctx;
+    return cpu_active->find_kernel(op, dtype);
+}
+
+static void describe(void *ctx, char *text, size_t size) {
+    (void)ctx;
+    snprintf(text, size, "%s", cpu_active->name);
+}
+
+static tenon_status init(const tenon_host *host) {
+    static const tenon_backend_def backend = {
+        .struct_size = sizeof backend,
+        .name = "cpu",
+        .device_type = kDLCPU,
+        .priority = TENON_PRIORITY_BUILTIN,
+        .lookup = lookup,
+        .describe = describe,
+    };
+    cpu_host = host;
+    tenon_status status = cpu_choose_isa();
+    if (status != TENON_OK) {
+        return status;
+    }
+    return host->register_backend(&backend, NULL);
+}
+
+const tenon_plugin_def *tenon_plugin(void) {
+    static const tenon_plugin_def plugin = {
+        .struct_size = sizeof plugin,
+        .abi_major = TENON_ABI_MAJOR,
+        .name = "cpu",
+        .version = PACKAGE_VERSION,
+        .init = init,
+    };
+    return &plugin;
+}
