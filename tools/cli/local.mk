@@ -1,10 +1,27 @@
 # The `tenon` command. Sources name their headers from this folder, as in "common/report.h".
 tenon_SOURCES = \
+	tools/cli/bench/bench.c \
+	tools/cli/bench/measure.c tools/cli/bench/measure.h \
+	tools/cli/bench/workload.c tools/cli/bench/workload.h \
 	tools/cli/commands.h \
 	tools/cli/common/arguments.c tools/cli/common/arguments.h \
+	tools/cli/common/attributes.c tools/cli/common/attributes.h \
 	tools/cli/common/json.c tools/cli/common/json.h \
+	tools/cli/common/number.c tools/cli/common/number.h \
+	tools/cli/common/records.c tools/cli/common/records.h \
 	tools/cli/common/report.c tools/cli/common/report.h \
 	tools/cli/common/suggest.c tools/cli/common/suggest.h \
-	tools/cli/main.c
+	tools/cli/info.c \
+	tools/cli/main.c \
+	tools/cli/npy/header.c tools/cli/npy/header.h \
+	tools/cli/npy/npy.h \
+	tools/cli/npy/read.c \
+	tools/cli/npy/write.c \
+	tools/cli/run/eval.c \
+	tools/cli/run/job.c tools/cli/run/job.h \
+	tools/cli/run/operands.c tools/cli/run/operands.h \
+	tools/cli/run/output.c tools/cli/run/output.h \
+	tools/cli/run/run.c \
+	tools/cli/run/summary.c tools/cli/run/summary.h
 tenon_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tools/cli
 tenon_LDADD = libtenon.la -lm

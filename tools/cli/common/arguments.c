@@ -79,13 +79,21 @@ int cli_next(cli_parser *parser) {
     if (takes_value && parser->value == NULL && *parser->arguments != NULL) {
         parser->value = *parser->arguments++;
     }
-    if (takes_value != (parser->value != NULL)) {
+    if (takes_value ? parser->value == NULL : parser->value != NULL && !parser->switch_values) {
         cli_report(CLI_WRONG_USE, "%s: %.*s %s; see `tenon %s --help`", parser->command,
                    (int)length, word, takes_value ? "needs a value" : "takes no value",
                    parser->command);
         return CLI_BAD_FLAG;
     }
     return index;
+}
+
+size_t cli_argument_count(char **arguments) {
+    size_t count = 0;
+    while (arguments[count] != NULL) {
+        count++;
+    }
+    return count;
 }
 
 bool cli_parse_integer(const char *text, int64_t *out) {

@@ -6,6 +6,7 @@
 #define TENON_CLI_ARGUMENTS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define CLI_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
@@ -23,6 +24,7 @@ typedef struct {
     const cli_flag *flags;
     int flag_count;
     bool dashed_operands; /* "-a + b" is an operand, as "-1" always is */
+    bool switch_values;   /* a flag that takes no value may still have one, as --name=VALUE */
     bool flags_ended;     /* "--" has been seen */
     const char *value;    /* the operand or the flag's value that cli_next() has just read */
 } cli_parser;
@@ -36,6 +38,8 @@ enum {
 /* Reads one argument. Returns the flag's position in `flags`, or one of the values above. Flags and
  * operands may come in any order. main() has dealt with --help. */
 int cli_next(cli_parser *parser);
+
+size_t cli_argument_count(char **arguments);
 
 /* Reads a whole decimal integer, with any spaces round it. */
 bool cli_parse_integer(const char *text, int64_t *out);

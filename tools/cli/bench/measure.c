@@ -1,0 +1,109 @@
+/* The backend under test goes into the thread's slot, and a net into the global one, which is asked
+ * next. A call that the backend passes on ends in the net, so no other backend's time is credited
+ * to it, and a call that it takes runs exactly as a host's would. */
+#include "bench/measure.h"
+
+#include "bench/workload.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <string.h>
+#include <tenon/tenon.h>
+#include <time.h>
+
+enum { FEWEST_SAMPLES = 3 };
+static const double shortest_sample = 200e-6; /* far above the cost of reading the clock */
+static const double time_budget = 40e-3;
+
+static const char *_Atomic timed_op;
+static atomic_bool passed_on;
+
+static tenon_status catch_call(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx;
+    /* A kernel may be built from other ops, and a transfer may need a copy: those go on. */
+    const char *name = timed_op;
+    if (name == NULL || strcmp(args->op, name) != 0) {
+        return TENON_UNSUPPORTED;
+    }
+    passed_on = true;
+    return tenon_fail(TENON_INVALID, "the backend that is being timed passed the call on");
+}
+
+static tenon_kernel look_up_net(void *ctx, const char *op, DLDataType dtype) {
+    (void)ctx;
+    (void)op;
+    (void)dtype;
+    return catch_call;
+}
+
+tenon_status measure_prepare(contender *who) {
+    tenon_backend_def net = {
+        .struct_size = sizeof net,
+        .device_type = who->device.device_type,
+        .priority = TENON_PRIORITY_CHOSEN,
+        .lookup = look_up_net,
+    };
+    return tenon_register_backend(&net, &who->net);
+}
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static tenon_status time_calls(const workload *work, int64_t calls, double *seconds) {
+    tenon_status status = TENON_OK;
+    double start = now();
+    for (int64_t i = 0; status == TENON_OK && i < calls; i++) {
+        status = tenon_call_into(work->op, (const tenon_tensor *const *)work->inputs,
+                                 work->input_count, work->attrs, work->outputs, work->output_count);
+    }
+    if (status == TENON_OK) {
+        status = tenon_synchronize(work->device);
+    }
+    *seconds = now() - start;
+    return status;
+}
+
+static tenon_status find_best_time(workload *work, double *best) {
+    /* The first call makes the results, and pays for fresh pages and for starting threads. */
+    tenon_status status =
+        tenon_call(work->op, (const tenon_tensor *const *)work->inputs, work->input_count,
+                   work->attrs, work->outputs, work->output_count);
+    double deadline = now() + time_budget;
+    int64_t calls = 1;
+    *best = INFINITY;
+    for (int samples = 0; status == TENON_OK && (samples < FEWEST_SAMPLES || now() < deadline);) {
+        double seconds = 0;
+        status = time_calls(work, calls, &seconds);
+        if (seconds < shortest_sample) {
+            calls *= 2;
+        } else {
+            *best = fmin(*best, seconds / (double)calls);
+            samples++;
+        }
+    }
+    return status;
+}
+
+tenon_status measure(const contender *who, const tenon_op *op, int64_t side, double *seconds) {
+    DLDeviceType type = who->device.device_type;
+    workload work;
+    tenon_status status = workload_make(op, side, who->device, &work);
+    if (status == TENON_OK) {
+        status = tenon_set_backend(type, TENON_GLOBAL, who->net, NULL);
+    }
+    if (status == TENON_OK) {
+        status = tenon_set_backend(type, TENON_THREAD, who->backend, NULL);
+    }
+    passed_on = false;
+    if (status == TENON_OK) {
+        timed_op = tenon_op_describe(op)->name;
+        status = find_best_time(&work, seconds);
+        timed_op = NULL;
+    }
+    workload_free(&work);
+    return passed_on ? TENON_UNSUPPORTED : status;
+}

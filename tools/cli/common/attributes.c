@@ -1,0 +1,96 @@
+#include "common/attributes.h"
+
+#include "common/arguments.h"
+#include "common/number.h"
+#include "common/report.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <tenon/runtime.h>
+
+static int refuse(const tenon_attr_def *def, const char *text, const char *wanted) {
+    return cli_wrong_use("--%s: \"%s\" is not %s", def->name, text, wanted);
+}
+
+static int checked(tenon_status status) {
+    return status == TENON_OK ? CLI_OK : cli_fail_library();
+}
+
+/* Takes "2,3", "2 3", "2x3", "(2, 3)" and "[2, 3]". Returns the count, or -1. */
+static int32_t parse_list(const char *text, int64_t *values) {
+    static const char spaces[] = " \t\r\n";
+    text += strspn(text, spaces);
+    const char *closer = *text == '(' ? ")" : *text == '[' ? "]" : "";
+    text += strlen(closer);
+    text += strspn(text, spaces);
+    int32_t count = 0;
+    while (*text != *closer) {
+        char *end = NULL;
+        errno = 0;
+        values[count++] = strtoll(text, &end, 10);
+        if (end == text || errno != 0 || *end == '-' || *end == '+') {
+            return -1;
+        }
+        text = end + strspn(end, spaces);
+        text += *text == ',' || *text == 'x';
+        text += strspn(text, spaces);
+    }
+    text += strlen(closer);
+    return text[strspn(text, spaces)] == '\0' ? count : -1;
+}
+
+static int set_list(tenon_attrs *attrs, const tenon_attr_def *def, const char *text) {
+    int64_t *values = calloc(strlen(text) + 1, sizeof *values);
+    if (values == NULL) {
+        return cli_fail_memory();
+    }
+    int32_t count = parse_list(text, values);
+    int status = count < 0 ? refuse(def, text, "a list of integers, such as 2,3")
+                           : checked(tenon_attrs_set_ints(attrs, def->name, count, values));
+    free(values);
+    return status;
+}
+
+int attribute_set(tenon_attrs *attrs, const tenon_attr_def *def, const char *text) {
+    int64_t integer = 0;
+    number value;
+    DLDataType dtype;
+    DLDevice device;
+    switch (def->kind) {
+    case TENON_ATTR_INT:
+        return cli_parse_integer(text, &integer)
+                   ? checked(tenon_attrs_set_int(attrs, def->name, integer))
+                   : refuse(def, text, "a 64-bit integer");
+    case TENON_ATTR_FLOAT:
+        return number_parse(text, &value) && value.kind != NUMBER_COMPLEX
+                   ? checked(tenon_attrs_set_float(attrs, def->name, value.real))
+                   : refuse(def, text, "a number, such as 0.5 or 1e-5");
+    case TENON_ATTR_BOOL:
+        return number_parse(text != NULL ? text : "true", &value) && value.kind <= NUMBER_INTEGER &&
+                       (value.real == 0 || value.real == 1)
+                   ? checked(tenon_attrs_set_int(attrs, def->name, value.real == 1))
+                   : refuse(def, value.text, "true or false");
+    case TENON_ATTR_INTS:
+        return set_list(attrs, def, text);
+    case TENON_ATTR_DTYPE:
+        return tenon_parse_dtype(text, &dtype) == TENON_OK
+                   ? checked(tenon_attrs_set_dtype(attrs, def->name, dtype))
+                   : cli_wrong_use("--%s: %s", def->name, tenon_last_error());
+    case TENON_ATTR_DEVICE:
+        return tenon_parse_device(text, &device) == TENON_OK
+                   ? checked(tenon_attrs_set_device(attrs, def->name, device))
+                   : cli_wrong_use("--%s: %s", def->name, tenon_last_error());
+    default:
+        return checked(tenon_attrs_set_text(attrs, def->name, text));
+    }
+}
+
+const char *attribute_placeholder(tenon_attr_kind kind) {
+    static const char *const placeholders[] = {
+        [TENON_ATTR_INT] = " N",       [TENON_ATTR_FLOAT] = " X",
+        [TENON_ATTR_BOOL] = "",        [TENON_ATTR_INTS] = " N,...",
+        [TENON_ATTR_DTYPE] = " DTYPE", [TENON_ATTR_DEVICE] = " DEVICE",
+    };
+    return kind >= 0 && kind < CLI_COUNT(placeholders) ? placeholders[kind] : " TEXT";
+}

@@ -1,0 +1,336 @@
+/* A .npy file is a magic string, a version, a length, that many bytes of a Python dict such as
+ *
+ *     {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }
+ *
+ * padded with spaces up to a newline, and then the elements. */
+#include "npy/header.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#define MAGIC "\x93NUMPY"
+#define NATIVE_ORDER (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>')
+
+enum { MAGIC_SIZE = 6, VERSION_1_PREFIX_SIZE = 10, WORD_SIZE = 32 };
+
+static const struct {
+    const char *name;
+    DLDataType dtype;
+} dtypes[] = {
+    {"b1", {kDLBool, 8, 1}},     {"i1", {kDLInt, 8, 1}},        {"i2", {kDLInt, 16, 1}},
+    {"i4", {kDLInt, 32, 1}},     {"i8", {kDLInt, 64, 1}},       {"u1", {kDLUInt, 8, 1}},
+    {"u2", {kDLUInt, 16, 1}},    {"u4", {kDLUInt, 32, 1}},      {"u8", {kDLUInt, 64, 1}},
+    {"f2", {kDLFloat, 16, 1}},   {"f4", {kDLFloat, 32, 1}},     {"f8", {kDLFloat, 64, 1}},
+    {"c8", {kDLComplex, 64, 1}}, {"c16", {kDLComplex, 128, 1}},
+};
+
+/* Files that get mistaken for .npy, by their first bytes. */
+static const struct {
+    const char *start;
+    const char *what;
+} impostors[] = {
+    {"PK", "a zip archive, such as .npz; unzip it to get its .npy files"},
+    {"\x1f\x8b", "compressed with gzip; give it as <(zcat FILE)"},
+    {"\x80", "a Python pickle; save the array with numpy.save()"},
+    {"\xc2\x93NUMPY", "one that was saved again as UTF-8 text; copy it in binary mode"},
+    {"\xef\xbf\xbdNUMPY", "one that was saved again as UTF-8 text; copy it in binary mode"},
+    {"\xef\xbb\xbf", "text with a byte-order mark; save the array with numpy.save()"},
+    {"\xff\xfe", "UTF-16 text, as PowerShell's > makes of any file; copy it in binary mode"},
+    {"version http", "a Git LFS pointer; run `git lfs pull`"},
+};
+
+typedef struct {
+    const char *start; /* of the file */
+    const char *next;
+    const char *end;
+    char *error;
+} scanner;
+
+__attribute__((format(printf, 2, 3))) static void explain(char *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error, NPY_ERROR_SIZE, format, arguments);
+    va_end(arguments);
+}
+
+#define refuse(...) (explain(__VA_ARGS__), false)
+
+static bool expected(const scanner *text, const char *what) {
+    return refuse(text->error, "the .npy header is damaged: expected %s at byte %td", what,
+                  text->next - text->start);
+}
+
+static bool refuse_other_format(const void *bytes, size_t size, char *error) {
+    for (size_t i = 0; i < sizeof impostors / sizeof impostors[0]; i++) {
+        size_t length = strlen(impostors[i].start);
+        if (size >= length && memcmp(bytes, impostors[i].start, length) == 0) {
+            return refuse(error, "not a .npy file but %s", impostors[i].what);
+        }
+    }
+    return refuse(error, "not a .npy file: it does not start with \\x93NUMPY; save the array with "
+                         "numpy.save()");
+}
+
+bool npy_header_size(const void *bytes, size_t size, size_t *out, char error[NPY_ERROR_SIZE]) {
+    const unsigned char *prefix = bytes;
+    if (size == 0) {
+        return refuse(error, "not a .npy file: it is empty");
+    }
+    if (memcmp(prefix, MAGIC, size < MAGIC_SIZE ? size : MAGIC_SIZE) != 0) {
+        return refuse_other_format(bytes, size, error);
+    }
+    if (size < NPY_PREFIX_SIZE) {
+        return refuse(error, "truncated: it ends after %zu bytes, inside the header", size);
+    }
+    if (prefix[6] < 1 || prefix[6] > 3 || prefix[7] != 0) {
+        return refuse(error, "its .npy format is %d.%d; Tenon reads 1.0, 2.0 and 3.0", prefix[6],
+                      prefix[7]);
+    }
+    uint64_t length = prefix[8] | (uint64_t)prefix[9] << 8;
+    if (prefix[6] > 1) {
+        length |= (uint64_t)prefix[10] << 16 | (uint64_t)prefix[11] << 24;
+    }
+    uint64_t total = length + (prefix[6] > 1 ? NPY_PREFIX_SIZE : VERSION_1_PREFIX_SIZE);
+    if (length < 2) {
+        return refuse(error, "the .npy header is damaged: its length is %" PRIu64, length);
+    }
+    if (total > NPY_HEADER_LIMIT) {
+        return refuse(error, "it claims a header of %" PRIu64 " bytes, and the limit is %d", length,
+                      NPY_HEADER_LIMIT - NPY_PREFIX_SIZE);
+    }
+    *out = (size_t)total;
+    return true;
+}
+
+/* Skips spaces, and returns the next character without taking it: 0 at the end. */
+static char peek(scanner *text) {
+    while (text->next < text->end && *text->next != '\0' && strchr(" \t\r\n", *text->next)) {
+        text->next++;
+    }
+    return (char)(text->next < text->end ? *text->next : 0);
+}
+
+static bool take(scanner *text, const char *token) {
+    size_t length = strlen(token);
+    peek(text);
+    if ((size_t)(text->end - text->next) < length || memcmp(text->next, token, length) != 0) {
+        return false;
+    }
+    text->next += length;
+    return true;
+}
+
+static bool read_string(scanner *text, char word[WORD_SIZE]) {
+    take(text, "u"); /* as Python 2 wrote some */
+    char quote = peek(text);
+    if (quote != '\'' && quote != '"') {
+        return expected(text, "a quoted string");
+    }
+    const char *first = text->next + 1;
+    const char *last = memchr(first, quote, (size_t)(text->end - first));
+    if (last == NULL || last - first >= WORD_SIZE || memchr(first, 0, (size_t)(last - first))) {
+        return expected(text, "a short quoted string");
+    }
+    memcpy(word, first, (size_t)(last - first));
+    word[last - first] = '\0';
+    text->next = last + 1;
+    return true;
+}
+
+static const char *why_not_a_tensor(char kind) {
+    switch (kind) {
+    case 'O':
+        return "pickled Python objects, which Tenon never loads; save a numeric array";
+    case 'S':
+    case 'U':
+        return "strings, not numbers";
+    case 'M':
+    case 'm':
+        return "dates or durations; save it as .astype('int64')";
+    case 'V':
+        return "raw bytes, as NumPy saves bfloat16 and float8; save it as .astype('float32')";
+    default:
+        return "elements that Tenon has no dtype for; save it as .astype('float64')";
+    }
+}
+
+static bool read_dtype(scanner *text, npy_header *out) {
+    if (peek(text) == '[' || peek(text) == '(') {
+        return refuse(text->error, "it holds a structured array; save each field to its own file");
+    }
+    char descr[WORD_SIZE];
+    if (!read_string(text, descr)) {
+        return false;
+    }
+    const char *name = descr + (descr[0] != '\0' && strchr("<>|=", descr[0]) != NULL);
+    for (size_t i = 0; i < sizeof dtypes / sizeof dtypes[0]; i++) {
+        if (strcmp(name, dtypes[i].name) == 0) {
+            out->dtype = dtypes[i].dtype;
+            out->swapped = out->dtype.bits > 8 && descr[0] == (NATIVE_ORDER == '<' ? '>' : '<');
+            return true;
+        }
+    }
+    return refuse(text->error, "its dtype '%s' holds %s", descr, why_not_a_tensor(name[0]));
+}
+
+static bool read_order(scanner *text, npy_header *out) {
+    out->fortran_order = take(text, "True");
+    return out->fortran_order || take(text, "False") || expected(text, "True or False");
+}
+
+static bool read_size(scanner *text, int64_t *out) {
+    if (peek(text) == '-') {
+        return refuse(text->error, "its shape has a negative size");
+    }
+    const char *first = text->next;
+    for (*out = 0; text->next < text->end && *text->next >= '0' && *text->next <= '9';
+         text->next++) {
+        if (__builtin_mul_overflow(*out, 10, out) ||
+            __builtin_add_overflow(*out, *text->next - '0', out)) {
+            return refuse(text->error, "its shape has a size that overflows 64 bits");
+        }
+    }
+    if (text->next == first) {
+        return expected(text, "a size");
+    }
+    take(text, "L"); /* Python 2's long integers */
+    return true;
+}
+
+static bool read_shape(scanner *text, npy_header *out) {
+    if (!take(text, "(")) {
+        return expected(text, "a shape in brackets");
+    }
+    for (out->ndim = 0; !take(text, ")"); out->ndim++) {
+        if (out->ndim == TENON_MAX_RANK) {
+            return refuse(text->error, "its shape has over %d dimensions", TENON_MAX_RANK);
+        }
+        if (!read_size(text, &out->shape[out->ndim])) {
+            return false;
+        }
+        if (!take(text, ",") && peek(text) != ')') {
+            return expected(text, "',' or ')'");
+        }
+    }
+    return true;
+}
+
+static bool read_dict(scanner *text, npy_header *out) {
+    enum { KEY_COUNT = 3 };
+    struct {
+        const char *name;
+        bool (*read)(scanner *text, npy_header *out);
+        bool seen;
+    } keys[KEY_COUNT] = {
+        {"descr", read_dtype, false},
+        {"fortran_order", read_order, false},
+        {"shape", read_shape, false},
+    };
+    if (!take(text, "{")) {
+        return expected(text, "'{'");
+    }
+    while (!take(text, "}")) {
+        char name[WORD_SIZE];
+        if (!read_string(text, name) || !(take(text, ":") || expected(text, "':'"))) {
+            return false;
+        }
+        int key = 0;
+        while (key < KEY_COUNT && strcmp(keys[key].name, name) != 0) {
+            key++;
+        }
+        if (key == KEY_COUNT || keys[key].seen) {
+            return refuse(text->error, "the .npy header is damaged: the key '%s' is %s", name,
+                          key == KEY_COUNT ? "unknown" : "repeated");
+        }
+        keys[key].seen = true;
+        if (!keys[key].read(text, out)) {
+            return false;
+        }
+        if (!take(text, ",") && peek(text) != '}') {
+            return expected(text, "',' or '}'");
+        }
+    }
+    for (int key = 0; key < KEY_COUNT; key++) {
+        if (!keys[key].seen) {
+            return refuse(text->error, "the .npy header is damaged: it lacks '%s'", keys[key].name);
+        }
+    }
+    peek(text);
+    return text->next == text->end || expected(text, "only spaces");
+}
+
+/* Sizes of 0 are left out of the check, so that the strides cannot overflow either. */
+static bool count_bytes(npy_header *header, char *error) {
+    int64_t bytes = header->dtype.bits / 8;
+    bool empty = false;
+    for (int32_t i = 0; i < header->ndim; i++) {
+        if (header->shape[i] == 0) {
+            empty = true;
+        } else if (__builtin_mul_overflow(bytes, header->shape[i], &bytes)) {
+            return refuse(error, "its shape is too large: the size in bytes overflows 64 bits");
+        }
+    }
+    header->data_bytes = empty ? 0 : bytes;
+    return true;
+}
+
+bool npy_parse_header(const void *bytes, size_t size, npy_header *out, char error[NPY_ERROR_SIZE]) {
+    *out = (npy_header){0};
+    if (!npy_header_size(bytes, size, &out->data_offset, error)) {
+        return false;
+    }
+    if (size < out->data_offset) {
+        return refuse(error, "truncated: it ends after %zu bytes, inside a header of %zu", size,
+                      out->data_offset);
+    }
+    const char *start = bytes;
+    scanner text = {
+        .start = start,
+        .next = start + (start[MAGIC_SIZE] > 1 ? NPY_PREFIX_SIZE : VERSION_1_PREFIX_SIZE),
+        .end = start + out->data_offset,
+        .error = error,
+    };
+    if (!read_dict(&text, out)) {
+        return false;
+    }
+    /* NumPy overlooks this, and then returns every element shifted by a byte. */
+    if (text.end[-1] == '\r') {
+        return refuse(error, "its line endings were converted, which damages the data; copy it in "
+                             "binary mode");
+    }
+    return count_bytes(out, error);
+}
+
+size_t npy_format_header(const npy_header *header, char buffer[NPY_WRITTEN_HEADER_SIZE]) {
+    const char *name = NULL;
+    for (size_t i = 0; i < sizeof dtypes / sizeof dtypes[0]; i++) {
+        if (memcmp(&dtypes[i].dtype, &header->dtype, sizeof header->dtype) == 0) {
+            name = dtypes[i].name;
+        }
+    }
+    if (name == NULL) {
+        return 0;
+    }
+    size_t used = VERSION_1_PREFIX_SIZE;
+    used += (size_t)snprintf(buffer + used, NPY_WRITTEN_HEADER_SIZE - used,
+                             "{'descr': '%c%s', 'fortran_order': %s, 'shape': (",
+                             header->dtype.bits > 8 ? NATIVE_ORDER : '|', name,
+                             header->fortran_order ? "True" : "False");
+    for (int32_t i = 0; i < header->ndim; i++) {
+        used += (size_t)snprintf(buffer + used, NPY_WRITTEN_HEADER_SIZE - used, "%s%" PRId64,
+                                 i > 0 ? ", " : "", header->shape[i]);
+    }
+    used += (size_t)snprintf(buffer + used, NPY_WRITTEN_HEADER_SIZE - used, "%s), }",
+                             header->ndim == 1 ? "," : "");
+
+    size_t total = (used / 64 + 1) * 64;
+    memset(buffer + used, ' ', total - used);
+    buffer[total - 1] = '\n';
+    size_t length = total - VERSION_1_PREFIX_SIZE;
+    const unsigned char prefix[] = {0x93, 'N', 'U', 'M',           'P',
+                                    'Y',  1,   0,   length & 0xFF, length >> 8};
+    memcpy(buffer, prefix, sizeof prefix);
+    return total;
+}

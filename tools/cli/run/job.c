@@ -1,0 +1,118 @@
+#include "run/job.h"
+
+#include "common/arguments.h"
+#include "common/report.h"
+#include "npy/npy.h"
+#include "run/operands.h"
+#include "run/summary.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <tenon/tenon.h>
+#include <unistd.h>
+
+int job_begin(cli_job *job, char **arguments) {
+    if (tenon_init() != TENON_OK || tenon_default_device(&job->device) != TENON_OK) {
+        return cli_fail_library();
+    }
+    job->operands = calloc(cli_argument_count(arguments) + 1, sizeof *job->operands);
+    return job->operands != NULL ? CLI_OK : cli_fail_memory();
+}
+
+void job_end(cli_job *job) {
+    free(job->operands);
+}
+
+int job_add_output(cli_job *job, const char *path) {
+    if (path[0] == '\0') {
+        return cli_wrong_use("%s: the name after -o is empty", job->command);
+    }
+    if (job->output_count == OUTPUT_LIMIT) {
+        return cli_wrong_use("%s: no op has over %d results for -o", job->command, OUTPUT_LIMIT);
+    }
+    job->outputs[job->output_count++] = path;
+    return CLI_OK;
+}
+
+int job_set_number_dtype(cli_job *job, const char *name) {
+    return tenon_parse_dtype(name, &job->number_dtype) == TENON_OK
+               ? CLI_OK
+               : cli_wrong_use("--dtype: %s", tenon_last_error());
+}
+
+static void on_bus_error(int number, siginfo_t *cause, void *context) {
+    static const char message[] =
+        "tenon: a mapped file shrank, or its disk failed, during the op\n";
+    (void)context;
+    if (cause->si_code == BUS_ADRERR && write(STDERR_FILENO, message, sizeof message - 1) > 0) {
+        output_close_all();
+        _exit(CLI_FAILED);
+    }
+    raise(number);
+}
+
+/* This comes before the op, so that a mistyped folder does not cost a long computation. */
+static int open_outputs(const cli_job *job, const output_file **files) {
+    for (int32_t i = 0; i < job->output_count; i++) {
+        if (output_open(job->outputs[i], &files[i]) != CLI_OK) {
+            return CLI_FAILED;
+        }
+        for (int32_t earlier = 0; earlier < i; earlier++) {
+            if (output_same_target(files[earlier], files[i])) {
+                return cli_wrong_use("%s: two results would go to %s", job->command,
+                                     files[i]->path);
+            }
+        }
+    }
+    return CLI_OK;
+}
+
+static int call_and_deliver(const cli_job *job, tenon_tensor **inputs, int32_t result_count) {
+    const output_file *files[OUTPUT_LIMIT] = {NULL};
+    tenon_tensor *results[OUTPUT_LIMIT] = {NULL};
+    int status = open_outputs(job, files);
+    if (status == CLI_OK &&
+        (tenon_call(job->op, (const tenon_tensor *const *)inputs, job->operand_count, job->attrs,
+                    results, result_count) != TENON_OK ||
+         tenon_synchronize(job->device) != TENON_OK)) {
+        status = cli_fail_library();
+    }
+    for (int32_t i = 0; i < result_count; i++) {
+        if (status == CLI_OK) {
+            status = files[i] != NULL ? npy_write(results[i], files[i]->fd, files[i]->path)
+                                      : summary_print(results[i]);
+        }
+        tenon_release(results[i]);
+    }
+    if (status == CLI_OK) {
+        status = output_commit_all();
+    }
+    output_close_all();
+    return status;
+}
+
+int job_run(const cli_job *job) {
+    const tenon_op_info *info = tenon_op_describe(job->op);
+    if (job->output_count != 0 && job->output_count != info->output_count) {
+        return cli_wrong_use("%s has %d result%s, and -o is given %d time%s", info->name,
+                             info->output_count, info->output_count == 1 ? "" : "s",
+                             job->output_count, job->output_count == 1 ? "" : "s");
+    }
+    tenon_tensor **inputs = calloc((size_t)job->operand_count + 1, sizeof(tenon_tensor *));
+    if (inputs == NULL) {
+        return cli_fail_memory();
+    }
+    struct sigaction action = {.sa_sigaction = on_bus_error,
+                               .sa_flags = (int)(SA_SIGINFO | SA_RESETHAND)};
+    sigaction(SIGBUS, &action, NULL);
+
+    int status = operands_load(job, inputs);
+    if (status == CLI_OK) {
+        status = call_and_deliver(job, inputs, info->output_count);
+    }
+    for (int32_t i = 0; i < job->operand_count; i++) {
+        tenon_release(inputs[i]);
+    }
+    free(inputs);
+    return status;
+}

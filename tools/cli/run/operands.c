@@ -1,0 +1,119 @@
+#include "run/operands.h"
+
+#include "common/number.h"
+#include "common/records.h"
+#include "common/report.h"
+#include "npy/npy.h"
+
+#include <string.h>
+#include <sys/param.h>
+#include <tenon/tenon.h>
+#include <unistd.h>
+
+/* A condition is bool and an index an integer, whatever the other operands are. All zeros for an
+ * input that shares their dtype. */
+static DLDataType own_dtype(const cli_job *job, int32_t index) {
+    const tenon_op_info *info = tenon_op_describe(job->op);
+    if (job->is_expression) {
+        return (DLDataType){0};
+    }
+    return cli_input_is(info, index, "cond")      ? number_default_dtype(NUMBER_BOOL)
+           : cli_input_is(info, index, "indices") ? number_default_dtype(NUMBER_INTEGER)
+                                                  : (DLDataType){0};
+}
+
+static int load_files(const cli_job *job, tenon_tensor **inputs) {
+    const tenon_op_info *info = tenon_op_describe(job->op);
+    for (int32_t i = 0; i < job->operand_count; i++) {
+        const char *word = job->operands[i];
+        number value;
+        if (number_parse(word, &value) ||
+            (i >= info->min_inputs && strcasecmp(word, "none") == 0)) {
+            continue;
+        }
+        if (word[strspn(word, "+-0123456789.,")] == '\0' && strchr(word, ',') != NULL &&
+            access(word, F_OK) != 0) {
+            return cli_fail("\"%s\" is neither a file nor a number; write numbers as in 1234.5",
+                            word);
+        }
+        if (npy_read(word, job->device, &inputs[i]) != CLI_OK) {
+            return CLI_FAILED;
+        }
+    }
+    return CLI_OK;
+}
+
+/* That of --dtype, else of the first file, else the one that holds all the numbers. */
+static DLDataType shared_dtype(const cli_job *job, tenon_tensor **inputs) {
+    if (job->number_dtype.bits != 0) {
+        return job->number_dtype;
+    }
+    number_kind widest = NUMBER_BOOL;
+    for (int32_t i = 0; i < job->operand_count; i++) {
+        number value;
+        if (own_dtype(job, i).bits != 0) {
+            continue;
+        }
+        if (number_parse(job->operands[i], &value)) {
+            widest = MAX(widest, value.kind);
+        } else if (inputs[i] != NULL) {
+            DLDataType dtype = tenon_dltensor(inputs[i])->dtype;
+            if (dtype.code != kDLBool || !job->is_expression) {
+                return dtype;
+            }
+        }
+    }
+    return number_default_dtype(widest);
+}
+
+/* A host scalar joins an elementwise op on the device of its other inputs, and `fill` is told its
+ * device. Any other op runs where its inputs are. */
+static bool numbers_stay_on_host(const cli_job *job, tenon_tensor **inputs) {
+    const tenon_op_info *info = tenon_op_describe(job->op);
+    bool has_file = false;
+    for (int32_t i = 0; i < job->operand_count; i++) {
+        has_file = has_file || inputs[i] != NULL;
+    }
+    return job->device.device_type == kDLCPU || strcmp(info->name, "fill") == 0 ||
+           (info->kind == TENON_OP_ELEMENTWISE && has_file);
+}
+
+static int load_number(const cli_job *job, const number *value, DLDataType dtype, bool on_host,
+                       tenon_tensor **out) {
+    int status = number_to_scalar(value, dtype, out);
+    if (status == CLI_OK && !on_host) {
+        tenon_tensor *scalar = *out;
+        status = tenon_copy_to(scalar, job->device, out) == TENON_OK ? CLI_OK : cli_fail_library();
+        tenon_release(scalar);
+    }
+    return status;
+}
+
+int operands_load(const cli_job *job, tenon_tensor **inputs) {
+    if (load_files(job, inputs) != CLI_OK) {
+        return CLI_FAILED;
+    }
+    DLDataType shared = shared_dtype(job, inputs);
+    bool on_host = numbers_stay_on_host(job, inputs);
+    bool has_number = false;
+    for (int32_t i = 0; i < job->operand_count; i++) {
+        number value;
+        if (!number_parse(job->operands[i], &value)) {
+            continue;
+        }
+        DLDataType dtype = own_dtype(job, i);
+        if (dtype.bits == 0) {
+            dtype = value.kind == NUMBER_BOOL ? number_default_dtype(NUMBER_BOOL) : shared;
+            has_number = true;
+        }
+        if (load_number(job, &value, dtype, on_host, &inputs[i]) != CLI_OK) {
+            return CLI_FAILED;
+        }
+    }
+    if (job->number_dtype.bits != 0 && !has_number) {
+        return cli_wrong_use("%s: --dtype gives the dtype of numbers, and no operand is one; "
+                             "convert a file with `tenon run cast`",
+                             job->command);
+    }
+    return CLI_OK;
+}

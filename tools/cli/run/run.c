@@ -1,0 +1,207 @@
+/* `tenon run`: one op on files, with flags that come from the op's description. */
+#include "commands.h"
+#include "common/arguments.h"
+#include "common/attributes.h"
+#include "common/records.h"
+#include "common/report.h"
+#include "run/job.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <tenon/tenon.h>
+
+static const char help[] =
+    "Usage: tenon run OP OPERAND ... [--ATTRIBUTE VALUE ...] [-o OUT.npy]\n"
+    "\n"
+    "Runs one op, on the device that the environment chooses. An operand is a .npy file,\n"
+    "\"-\" for standard input, or a number, which takes the dtype of the files.\n"
+    "`tenon run OP --help` shows an op's operands and attributes.\n"
+    "\n"
+    "Flags:\n"
+    "  -o, --output FILE  write the result, whole or not at all; \"-\" is standard output.\n"
+    "                     Give one for each result. Without it, a summary is printed\n"
+    "  --dtype DTYPE      the dtype of the numbers, where no file gives it\n"
+    "\n"
+    "Examples:\n"
+    "  tenon run add a.npy b.npy -o sum.npy\n"
+    "  tenon run clamp a.npy -1 1 -o a.npy\n"
+    "  tenon run sum a.npy --axis 0 --keepdims\n"
+    "  tenon run cast a.npy --dtype float16 -o half.npy\n"
+    "  tenon run fill 0.5 --shape 2,3 --dtype float32 -o halves.npy\n";
+
+enum { FLAG_OUTPUT, FLAG_DTYPE, OWN_FLAG_COUNT };
+static const cli_flag own_flags[OWN_FLAG_COUNT] = {{"output", 'o', true}, {"dtype", 0, true}};
+
+/* The op is the first operand. Only the command's own flags can be known before it. */
+static int find_op(char **arguments, const tenon_op **out) {
+    cli_parser parser = {
+        .command = "run", .arguments = arguments, .flags = own_flags, .flag_count = OWN_FLAG_COUNT};
+    int item = 0;
+    while (item >= 0) {
+        item = cli_next(&parser);
+    }
+    if (item == CLI_BAD_FLAG) {
+        return CLI_WRONG_USE;
+    }
+    if (item == CLI_END) {
+        return cli_wrong_use("run: which op? For example: tenon run add a.npy b.npy -o sum.npy");
+    }
+    return tenon_find_op(parser.value, out) == TENON_OK ? CLI_OK : cli_fail_library();
+}
+
+/* The op's flags come first, so that an attribute "dtype" wins over the command's own flag. */
+static int read_arguments(char **arguments, cli_job *job, tenon_attrs *attrs, cli_flag *flags,
+                          bool *given) {
+    const tenon_op_info *info = tenon_op_describe(job->op);
+    for (int32_t i = 0; i < info->attr_count; i++) {
+        flags[i] = (cli_flag){info->attrs[i].name, 0, info->attrs[i].kind != TENON_ATTR_BOOL};
+    }
+    memcpy(flags + info->attr_count, own_flags, sizeof own_flags);
+    char command[128];
+    snprintf(command, sizeof command, "run %s", info->name);
+    cli_parser parser = {.command = command,
+                         .arguments = arguments,
+                         .flags = flags,
+                         .flag_count = info->attr_count + OWN_FLAG_COUNT,
+                         .switch_values = true};
+
+    bool past_op = false;
+    int status = CLI_OK;
+    for (int item = 0; status == CLI_OK && (item = cli_next(&parser)) != CLI_END;) {
+        if (item == CLI_BAD_FLAG) {
+            status = CLI_WRONG_USE;
+        } else if (item == CLI_OPERAND) {
+            job->operands[job->operand_count] = parser.value;
+            job->operand_count += past_op;
+            past_op = true;
+        } else if (item == info->attr_count + FLAG_OUTPUT) {
+            status = job_add_output(job, parser.value);
+        } else if (item == info->attr_count + FLAG_DTYPE) {
+            status = job_set_number_dtype(job, parser.value);
+        } else if (given[item]) {
+            status = cli_wrong_use("%s: --%s is given twice%s", command, flags[item].name,
+                                   info->attrs[item].kind == TENON_ATTR_INTS ? "; write 0,1" : "");
+        } else {
+            given[item] = true;
+            status = attribute_set(attrs, &info->attrs[item], parser.value);
+        }
+    }
+    return status;
+}
+
+static int complete_attributes(const cli_job *job, tenon_attrs *attrs, const bool *given) {
+    const tenon_op_info *info = tenon_op_describe(job->op);
+    for (int32_t i = 0; i < info->attr_count; i++) {
+        const tenon_attr_def *def = &info->attrs[i];
+        if (given[i]) {
+            continue;
+        }
+        if (def->kind == TENON_ATTR_DEVICE && strcmp(info->name, "fill") == 0) {
+            if (tenon_attrs_set_device(attrs, def->name, job->device) != TENON_OK) {
+                return cli_fail_library();
+            }
+        } else if (def->required) {
+            return cli_wrong_use("%s needs --%s%s; see `tenon run %s --help`", info->name,
+                                 def->name, attribute_placeholder(def->kind), info->name);
+        }
+    }
+    return CLI_OK;
+}
+
+static int check_operand_count(const cli_job *job) {
+    const tenon_op_info *info = tenon_op_describe(job->op);
+    bool too_few = job->operand_count < info->min_inputs;
+    if (!too_few && job->operand_count <= info->max_inputs) {
+        return CLI_OK;
+    }
+    int32_t limit = too_few ? info->min_inputs : info->max_inputs;
+    const char *bound = info->min_inputs == info->max_inputs ? ""
+                        : too_few                            ? "at least "
+                                                             : "at most ";
+    return cli_wrong_use("%s takes %s%d operand%s (%s), not %d%s", info->name, bound, limit,
+                         limit == 1 ? "" : "s", info->inputs, job->operand_count,
+                         !too_few && job->output_count == 0 ? "; an output file goes after -o"
+                                                            : "");
+}
+
+static int run_op(char **arguments, cli_job *job) {
+    size_t attr_count = (size_t)tenon_op_describe(job->op)->attr_count;
+    cli_flag *flags = calloc(attr_count + OWN_FLAG_COUNT, sizeof *flags);
+    bool *given = calloc(attr_count + 1, sizeof *given);
+    tenon_attrs *attrs = NULL;
+    int status = flags == NULL || given == NULL        ? cli_fail_memory()
+                 : tenon_attrs_new(&attrs) != TENON_OK ? cli_fail_library()
+                                                       : CLI_OK;
+    job->attrs = attrs;
+    if (status == CLI_OK) {
+        status = read_arguments(arguments, job, attrs, flags, given);
+    }
+    if (status == CLI_OK) {
+        status = check_operand_count(job);
+    }
+    if (status == CLI_OK) {
+        status = complete_attributes(job, attrs, given);
+    }
+    if (status == CLI_OK) {
+        status = job_run(job);
+    }
+    tenon_attrs_free(attrs);
+    free(given);
+    free(flags);
+    return status;
+}
+
+static int run(char **arguments) {
+    cli_job job = {.command = "run"};
+    int status = find_op(arguments, &job.op);
+    if (status == CLI_OK) {
+        status = job_begin(&job, arguments);
+    }
+    if (status == CLI_OK) {
+        status = run_op(arguments, &job);
+    }
+    job_end(&job);
+    return status;
+}
+
+static void print_op_help(const tenon_op_info *info) {
+    printf("Usage: tenon run %s OPERAND%s", info->name, info->max_inputs > 1 ? " ..." : "");
+    for (int32_t i = 0; i < info->attr_count; i++) {
+        const tenon_attr_def *def = &info->attrs[i];
+        printf(def->required ? " --%s%s" : " [--%s%s]", def->name,
+               attribute_placeholder(def->kind));
+    }
+    for (int32_t i = 0; i < info->output_count; i++) {
+        printf(" %s-o OUT.npy%s", i == 0 ? "[" : "", i == info->output_count - 1 ? "]\n\n" : "");
+    }
+    cli_print_text(stdout, info->help);
+    printf("\n\nOperands: %s\n%s", info->inputs, info->attr_count > 0 ? "\nAttributes:\n" : "");
+    for (int32_t i = 0; i < info->attr_count; i++) {
+        const tenon_attr_def *def = &info->attrs[i];
+        int used = printf("  --%s%s", def->name, attribute_placeholder(def->kind));
+        printf("%*s", used < 19 ? 21 - used : 2, "");
+        cli_print_text(stdout, def->help != NULL ? def->help : "");
+        putchar('\n');
+    }
+}
+
+static int print_help(char **arguments) {
+    if (arguments[0] == NULL || arguments[0][0] == '-') {
+        printf("%s\nOps:\n", help);
+        return cli_print_op_names();
+    }
+    const tenon_op *op = NULL;
+    if (tenon_find_op(arguments[0], &op) != TENON_OK) {
+        return cli_fail_library();
+    }
+    print_op_help(tenon_op_describe(op));
+    return CLI_OK;
+}
+
+const cli_command cli_run_command = {
+    .name = "run",
+    .summary = "run one op on .npy files",
+    .help = help,
+    .run = run,
+    .print_help = print_help,
+};
