@@ -28,9 +28,11 @@ typedef struct {
     const DLTensor *a, *b, *c;
 } product_batch;
 
+/* The step along a size of 1 may be anything, even too great to multiply, and becomes 1. */
 static inline matrix matrix_of(const DLTensor *tensor) {
+    const int64_t *sizes = tensor->shape + tensor->ndim - 2;
     const int64_t *steps = tensor->strides + tensor->ndim - 2;
-    return (matrix){tensor->data, steps[0], steps[1]};
+    return (matrix){tensor->data, sizes[0] == 1 ? 1 : steps[0], sizes[1] == 1 ? 1 : steps[1]};
 }
 
 static inline matrix matrix_transposed(matrix x) {

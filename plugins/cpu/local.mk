@@ -11,6 +11,8 @@ tenon_cpu_la_LIBADD = -lm
 
 CPU_ISA_SOURCES = plugins/cpu/lookup.c
 
+include plugins/cpu/matmul/local.mk
+
 noinst_HEADERS += \
 	plugins/common/cast.h \
 	plugins/common/complex_number.h \

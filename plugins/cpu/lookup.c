@@ -9,7 +9,7 @@ typedef tenon_kernel kernel_finder(const char *op, DLDataType dtype);
 #define LOOP_FINDERS(X)
 
 /* Whole kernels, for all other ops. */
-#define KERNEL_FINDERS(X)
+#define KERNEL_FINDERS(X) X(find_matmul)
 
 #define X(finder) loop_finder CPU_ISA_NAME(finder);
 LOOP_FINDERS(X)

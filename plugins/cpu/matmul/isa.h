@@ -1,0 +1,19 @@
+/* What the files of matmul that are compiled for each instruction set share. */
+#ifndef CPU_MATMUL_ISA_H
+#define CPU_MATMUL_ISA_H
+
+#include "cpu/matmul/matmul.h"
+#include "cpu/simd/halves.h"
+
+/* An array of vectors stays in registers only if every loop over it is unrolled in full. */
+#ifdef __clang__
+#define UNROLLED _Pragma("unroll")
+#else
+#define UNROLLED _Pragma("GCC unroll 16")
+#endif
+#define ROLLED _Pragma("GCC unroll 1")
+
+#define TILES_OF(lane) CPU_ISA_NAME(matmul_tiles_##lane)
+extern const matmul_tiles TILES_OF(f32), TILES_OF(f64), TILES_OF(u32), TILES_OF(u64);
+
+#endif

@@ -1,0 +1,117 @@
+/* Bringing blocks of any strides into the layouts that the tiles read, and results out again. */
+#include "cpu/matmul/matmul.h"
+
+#include <stdlib.h>
+
+/* Columns that need converting as well as transposing pass through a stage of this size. A packed
+ * panel grows by ROWS_AT_ONCE rows, so that b is read along its rows. */
+enum { STAGE_COLUMNS = 16, STAGE_BYTES = 512, ROWS_AT_ONCE = 8 };
+
+static bool runs_down_columns(matrix x, int64_t rows, int64_t columns) {
+    return rows > 1 && columns > 1 && x.column != 1 && x.row != 0 && llabs(x.row) < llabs(x.column);
+}
+
+static void move_through_stage(const matmul_format *format, matrix buffer, matrix operand,
+                               int64_t rows, int64_t columns, bool inward) {
+    _Alignas(64) char bytes[STAGE_COLUMNS * STAGE_BYTES];
+    matrix stage = {bytes, STAGE_BYTES / format->wide_size, 1};
+    for (int64_t column = 0; column < columns; column += STAGE_COLUMNS) {
+        int64_t width = least_of(STAGE_COLUMNS, columns - column);
+        for (int64_t row = 0; row < rows; row += stage.row) {
+            int64_t height = least_of(stage.row, rows - row);
+            matrix near = matrix_from(buffer, row, column, format->wide_size);
+            matrix far = matrix_transposed(matrix_from(operand, row, column, format->size));
+            if (inward) {
+                format->widen(stage, far, width, height);
+                format->transpose(near, stage, width, height);
+            } else {
+                format->transpose(stage, near, height, width);
+                format->narrow(far, stage, width, height);
+            }
+        }
+    }
+}
+
+void matmul_pack(const matmul_format *format, matrix buffer, matrix from, int64_t rows,
+                 int64_t columns) {
+    if (!runs_down_columns(from, rows, columns)) {
+        format->widen(buffer, from, rows, columns);
+    } else if (format->native && from.row == 1) {
+        format->transpose(buffer, matrix_transposed(from), columns, rows);
+    } else {
+        move_through_stage(format, buffer, from, rows, columns, true);
+    }
+}
+
+void matmul_unpack(const matmul_format *format, matrix to, matrix buffer, int64_t rows,
+                   int64_t columns) {
+    if (!runs_down_columns(to, rows, columns)) {
+        format->narrow(to, buffer, rows, columns);
+    } else if (format->native && to.row == 1) {
+        format->transpose(matrix_transposed(to), buffer, rows, columns);
+    } else {
+        move_through_stage(format, buffer, to, rows, columns, false);
+    }
+}
+
+/* Lines of `count` complex numbers stand `2 * step` bytes apart; this fills the lines between. A
+ * row (x, y) is followed by (-y, x). A column becomes (x, -y), and is followed by (y, x). */
+#define DEFINE_SPREAD(T)                                                                           \
+    static void spread_##T(char *data, int64_t step, int64_t lines, int64_t count, bool columns) { \
+        for (int64_t line = 0; line < lines; line++) {                                             \
+            scalar_##T *first = (scalar_##T *)(data + 2 * line * step);                            \
+            scalar_##T *second = (scalar_##T *)(data + (2 * line + 1) * step);                     \
+            for (int64_t i = 0; i < count; i++) {                                                  \
+                scalar_##T z = first[i];                                                           \
+                first[i].imag = columns ? -z.imag : z.imag;                                        \
+                second[i] = (scalar_##T){columns ? z.imag : -z.imag, z.real};                      \
+            }                                                                                      \
+        }                                                                                          \
+    }
+
+DEFINE_SPREAD(c64)
+DEFINE_SPREAD(c128)
+
+static void pack_lines(const matmul_format *format, char *buffer, int64_t step, matrix from,
+                       int64_t lines, int64_t count, bool columns) {
+    /* In elements, as the parts of a complex number and the doubling of its lines cancel. */
+    int64_t row = step >> __builtin_ctz(format->tiles->lane_size);
+    matmul_pack(format, (matrix){buffer, row, 1}, from, lines, count);
+    if (format->parts == 2) {
+        (format->size == 8 ? spread_c64 : spread_c128)(buffer, step, lines, count, columns);
+    }
+}
+
+void matmul_pack_panels(const matmul_format *format, char *buffer, const matrix *from,
+                        int64_t depth, int64_t columns, matmul_block *block) {
+    const matmul_tiles *tiles = format->tiles;
+    int64_t parts = format->parts;
+    int64_t width = least_of(tiles->panel, padded_to(columns * parts, tiles->lanes));
+    int64_t step = width * tiles->lane_size;
+    block->b_step = step;
+    block->panel_step = step * depth * parts;
+    if (!from) {
+        return;
+    }
+    int64_t panel = width / parts;
+    if (!tiles->masks && columns * parts % tiles->lanes != 0) {
+        /* The tiles will multiply the padding too, and a stray subnormal would slow them. */
+        memset(buffer + columns / panel * block->panel_step, 0, (size_t)block->panel_step);
+    }
+    int64_t band = from->column == 1 && columns > panel ? ROWS_AT_ONCE : depth;
+    for (int64_t row = 0; row < depth; row += band) {
+        char *to = buffer + row * parts * step;
+        for (int64_t column = 0; column < columns; column += panel, to += block->panel_step) {
+            pack_lines(format, to, step, matrix_from(*from, row, column, format->size),
+                       least_of(band, depth - row), least_of(panel, columns - column), false);
+        }
+    }
+}
+
+void matmul_pack_columns(const matmul_format *format, char *buffer, const matrix *from,
+                         int64_t depth, int64_t columns, matmul_block *block) {
+    block->b_step = padded_to(depth * format->wide_size, 64);
+    if (from) {
+        pack_lines(format, buffer, block->b_step, matrix_transposed(*from), columns, depth, true);
+    }
+}

@@ -1,0 +1,145 @@
+/* The arithmetic of matmul: which tiles an instruction set has, and how they cover a block. */
+#include "cpu/matmul/isa.h"
+
+enum {
+    MAX_ROWS = 12,
+    MAX_QUADS = MAX_ROWS / 4,
+    MAX_VECTORS = 4,
+    DOT_ROWS = 4,
+    DOT_COLUMNS = 2,
+    LINE_BYTES = 64,
+    LONG_DEPTH = 64, /* steps that take as long as a line does to arrive from memory */
+    CACHE_WAY_BYTES = 4096,
+};
+
+/* Every CPU with AVX-512 that is made for servers has 1 MiB of second-level cache for a core. */
+#if VEC_AVX512
+enum { BLOCK_BYTES = 512 << 10, HAS_MASKS = 1 };
+#elif VEC_AVX2
+enum { BLOCK_BYTES = 256 << 10, HAS_MASKS = 1 };
+#else
+enum { BLOCK_BYTES = 256 << 10, HAS_MASKS = 0 };
+#endif
+
+VEC_INLINE vu8 load_panel_row(const char *from, int64_t bytes) {
+#if VEC_AVX2
+    if (!__builtin_constant_p(bytes)) {
+        vi32 mask = (vi32){0, 4, 8, 12, 16, 20, 24, 28} < (int32_t)bytes;
+        return (vu8)_mm256_maskload_ps((const float *)from, (__m256i)mask);
+    }
+#endif
+    return vload_bytes(from, HAS_MASKS ? bytes : VEC_BYTES);
+}
+
+/* One pointer serves four rows of a. The empty statement hides it from the compiler, which would
+ * otherwise keep a pointer for each row, and run out of registers. */
+VEC_INLINE void advance_quads(const char *quads[MAX_QUADS], const int rows, int64_t bytes) {
+    UNROLLED for (int q = 0; q < (rows + 3) / 4; q++) {
+        const char *next = quads[q] + bytes;
+        __asm__("" : "+r"(next));
+        quads[q] = next;
+    }
+}
+
+/* As a is not packed, its next rows have to come from memory while these are multiplied. They may
+ * lie past its end, which is why the address is an integer. */
+VEC_INLINE void prefetch_next_rows(const char *a, int64_t step, const int rows) {
+    uintptr_t line = (uintptr_t)a + (uintptr_t)step * (uintptr_t)rows;
+    UNROLLED for (int r = 0; r < rows; r++) {
+        __builtin_prefetch((const void *)line, 0, 2);
+        line += (uintptr_t)step;
+        __asm__("" : "+r"(line));
+    }
+}
+
+VEC_INLINE void prefetch_result(const char *c, int64_t step, const int rows, const int vectors) {
+    ROLLED for (int64_t r = 0; r < rows; r++) {
+        UNROLLED for (int offset = 0; offset < vectors * VEC_BYTES; offset += LINE_BYTES) {
+            __builtin_prefetch(c + r * step + offset, 1, 2);
+        }
+    }
+}
+
+typedef void (*tile_function)(const matmul_block *block, const char *a, const char *b, char *c,
+                              int64_t lanes);
+typedef tile_function tile_table[MAX_VECTORS + 1][MAX_ROWS + 1];
+
+/* The height of the tallest tile of a width that fits `rows`. `heights` has 16 bits for each width,
+ * with bit h set if there is a tile of h rows. */
+VEC_INLINE int64_t tallest(uint64_t heights, int64_t vectors, int64_t rows) {
+    uint32_t fitting = (uint32_t)(heights >> 16 * (vectors - 1)) & ((2U << rows) - 1);
+    return 31 - __builtin_clz(fitting);
+}
+
+/* Goes along a strip of rows, so that they stay in the first-level cache while b streams by. */
+static __attribute__((noinline)) void cover_strips(const matmul_block *block,
+                                                   const tile_table tiles, uint64_t heights,
+                                                   int64_t lanes, int64_t panel) {
+    const int lane_bits = __builtin_ctzll(lanes);
+    int64_t widest = least_of(panel, block->columns > lanes ? block->columns >> lane_bits : 1);
+    /* Rows that are a whole cache way apart compete for one set. */
+    int64_t strip = tallest(heights, widest, block->a_step % CACHE_WAY_BYTES ? MAX_ROWS : 8);
+    for (int64_t top = 0; top < block->rows; top += strip) {
+        int64_t bottom = least_of(top + strip, block->rows);
+        const char *b = block->b;
+        for (int64_t done = 0, left = block->columns; left > 0;) {
+            int64_t vectors = left > lanes ? least_of(panel, left >> lane_bits) : 1;
+            for (int64_t row = top, height; row < bottom; row += height) {
+                height = tallest(heights, vectors, bottom - row);
+                tiles[vectors][height](block, block->a + row * block->a_step, b,
+                                       block->c + row * block->c_step + done * VEC_BYTES,
+                                       least_of(left, lanes));
+            }
+            done += vectors;
+            left -= vectors * lanes;
+            b += vectors == panel ? block->panel_step : vectors * VEC_BYTES;
+        }
+    }
+}
+
+VEC_INLINE void cover_with_tiles(const matmul_block *block, const tile_table tiles,
+                                 uint64_t heights, int64_t lanes, int64_t panel) {
+    if (block->columns <= lanes && block->rows <= MAX_ROWS && tiles[1][block->rows]) {
+        tiles[1][block->rows](block, block->a, block->b, block->c, block->columns);
+    } else {
+        cover_strips(block, tiles, heights, lanes, panel);
+    }
+}
+
+#define UP_TO_6(X, vectors) X(1, vectors) X(2, vectors) X(4, vectors) X(6, vectors)
+#define UP_TO_8(X, vectors) UP_TO_6(X, vectors) X(8, vectors)
+#define UP_TO_12(X, vectors) UP_TO_8(X, vectors) X(12, vectors)
+
+/* Three quarters of the registers hold sums. SSE2 also needs room for its products. */
+#if VEC_REGISTERS == 32
+#define PANEL_VECTORS 4
+#define TILE_SHAPES(X) X(3, 1) UP_TO_12(X, 1) UP_TO_12(X, 2) UP_TO_8(X, 3) UP_TO_6(X, 4)
+#elif VEC_HAS_FMA
+#define PANEL_VECTORS 2
+#define TILE_SHAPES(X) X(3, 1) UP_TO_8(X, 1) UP_TO_6(X, 2)
+#else
+#define PANEL_VECTORS 4
+#define TILE_SHAPES(X) X(1, 1) X(4, 1) X(1, 2) X(4, 2) X(1, 3) X(3, 3) X(1, 4) X(2, 4)
+#endif
+
+#define LANE f32
+#define FUSED vfused_f32
+#include "cpu/matmul/tiles.h"
+
+#define LANE f64
+#define FUSED vfused_f64
+#include "cpu/matmul/tiles.h" /* NOLINT(readability-duplicate-include): a template */
+
+/* Integer multiplies are slow enough that small tiles keep them busy. */
+#undef PANEL_VECTORS
+#undef TILE_SHAPES
+#define PANEL_VECTORS 2
+#define TILE_SHAPES(X) X(1, 1) X(4, 1) X(1, 2) X(4, 2)
+
+#define LANE u32
+#define FUSED(a, b, c) ((a) * (b) + (c))
+#include "cpu/matmul/tiles.h" /* NOLINT(readability-duplicate-include): a template */
+
+#define LANE u64
+#define FUSED(a, b, c) ((a) * (b) + (c))
+#include "cpu/matmul/tiles.h" /* NOLINT(readability-duplicate-include): a template */

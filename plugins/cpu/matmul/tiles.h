@@ -1,0 +1,187 @@
+/* The tiles of one lane type. tiles.c includes this once for each, with these defined:
+ *
+ *     LANE                 f32, f64, u32 or u64
+ *     FUSED(a, b, c)       a * b + c on vectors
+ *     TILE_SHAPES(X)       X(rows, vectors) for each tile; every width must have one of one row
+ *     PANEL_VECTORS        the greatest width */
+
+#define NAME(name) CPU_JOIN(name, LANE)
+#define SCALAR NAME(scalar)
+#define VECTOR NAME(vector)
+#define LANE_SIZE ((int64_t)sizeof(SCALAR))
+#define LANES (VEC_BYTES / LANE_SIZE)
+
+typedef VEC_OF(SCALAR, VEC_BYTES) VECTOR;
+
+/* Adds column `offset` of a, times one row of b, to the sums. */
+VEC_INLINE void NAME(step)(VECTOR sums[MAX_ROWS][MAX_VECTORS], const int rows, const int vectors,
+                           const char *const quads[MAX_QUADS], int64_t a_step, int64_t offset,
+                           const char *b, int64_t lanes) {
+    VECTOR row[MAX_VECTORS];
+    UNROLLED for (int64_t v = 0; v < vectors; v++) {
+        row[v] = (VECTOR)load_panel_row(b + v * VEC_BYTES, lanes * LANE_SIZE);
+    }
+    UNROLLED for (int64_t r = 0; r < rows; r++) {
+        const SCALAR *a = (const SCALAR *)(quads[r / 4] + r % 4 * a_step);
+        VECTOR factor = NAME(vsplat)(a[offset]);
+        UNROLLED for (int64_t v = 0; v < vectors; v++) {
+            sums[r][v] = FUSED(factor, row[v], sums[r][v]);
+        }
+    }
+}
+
+/* `rows` by `vectors` of c. Only a tile of one vector may have fewer `lanes` than a vector does. */
+VEC_INLINE void NAME(tile)(const matmul_block *block, const char *a, const char *b, char *c,
+                           const int rows, const int vectors, int64_t lanes) {
+    const int64_t a_step = block->a_step;
+    const int64_t b_step = block->b_step;
+    int64_t left = block->depth;
+    VECTOR sums[MAX_ROWS][MAX_VECTORS];
+    const char *quads[MAX_QUADS];
+    UNROLLED for (int64_t r = 0; r < rows; r++) {
+        quads[r / 4] = a + r / 4 * 4 * a_step;
+        UNROLLED for (int64_t v = 0; v < vectors; v++) {
+            sums[r][v] = (VECTOR){0};
+        }
+    }
+    if (rows >= 6 && rows * vectors >= 12) {
+        if (left >= LONG_DEPTH) {
+            prefetch_result(c, block->c_step, rows, vectors);
+        }
+        for (; left >= LINE_BYTES / LANE_SIZE; left -= LINE_BYTES / LANE_SIZE) {
+            prefetch_next_rows(quads[0], a_step, rows);
+            ROLLED for (int64_t i = 0; i < LINE_BYTES / LANE_SIZE; i += 4) {
+                UNROLLED for (int64_t offset = 0; offset < 4; offset++, b += b_step) {
+                    NAME(step)(sums, rows, vectors, quads, a_step, offset, b, lanes);
+                }
+                advance_quads(quads, rows, 4 * LANE_SIZE);
+            }
+        }
+    }
+    ROLLED for (; left > 0; left--, b += b_step) {
+        NAME(step)(sums, rows, vectors, quads, a_step, 0, b, lanes);
+        advance_quads(quads, rows, LANE_SIZE);
+    }
+    const int64_t c_step = block->c_step;
+    if (block->accumulate) {
+        UNROLLED for (int64_t r = 0; r < rows; r++) {
+            UNROLLED for (int64_t v = 0; v < vectors; v++) {
+                sums[r][v] += NAME(vload)(c + r * c_step + v * VEC_BYTES, lanes);
+            }
+        }
+    }
+    UNROLLED for (int64_t r = 0; r < rows; r++) {
+        UNROLLED for (int64_t v = 0; v < vectors; v++) {
+            NAME(vstore)(c + r * c_step + v * VEC_BYTES, sums[r][v], lanes);
+        }
+    }
+}
+
+#define X(rows, vectors)                                                                           \
+    static void NAME(tile_##rows##x##vectors)(const matmul_block *block, const char *a,            \
+                                              const char *b, char *c, int64_t lanes) {             \
+        NAME(tile)(block, a, b, c, rows, vectors, (vectors) == 1 ? lanes : LANES);                 \
+    }
+TILE_SHAPES(X)
+#undef X
+
+static void NAME(multiply)(const matmul_block *block) {
+#define X(rows, vectors) [vectors][rows] = NAME(tile_##rows##x##vectors),
+    static const tile_table tiles = {TILE_SHAPES(X)};
+#undef X
+#define X(rows, vectors) | (uint64_t)1 << (16 * ((vectors)-1) + (rows))
+    cover_with_tiles(block, tiles, 0 TILE_SHAPES(X), LANES, PANEL_VECTORS);
+#undef X
+}
+
+VEC_INLINE SCALAR NAME(total)(VECTOR sum) {
+    union {
+        VECTOR whole;
+        VEC_OF(SCALAR, 16) parts[VEC_BYTES / 16];
+    } split = {sum};
+    UNROLLED for (int half = VEC_BYTES / 32; half > 0; half /= 2) {
+        UNROLLED for (int i = 0; i < half; i++) {
+            split.parts[i] += split.parts[half + i];
+        }
+    }
+    SCALAR total = split.parts[0][0];
+    UNROLLED for (int i = 1; i < 16 / LANE_SIZE; i++) {
+        total += split.parts[0][i];
+    }
+    return total;
+}
+
+VEC_INLINE void NAME(dot_step)(VECTOR sums[DOT_ROWS][DOT_COLUMNS], const int rows,
+                               const int columns, const matmul_block *block, const char *a,
+                               const char *b, int64_t lanes) {
+    UNROLLED for (int64_t r = 0; r < rows; r++) {
+        VECTOR row = NAME(vload)(a + r * block->a_step, lanes);
+        UNROLLED for (int64_t j = 0; j < columns; j++) {
+            sums[r][j] = FUSED(row, NAME(vload)(b + j * block->b_step, lanes), sums[r][j]);
+        }
+    }
+}
+
+/* `rows` by `columns` elements of c, each from a vector of partial sums. */
+VEC_INLINE void NAME(dot_tile)(const matmul_block *block, int64_t row, int64_t column,
+                               const int rows, const int columns) {
+    const char *a = block->a + row * block->a_step;
+    const char *b = block->b + column * block->b_step;
+    int64_t left = block->depth;
+    VECTOR sums[DOT_ROWS][DOT_COLUMNS] = {{{0}}};
+    if (rows == 1) {
+        /* A lone sum would wait for itself at every step. */
+        for (; left >= DOT_ROWS * LANES; left -= DOT_ROWS * LANES) {
+            UNROLLED for (int r = 0; r < DOT_ROWS; r++, a += VEC_BYTES, b += VEC_BYTES) {
+                sums[r][0] = FUSED(NAME(vload)(a, LANES), NAME(vload)(b, LANES), sums[r][0]);
+            }
+        }
+        sums[0][0] = (sums[0][0] + sums[1][0]) + (sums[2][0] + sums[3][0]);
+    }
+    ROLLED for (; left >= LANES; left -= LANES, a += VEC_BYTES, b += VEC_BYTES) {
+        if (rows > 1) {
+            prefetch_next_rows(a, block->a_step, rows);
+        }
+        NAME(dot_step)(sums, rows, columns, block, a, b, LANES);
+    }
+    if (left > 0) {
+        NAME(dot_step)(sums, rows, columns, block, a, b, left);
+    }
+    UNROLLED for (int64_t r = 0; r < rows; r++) {
+        SCALAR *c = (SCALAR *)(block->c + (row + r) * block->c_step) + column;
+        UNROLLED for (int j = 0; j < columns; j++) {
+            c[j] = NAME(total)(sums[r][j]) + (block->accumulate ? c[j] : 0);
+        }
+    }
+}
+
+static void NAME(dots)(const matmul_block *block) {
+    int64_t row = 0;
+    for (; row + DOT_ROWS <= block->rows; row += DOT_ROWS) {
+        int64_t column = 0;
+        for (; column + DOT_COLUMNS <= block->columns; column += DOT_COLUMNS) {
+            NAME(dot_tile)(block, row, column, DOT_ROWS, DOT_COLUMNS);
+        }
+        for (; column < block->columns; column++) {
+            NAME(dot_tile)(block, row, column, DOT_ROWS, 1);
+        }
+    }
+    for (; row < block->rows; row++) {
+        for (int64_t column = 0; column < block->columns; column++) {
+            NAME(dot_tile)(block, row, column, 1, 1);
+        }
+    }
+}
+
+const matmul_tiles CPU_ISA_NAME(NAME(matmul_tiles)) = {
+    .multiply = NAME(multiply),
+    .dots = NAME(dots),
+    .lane_size = LANE_SIZE,
+    .lanes = LANES,
+    .panel = PANEL_VECTORS * LANES,
+    .block_bytes = BLOCK_BYTES,
+    .masks = HAS_MASKS,
+};
+
+#undef LANE
+#undef FUSED
