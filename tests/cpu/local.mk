@@ -1,1 +1,2 @@
 # The targets of tests/cpu.
+include tests/cpu/matmul.mk

@@ -1,0 +1,245 @@
+/* What the openblas plugin asks of its library, seen through a stand-in. */
+#include "cpu/products.h"
+#include "openblas/standin.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const char *const standins[] = {STANDIN("narrow"), STANDIN("wide"), STANDIN("renamed")};
+
+static standin_call last;
+static atomic_int calls;
+static atomic_int inside;
+static atomic_int crowded;
+
+static void choose(const char *path) {
+    setenv("TENON_OPENBLAS_LIBRARY", path, 1);
+    setenv("TENON_BACKEND", "openblas", 1);
+    setenv("TENON_STRICT", "1", 1);
+}
+
+static standin *state_of(const char *path) {
+    void *handle = dlopen(path, RTLD_NOW);
+    ck_assert_msg(handle, "%s", dlerror());
+    return ((standin * (*)(void)) dlsym(handle, "standin_state"))();
+}
+
+static standin *watch(const char *path, bool (*hook)(const standin_call *)) {
+    choose(path);
+    standin *state = state_of(path);
+    state->hook = hook;
+    return state;
+}
+
+static bool record(const standin_call *call) {
+    last = *call;
+    calls++;
+    return false;
+}
+
+/* Multiplies row-major operands that lie at one address, which the hook keeps from being read. */
+static tenon_status multiply(int64_t count, int64_t m, int64_t n, int64_t k, float *data) {
+    tenon_tensor *a = borrow(data, F32, SHAPE(count, m, k));
+    tenon_tensor *b = borrow(data, F32, SHAPE(count, k, n));
+    tenon_tensor *c = NULL;
+    tenon_status status = tenon_matmul(a, b, &c);
+    tenon_release(a);
+    tenon_release(b);
+    tenon_release(c);
+    return status;
+}
+
+static float zeros[1 << 16];
+
+START_TEST(every_layout_of_blas_is_served_with_valid_arguments) {
+    choose(standins[_i]);
+    uint64_t seed = (uint64_t)_i;
+    for (int i = 0; i < 300; i++) {
+        check_product(random_product(F32, 24, BLAS_LAYOUTS, &seed));
+    }
+    for (layout vector = STEPPED_ROWS; vector <= REVERSED; vector++) {
+        check_product((product_case){F32, 9, 1, 7, .b = vector, .c = vector});
+        check_product((product_case){F32, 1, 9, 7, .a = vector, .c = vector});
+        check_product((product_case){F32, 1, 1, 7, .a = vector});
+    }
+}
+END_TEST
+
+START_TEST(the_shapes_choose_the_routine_and_nothing_is_copied) {
+    static const struct {
+        int64_t m, n;
+        const char *routine;
+    } cases[] = {{4, 5, "gemm"}, {4, 1, "gemv"}, {1, 5, "gemv"}, {1, 1, "dot"}};
+    watch(standins[0], record);
+    ASSERT_OK(multiply(1, cases[_i].m, cases[_i].n, 3, zeros));
+    ck_assert_str_eq(last.routine, cases[_i].routine);
+    ck_assert(last.a == zeros && last.b == zeros);
+}
+END_TEST
+
+START_TEST(other_layouts_and_dtypes_are_declined) {
+    watch(standins[0], record);
+    tenon_tensor *row = borrow(zeros, F32, SHAPE(1, 4));
+    tenon_tensor *integers = borrow(zeros, I32, SHAPE(4, 4));
+    tenon_tensor *repeated;
+    tenon_tensor *result;
+    ASSERT_OK(tenon_broadcast_to(row, SHAPE(4, 4), &repeated));
+    ASSERT_FAILS(tenon_matmul(repeated, repeated, &result), TENON_UNSUPPORTED, "matmul");
+    ASSERT_FAILS(tenon_matmul(integers, integers, &result), TENON_UNSUPPORTED, "matmul");
+    ck_assert_int_eq(calls, 0);
+    tenon_release(row);
+    tenon_release(integers);
+    tenon_release(repeated);
+}
+END_TEST
+
+START_TEST(a_size_past_32_bits_goes_whole_to_a_wide_library_and_never_to_a_narrow_one) {
+    watch(standins[_i], record);
+    int64_t k = ((int64_t)1 << 32) + 3;
+    float *data = mmap(NULL, k * sizeof *data, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    ck_assert(data != MAP_FAILED);
+    ck_assert_int_eq(multiply(1, 1, 1, k, data), _i == 0 ? TENON_UNSUPPORTED : TENON_OK);
+    ck_assert_int_eq(last.k, _i == 0 ? 0 : k);
+}
+END_TEST
+
+START_TEST(the_library_is_not_opened_until_it_is_chosen) {
+    setenv("TENON_OPENBLAS_LIBRARY", standins[0], 1);
+    check_product((product_case){F32, 4, 4, 4, .a = ROW_MAJOR});
+    ck_assert_ptr_null(dlopen(standins[0], RTLD_NOW | RTLD_NOLOAD));
+    const tenon_backend *backend;
+    ASSERT_OK(tenon_find_backend("openblas", &backend));
+    ck_assert_ptr_nonnull(dlopen(standins[0], RTLD_NOW | RTLD_NOLOAD));
+}
+END_TEST
+
+START_TEST(a_missing_library_says_what_to_install_and_cpu_still_works) {
+    setenv("TENON_OPENBLAS_LIBRARY", "/absent/lib%s.so", 1);
+    const tenon_backend *backend;
+    ASSERT_FAILS(tenon_find_backend("openblas", &backend), TENON_DEVICE, "/absent/lib%s.so");
+    ASSERT_FAILS(tenon_find_backend("openblas", &backend), TENON_DEVICE, "install libopenblas0");
+    check_product((product_case){F32, 4, 4, 4, .a = ROW_MAJOR});
+}
+END_TEST
+
+START_TEST(a_library_that_is_not_openblas_is_an_error_and_not_a_fallback) {
+    choose("libm.so.6");
+    unsetenv("TENON_STRICT");
+    ck_assert_int_ne(multiply(1, 2, 2, 2, zeros), TENON_OK);
+    ck_assert_ptr_nonnull(
+        strstr(tenon_last_error(), "libm.so.6 has no symbol openblas_get_config"));
+}
+END_TEST
+
+START_TEST(the_library_sees_a_short_timeout_and_the_environment_is_as_before) {
+    choose(standins[0]);
+    unsetenv("OPENBLAS_THREAD_TIMEOUT");
+    char **before = environ;
+    ASSERT_OK(multiply(1, 2, 2, 2, zeros));
+    ck_assert_int_eq(state_of(standins[0])->timeout, 18);
+    ck_assert(environ == before && !getenv("OPENBLAS_THREAD_TIMEOUT"));
+}
+END_TEST
+
+START_TEST(the_users_timeout_is_kept) {
+    choose(standins[0]);
+    setenv("OPENBLAS_THREAD_TIMEOUT", "25", 1);
+    ASSERT_OK(multiply(1, 2, 2, 2, zeros));
+    ck_assert_int_eq(state_of(standins[0])->timeout, 25);
+    ck_assert_pstr_eq(getenv("OPENBLAS_THREAD_TIMEOUT"), "25");
+}
+END_TEST
+
+START_TEST(a_call_has_tenons_thread_count_and_the_hosts_comes_back) {
+    standin *state = watch(standins[0], record);
+    for (int32_t threads = 1; threads <= 3; threads++) {
+        ASSERT_OK(tenon_set_threads(TENON_THREAD, threads, NULL));
+        ASSERT_OK(multiply(1, 128, 128, 128, zeros));
+        ck_assert_int_eq(last.threads, threads);
+        ck_assert_int_eq(state->threads, STANDIN_THREADS);
+    }
+}
+END_TEST
+
+static bool count_single_threaded(const standin_call *call) {
+    calls += call->threads == 1;
+    return false;
+}
+
+START_TEST(a_batch_of_small_products_leaves_the_librarys_threads_idle) {
+    watch(standins[0], count_single_threaded);
+    ASSERT_OK(tenon_set_threads(TENON_THREAD, 3, NULL));
+    ASSERT_OK(multiply(10, 80, 80, 80, zeros));
+    ck_assert_int_eq(calls, 10);
+}
+END_TEST
+
+static bool linger(const standin_call *call) {
+    (void)call;
+    crowded |= ++inside > 1;
+    calls++;
+    usleep(50000);
+    inside--;
+    return false;
+}
+
+static void *multiply_small(void *unused) {
+    ASSERT_OK(multiply(1, 2, 2, 2, zeros));
+    return unused;
+}
+
+START_TEST(a_build_without_pthreads_has_one_caller_at_a_time) {
+    watch(standins[0], linger)->parallel = _i ? 2 : 0;
+    pthread_t threads[3];
+    for (int i = 0; i < COUNT_OF(threads); i++) {
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, multiply_small, NULL), 0);
+    }
+    for (int i = 0; i < COUNT_OF(threads); i++) {
+        pthread_join(threads[i], NULL);
+    }
+    ck_assert(calls == COUNT_OF(threads) && !crowded);
+}
+END_TEST
+
+START_TEST(fork_waits_for_a_call_in_progress) {
+    watch(standins[0], linger);
+    pthread_t thread;
+    ck_assert_int_eq(pthread_create(&thread, NULL, multiply_small, NULL), 0);
+    while (calls == 0) {
+        usleep(100);
+    }
+    pid_t child = fork();
+    if (child == 0) {
+        _exit(inside);
+    }
+    int status;
+    ck_assert(waitpid(child, &status, 0) == child && status == 0);
+    pthread_join(thread, NULL);
+}
+END_TEST
+
+int main(void) {
+    Suite *suite = suite_create("openblas calls");
+    TCase *tests = tcase_create("calls");
+    tcase_add_loop_test(tests, every_layout_of_blas_is_served_with_valid_arguments, 0, 3);
+    tcase_add_loop_test(tests, the_shapes_choose_the_routine_and_nothing_is_copied, 0, 4);
+    tcase_add_test(tests, other_layouts_and_dtypes_are_declined);
+    tcase_add_loop_test(
+        tests, a_size_past_32_bits_goes_whole_to_a_wide_library_and_never_to_a_narrow_one, 0, 3);
+    tcase_add_test(tests, the_library_is_not_opened_until_it_is_chosen);
+    tcase_add_test(tests, a_missing_library_says_what_to_install_and_cpu_still_works);
+    tcase_add_test(tests, a_library_that_is_not_openblas_is_an_error_and_not_a_fallback);
+    tcase_add_test(tests, the_library_sees_a_short_timeout_and_the_environment_is_as_before);
+    tcase_add_test(tests, the_users_timeout_is_kept);
+    tcase_add_test(tests, a_call_has_tenons_thread_count_and_the_hosts_comes_back);
+    tcase_add_test(tests, a_batch_of_small_products_leaves_the_librarys_threads_idle);
+    tcase_add_loop_test(tests, a_build_without_pthreads_has_one_caller_at_a_time, 0, 2);
+    tcase_add_test(tests, fork_waits_for_a_call_in_progress);
+    suite_add_tcase(suite, tests);
+    return run_suite(suite);
+}
