@@ -4,6 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
+import embed_model
 import pytest
 
 SOURCE = Path(__file__).resolve().parent.parent
@@ -56,3 +57,9 @@ def run():
 def tenon_command(prefix, run):
     """Runs the installed `tenon` command."""
     return lambda *arguments, **options: run(prefix / "bin" / "tenon", *arguments, **options)
+
+
+@pytest.fixture(scope="session")
+def embed(source, prefix, run, tmp_path_factory):
+    """The built docs/examples/embed. `embed.check(env)` compares it with a NumPy reference."""
+    return embed_model.Example(source, prefix, run, tmp_path_factory.mktemp("embed"))

@@ -1,1 +1,2 @@
 # The targets of docs/examples.
+include docs/examples/embed/local.mk

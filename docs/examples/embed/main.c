@@ -1,0 +1,86 @@
+/* Reads one sentence a line, as token ids, and prints one embedding a line. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include "encoder.h"
+#include "weights.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SPACE " \t\r\n"
+
+enum { BATCH = 128, WIDTH = 512, DEFAULT_HEADS = 12 };
+
+typedef struct {
+    int32_t ids[BATCH][WIDTH];
+    int32_t lengths[BATCH];
+    int64_t count;
+    long lines_read;
+    char *line;
+    size_t line_size;
+} batch;
+
+static tenon_status read_number(const char *word, int32_t *out) {
+    char *end;
+    long long value = strtoll(word, &end, 10);
+    if (end == word || *end || value < INT32_MIN || value > INT32_MAX) {
+        return invalid("\"%.40s\" is not a 32-bit integer", word);
+    }
+    *out = (int32_t)value;
+    return TENON_OK;
+}
+
+/* Leaves `count` at 0 at the end of the input. */
+static tenon_status read_batch(batch *input) {
+    input->count = 0;
+    while (input->count < BATCH && getline(&input->line, &input->line_size, stdin) >= 0) {
+        input->lines_read++;
+        int32_t length = 0;
+        for (char *word = strtok(input->line, SPACE); word; word = strtok(NULL, SPACE)) {
+            if (length == WIDTH) {
+                return invalid("line %ld has more than %d tokens", input->lines_read, WIDTH);
+            }
+            TRY(read_number(word, &input->ids[input->count][length++]));
+        }
+        input->lengths[input->count++] = length;
+    }
+    return ferror(stdin) ? invalid("cannot read the standard input") : TENON_OK;
+}
+
+static tenon_status embed_lines(const encoder *model, batch *input, float *embeddings) {
+    int64_t size = encoder_size(model);
+    do {
+        TRY(read_batch(input));
+        TRY(encoder_run(model, input->ids[0], input->lengths, input->count, WIDTH, embeddings));
+        for (int64_t i = 0; i < input->count * size; i++) {
+            printf("%.9g%c", embeddings[i], (i + 1) % size ? ' ' : '\n');
+        }
+    } while (input->count == BATCH);
+    return fflush(stdout) || ferror(stdout) ? invalid("cannot write the embeddings") : TENON_OK;
+}
+
+int main(int argc, char **argv) {
+    int32_t heads = DEFAULT_HEADS;
+    if (argc < 2 || argc > 3 || argv[1][0] == '-' ||
+        (argc == 3 && read_number(argv[2], &heads) != TENON_OK)) {
+        fputs("Usage: embed MODEL.safetensors [HEADS] < TOKEN_IDS\n", stderr);
+        return 2;
+    }
+    static batch input;
+    encoder *model;
+    tenon_status status = encoder_open(argv[1], heads, &model);
+    if (status == TENON_OK) {
+        float *embeddings = calloc((size_t)encoder_size(model) * BATCH, sizeof *embeddings);
+        status = embeddings ? embed_lines(model, &input, embeddings)
+                            : tenon_fail(TENON_NO_MEMORY, "no memory for the embeddings");
+        free(embeddings);
+    }
+    if (status != TENON_OK) {
+        fprintf(stderr, "embed: %s\n", tenon_last_error());
+    }
+    free(input.line);
+    encoder_close(model);
+    return status == TENON_OK ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,87 @@
+"""docs/examples/embed on small seeded weights."""
+
+import struct
+from pathlib import Path
+
+import numpy as np
+import pytest
+from embed_model import LAYERS, POSITIONS, VOCABULARY, safetensors, seeded_weights
+
+QUERY = "encoder.layer.1.attention.self.query.weight"
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("backend", ["cpu", "openblas"])
+def test_embeddings_equal_the_reference(embed, backend, threads):
+    embed.check({"TENON_BACKEND": backend, "TENON_THREADS": threads})
+
+
+@pytest.mark.parametrize("lengths", [[2] * 131, [POSITIONS] * 30], ids=["many", "long"])
+def test_a_batch_of_several_passes_equals_the_reference(embed, lengths):
+    embed.check({}, lengths)
+
+
+@pytest.mark.parametrize("backend", ["cpu", "openblas"])
+def test_the_trace_shows_who_ran_each_matmul(embed, backend):
+    log = embed.check({"TENON_BACKEND": backend, "TENON_LOG": "trace"}, lengths=[5])
+    lines = [line for line in log.splitlines() if "matmul" in line]
+    assert len(lines) == LAYERS * 9  # Six dense layers, two for attention, and one at load.
+    assert all(("openblas" in line) == (backend == "openblas") for line in lines)
+
+
+def test_an_openblas_with_64_bit_integers_and_other_names_works(embed):
+    found = list((Path(np.__file__).parent.parent / "numpy.libs").glob("*openblas64*"))
+    if not found:
+        pytest.skip("this NumPy does not bundle an OpenBLAS with 64-bit integers")
+    embed.check({"TENON_BACKEND": "openblas", "TENON_OPENBLAS_LIBRARY": found[0]})
+
+
+def changed(name, change):
+    weights = seeded_weights()
+    weights[name] = change(weights[name])
+    return safetensors({name: array for name, array in weights.items() if array is not None})
+
+
+GOOD = safetensors(seeded_weights())
+BAD_MODELS = {
+    "missing": (changed(QUERY, lambda _: None), f'has no weight "{QUERY}"'),
+    "misshapen": (changed(QUERY, lambda w: w[:, 1:]), "[48,47], and the model needs [48,48]"),
+    "flat": (changed(QUERY, np.ravel), "[2304], and the model needs [48,48]"),
+    "half": (changed(QUERY, lambda w: w.astype(np.float16)), "F16, and the model needs F32"),
+    "cut short": (GOOD[:-4], "is the file cut short?"),
+    "empty": (b"", "is not a safetensors file"),
+    "text": (b"version 1 of a large file's pointer\n", "is not a safetensors file"),
+    "huge header": (struct.pack("<Q", 1 << 63) + b"{}", "a header of 9223372036854775808 bytes"),
+}
+
+
+@pytest.mark.parametrize("case", BAD_MODELS)
+def test_a_bad_model_is_refused_with_the_values(embed, case):
+    model, message = BAD_MODELS[case]
+    assert message in embed(model, "1 2\n", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"1\n2 {VOCABULARY}\n", "sentence 2 has the token id 50, and the vocabulary has 0 to 49"),
+        ("-1\n", "the token id -1"),
+        ("1\n\n", "sentence 2 has 0 tokens"),
+        ("1 " * (POSITIONS + 1), "41 tokens, and must have 1 to 40"),
+        ("1 " * 513, "line 1 has more than 512 tokens"),
+        ("1 %s\n", '"%s" is not a 32-bit integer'),
+    ],
+    ids=range(6),
+)
+def test_bad_tokens_are_refused_with_the_values(embed, text, message):
+    result = embed(GOOD, text, status=1)
+    assert message in result.stderr
+    assert result.stdout == ""
+
+
+def test_heads_must_divide_the_hidden_size(embed):
+    assert "5 heads do not divide the hidden size, 48" in embed(GOOD, "1", 5, status=1).stderr
+
+
+def test_windows_line_ends_and_tabs_change_nothing(embed):
+    assert embed(GOOD, " 1\t2 \r\n3").stdout == embed(GOOD, "1 2\n3\n").stdout != ""
