@@ -11,6 +11,7 @@ tenon_cpu_la_LIBADD = -lm
 
 CPU_ISA_SOURCES = plugins/cpu/lookup.c
 
+include plugins/cpu/math/local.mk
 include plugins/cpu/matmul/local.mk
 
 noinst_HEADERS += \

@@ -6,7 +6,7 @@ typedef cpu_loop loop_finder(op_id op, dtype_id dtype);
 typedef tenon_kernel kernel_finder(const char *op, DLDataType dtype);
 
 /* Inner loops of elementwise ops, which the iterator and expressions run. */
-#define LOOP_FINDERS(X)
+#define LOOP_FINDERS(X) X(cpu_math_float32) X(cpu_math_float64) X(cpu_math_complex)
 
 /* Whole kernels, for all other ops. */
 #define KERNEL_FINDERS(X) X(find_matmul)

@@ -1,0 +1,120 @@
+/* pow and rsqrt. */
+#ifndef CPU_MATH_POWER_H
+#define CPU_MATH_POWER_H
+
+#include "cpu/math/exponential.h"
+#include "cpu/math/logarithm.h"
+
+/* An exponent of this size takes every base but 1 out of range. */
+#define HUGE_EXPONENT BY_PRECISION(0x1p32F, 0x1p64)
+
+VEC_INLINE vreal vector_rsqrt(vreal x) {
+#if VEC_AVX512
+    /* Newton's steps from a 14-bit estimate leave the divider, which is slow at this width, idle.
+     */
+    vreal estimate = BY_PRECISION(_mm512_rsqrt14_ps, _mm512_rsqrt14_pd)(x);
+    vreal y = estimate;
+    for (int step = 0; step < BY_PRECISION(1, 2); step++) {
+        y = mul_add(y * (real)0.5, sub_product(splat(1), x * y, y), y);
+    }
+    return choose(is_nan(y), estimate, y);
+#else
+    return 1 / square_root(x);
+#endif
+}
+
+/* exp(y log(base)). Only the last addition rounds by much, so a power that `real` can hold, such
+ * as 3^4, comes out exactly. */
+VEC_INLINE vreal positive_power(log_argument base, vreal y) {
+    vpair logarithm = long_log(base);
+    vpair product = exact_product(y, logarithm.high);
+    vreal high = at_least(at_most(product.high, splat(EXP_HIGHEST)), splat(EXP_LOWEST));
+    vreal low =
+        choose(is_equal(high, product.high), mul_add(y, logarithm.low, product.low), splat(0));
+
+    vreal rounded = mul_add(high, splat(LOG2_E), splat(ROUNDER));
+    vreal whole = rounded - ROUNDER;
+    vpair rest = ordered_sum(mul_add(whole, splat(-ln2_parts[0]), high),
+                             mul_add(whole, splat(-ln2_parts[1]), low));
+    vreal r = rest.high;
+    vpair linear = ordered_sum(splat(1), r);
+    low = mul_add(POLYNOMIAL(exp_terms, r), r * r, mul_add(rest.low, linear.high, linear.low));
+    return times_power_of_two(linear.high + low, rounded);
+}
+
+/* For a >= 0. */
+VEC_INLINE vmask is_whole(vreal a) {
+    return is_at_most(splat(WHOLE_FROM), a) | is_equal((a + WHOLE_FROM) - WHOLE_FROM, a);
+}
+
+/* pow with C's rules for signs, zeros, infinities and NaN. */
+static __attribute__((noinline)) vreal signed_power(vreal x, vreal y) {
+    vreal a = magnitude(x);
+    vreal size = at_most(magnitude(y), splat(HUGE_EXPONENT));
+    vreal result = positive_power(split_positive(a), with_sign_of(size, y));
+
+    vmask zero = is_equal(a, splat(0));
+    vmask extreme = zero | is_equal(a, splat(INFINITY));
+    vreal limit = choose(zero ^ is_less(y, splat(0)), splat(0), splat(INFINITY));
+    result = choose(extreme, limit, result);
+
+    vmask whole = is_whole(size);
+    result = choose(whole & ~is_whole(size * (real)0.5), with_sign_of(result, x), result);
+    vmask undefined = is_less(x, splat(0)) & ~whole & ~extreme;
+    result = choose(undefined | is_nan(x) | is_nan(y), splat(NAN), result);
+    return choose(is_equal(x, splat(1)) | is_equal(y, splat(0)), splat(1), result);
+}
+
+/* pow takes -0 and -infinity to a fractional power as if they were positive. */
+VEC_INLINE vreal radicand(vreal x) {
+    return choose(is_equal(x, splat(0)) | is_equal(x, splat(-INFINITY)), magnitude(x), x);
+}
+
+#define SIMPLE_POWER(name, value)                                                                  \
+    VEC_INLINE vreal name(vreal x) {                                                               \
+        return value;                                                                              \
+    }
+
+SIMPLE_POWER(first_power, x)
+SIMPLE_POWER(second_power, (x * x))
+SIMPLE_POWER(third_power, (x * x * x))
+SIMPLE_POWER(half_power, square_root(radicand(x)))
+SIMPLE_POWER(inverse_power, 1 / x)
+SIMPLE_POWER(inverse_second_power, 1 / x / x)
+SIMPLE_POWER(inverse_half_power, vector_rsqrt(radicand(x)))
+
+/* The exponents that programs use most have formulas of their own: X(name, exponent). */
+#define SIMPLE_POWERS(X)                                                                           \
+    X(first_power, 1)                                                                              \
+    X(second_power, 2)                                                                             \
+    X(third_power, 3)                                                                              \
+    X(half_power, 0.5F)                                                                            \
+    X(inverse_power, -1)                                                                           \
+    X(inverse_second_power, -2)                                                                    \
+    X(inverse_half_power, -0.5F)
+
+/* Such an exponent gets its formula in any lane, so that a result is the same whether the exponent
+ * came as a scalar or among others. */
+static __attribute__((noinline)) vreal with_simple_powers(vreal x, vreal y, vreal result) {
+#define X(name, exponent)                                                                          \
+    if (any_of(is_equal(y, splat(exponent)))) {                                                    \
+        result = choose(is_equal(y, splat(exponent)), name(x), result);                            \
+    }
+    SIMPLE_POWERS(X)
+#undef X
+    return result;
+}
+
+VEC_INLINE vreal vector_pow(vreal x, vreal y) {
+    vreal size = magnitude(y);
+    vmask usual = is_positive_normal(x) & is_less(size, splat(HUGE_EXPONENT));
+    vreal result = __builtin_expect(all_of(usual), 1) ? positive_power(split_normal(x), y)
+                                                      : signed_power(x, y);
+    vreal leading_bits = (vreal)((vbits)size & ~(MANTISSA_MASK >> 1));
+    if (__builtin_expect(any_of(is_equal(at_most(leading_bits, splat(3)), size)), 0)) {
+        return with_simple_powers(x, y, result);
+    }
+    return result;
+}
+
+#endif
