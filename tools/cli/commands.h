@@ -16,5 +16,7 @@ extern const cli_command cli_info_command;
 extern const cli_command cli_run_command;
 extern const cli_command cli_eval_command;
 extern const cli_command cli_bench_command;
+extern const cli_command cli_check_command;
+extern const cli_command cli_new_command;
 
 #endif

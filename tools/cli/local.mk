@@ -25,3 +25,6 @@ tenon_SOURCES = \
 	tools/cli/run/summary.c tools/cli/run/summary.h
 tenon_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tools/cli
 tenon_LDADD = libtenon.la -lm
+
+include tools/cli/check/local.mk
+include tools/cli/new/local.mk

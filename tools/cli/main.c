@@ -10,10 +10,8 @@
 #include <tenon/runtime.h>
 
 static const cli_command *const commands[] = {
-    &cli_info_command,
-    &cli_run_command,
-    &cli_eval_command,
-    &cli_bench_command,
+    &cli_info_command,  &cli_run_command,   &cli_eval_command,
+    &cli_bench_command, &cli_check_command, &cli_new_command,
 };
 
 static void print_usage(FILE *stream) {

@@ -1,0 +1,36 @@
+/* Ops that are tested in the same way. */
+#ifndef TENON_CHECK_FAMILY_H
+#define TENON_CHECK_FAMILY_H
+
+#include "check/backend/trial.h"
+
+typedef enum {
+    TWIN_NONE,
+    TWIN_ONE_THREAD, /* the thread count must not change a bit */
+    TWIN_MIRRORED,   /* nor must position or layout */
+    TWIN_SPLIT,      /* the ops one by one */
+    TWIN_PLAIN,      /* there is no reference but the kernel on compact operands */
+} twin_kind;
+
+struct family {
+    void (*try_all)(session *self);
+    /* Adds the inputs, attributes and outputs of the problem's trial; false if it does not apply.
+     */
+    bool (*pose)(problem *self);
+    /* False if an output is wrong. NULL if there is no reference. */
+    bool (*judge)(problem *self);
+    twin_kind twin;
+    bool moves_any_dtype;
+};
+
+extern const family elementwise_family, cast_family, fill_family, expression_family, reduce_family,
+    softmax_family, layer_norm_family, matmul_family, take_family, concat_family, plugin_op_family;
+
+/* The trials that suit any elementwise kernel, as changes to `recipe`. */
+void try_elementwise(session *self, trial recipe, int32_t input_count);
+/* Judges each element by `reference`; one that repeats an earlier one must equal that. */
+bool judge_elements(problem *self, expectation (*reference)(const problem *self, int64_t index));
+/* An op that only moves a bool may keep a byte such as 2. This makes it 1 for the judge. */
+void accept_moved_bools(problem *self);
+
+#endif

@@ -1,0 +1,94 @@
+/* Series of trials that every family uses. Off the host each is cut down to a few. */
+#include "check/backend/family.h"
+#include "check/bytes.h"
+#include "common/arguments.h"
+
+/* Odd, so that the work does not split evenly. */
+enum { THREADS = 3 };
+
+bool has_failed(const session *self) {
+    return self->record->finding.cause != CAUSE_NONE;
+}
+
+void try_one(session *self, trial recipe) {
+    if (has_failed(self)) {
+        return;
+    }
+    check_case *record = self->record;
+    recipe.seed = random_at((uint64_t)self->options->seed, self->trial_count++);
+    problem posed;
+    run attempt;
+    begin_problem(&posed, self, &recipe);
+    run_result result = solve(&posed, &attempt);
+    record->passed_calls += result == RUN_RIGHT;
+    record->declined_calls += result == RUN_DECLINED;
+    self->refusals += result == RUN_REFUSED;
+    if (result == RUN_WRONG) {
+        diagnose(self, &posed);
+    } else if (result == RUN_DECLINED || (result == RUN_REFUSED && record->declined_calls == 0)) {
+        record->finding.detail = posed.finding.detail;
+    }
+    scope_end(&posed.scope);
+}
+
+void try_lengths(session *self, trial recipe, int32_t axis) {
+    static const int64_t all[] = {1,  2,  3,  4,  5,  7,   8,   9,   15,  16,  17, 31,
+                                  32, 33, 63, 64, 65, 127, 128, 129, 255, 256, 257};
+    static const int64_t few[] = {1, 35, 259};
+    for (int i = 0; i < (self->is_brief ? CLI_COUNT(few) : CLI_COUNT(all)); i++) {
+        recipe.sizes[axis] = self->is_brief ? few[i] : all[i];
+        try_one(self, recipe);
+    }
+}
+
+void try_layouts(session *self, trial recipe, int32_t input_count) {
+    static const struct {
+        layout layout;
+        unsigned operands;
+        bool is_in_brief;
+    } choices[] = {
+        {LAYOUT_UNALIGNED, ALL, true},
+        {LAYOUT_UNALIGNED, OUTPUTS, false},
+        {LAYOUT_STEPPED, FIRST_INPUT, false},
+        {LAYOUT_STEPPED, SECOND_INPUT, false},
+        {LAYOUT_STEPPED, LATER_INPUTS, false},
+        {LAYOUT_STEPPED, OUTPUTS, false},
+        {LAYOUT_STEPPED, ALL, true},
+        {LAYOUT_PADDED, ALL, false},
+        {LAYOUT_TRANSPOSED, FIRST_INPUT, true},
+        {LAYOUT_TRANSPOSED, SECOND_INPUT, false},
+        {LAYOUT_TRANSPOSED, OUTPUTS, false},
+        {LAYOUT_COLUMNS, ALL, false},
+        {LAYOUT_REVERSED, INPUTS, true},
+        {LAYOUT_REVERSED, ALL, false},
+        {LAYOUT_FENCED, ALL, false},
+    };
+    for (int i = 0; i < CLI_COUNT(choices); i++) {
+        recipe.layout = choices[i].layout;
+        recipe.operands = choices[i].operands;
+        bool is_absent = (recipe.operands == SECOND_INPUT && input_count < 2) ||
+                         (recipe.operands == LATER_INPUTS && input_count < 3);
+        if (!is_absent && (choices[i].is_in_brief || !self->is_brief)) {
+            try_one(self, recipe);
+        }
+    }
+}
+
+void try_broadcasts(session *self, trial recipe, int32_t input_count) {
+    recipe.layout = LAYOUT_BROADCAST;
+    for (int32_t input = 0; input < input_count && input < 3; input++) {
+        recipe.operands = 1U << input;
+        /* A column, and then a row. */
+        for (unsigned axes = 1; axes <= 2; axes++) {
+            recipe.repeated_axes = axes;
+            if (!self->is_brief || (unsigned)input % 2 + 1 == axes) {
+                try_one(self, recipe);
+            }
+        }
+    }
+}
+
+void try_large(session *self, trial recipe) {
+    recipe.threads = THREADS;
+    try_one(self, recipe);
+}

@@ -1,0 +1,139 @@
+/* softmax and layer_norm. */
+#include "check/backend/family.h"
+
+#include <math.h>
+
+enum {
+    MOTIF_OFFSET = 1, /* far from 0, where the naive formulas overflow or cancel */
+    MOTIF_NAN,
+    MOTIF_MASKED,   /* softmax: some elements are -inf */
+    MOTIF_CONSTANT, /* softmax: the first row is all -inf; layer_norm: it has no variance */
+};
+
+/* layer_norm's variant. */
+enum { WITH_WEIGHT = 1, WITH_BIAS = 2 };
+
+static const double eps = 1e-3;
+
+static void try_rows(session *self) {
+    trial recipe = {.rank = 2, .sizes = {3, 37}, .variant = WITH_WEIGHT | WITH_BIAS};
+    int32_t input_count = self->family == &softmax_family ? 1 : 3;
+    try_lengths(self, recipe, 1);
+    for (trial other = recipe; input_count > 1 && other.variant-- > 0;) {
+        try_one(self, other);
+    }
+    for (trial other = recipe; ++other.motif <= MOTIF_CONSTANT;) {
+        try_one(self, other);
+    }
+    try_layouts(self, recipe, input_count);
+    try_broadcasts(self, recipe, input_count);
+    try_layouts(self, (trial){.rank = 3, .sizes = {2, 19, 5}, .variant = WITH_BIAS}, 1);
+    recipe.sizes[0] = self->large_size / 771 + 1;
+    recipe.sizes[1] = 771;
+    try_large(self, recipe);
+    recipe.sizes[0] = 2;
+    recipe.sizes[1] = self->large_size / 4 + 1;
+    try_large(self, recipe);
+    recipe.sizes[1] = rival_size(self) / 2 + 1;
+    try_rivals(self, recipe);
+}
+
+static void pose_rows(problem *self, long double constant) {
+    const trial *recipe = &self->trial;
+    const element_type *type = self->session->type;
+    array *input = add_input(self, type, recipe->rank, recipe->sizes, 1);
+    add_output(self, type, recipe->rank, recipe->sizes);
+    self->is_inexact = true;
+    for (int64_t i = 0; recipe->motif == MOTIF_OFFSET && i < input->count; i++) {
+        store_number(type, element_at(input, i), (number){number_at(input, i).re + 1000, 0});
+    }
+    if (recipe->motif == MOTIF_NAN) {
+        plant(self, input, 0, (number){NAN, 0});
+    }
+    for (uint64_t i = 0; recipe->motif == MOTIF_MASKED && i < 30; i++) {
+        plant(self, input, i, (number){constant, 0});
+    }
+    for (int64_t i = 0; recipe->motif == MOTIF_CONSTANT && i < input->shape[input->rank - 1]; i++) {
+        store_number(type, element_at(input, i), (number){constant, 0});
+    }
+}
+
+static bool pose_softmax(problem *self) {
+    pose_rows(self, -INFINITY);
+    tenon_attrs_set_int(self->attrs, "axis", -1);
+    return true;
+}
+
+static bool judge_softmax(problem *self) {
+    const array *input = &self->inputs[0];
+    int64_t length = input->shape[input->rank - 1];
+    long double *powers = scope_allocate(&self->scope, (size_t)length * sizeof *powers);
+    for (int64_t first = 0; first < input->count; first += length) {
+        long double greatest = -INFINITY, sum = 0;
+        for (int64_t i = 0; i < length; i++) {
+            powers[i] = number_at(input, first + i).re;
+            greatest = powers[i] > greatest ? powers[i] : greatest;
+        }
+        for (int64_t i = 0; i < length; i++) {
+            powers[i] = exp((double)(powers[i] - greatest));
+            sum += powers[i];
+        }
+        for (int64_t i = 0; i < length; i++) {
+            long double value = powers[i] / sum;
+            if (!expect(self, first + i,
+                        (expectation){{value, 0}, 96 * working_epsilon(input->type) * value})) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+const family softmax_family = {try_rows, pose_softmax, judge_softmax, TWIN_ONE_THREAD, false};
+
+static bool pose_layer_norm(problem *self) {
+    const trial *recipe = &self->trial;
+    pose_rows(self, 2.5);
+    for (int32_t wanted = WITH_WEIGHT; wanted <= WITH_BIAS; wanted++) {
+        array *vector =
+            add_input(self, self->session->type, 1, &recipe->sizes[recipe->rank - 1], 1);
+        vector->type = recipe->variant & wanted ? vector->type : NULL;
+    }
+    tenon_attrs_set_float(self->attrs, "eps", eps);
+    text_set(&self->note, "eps: %g", eps);
+    return true;
+}
+
+static bool judge_layer_norm(problem *self) {
+    const array *input = &self->inputs[0], *weights = &self->inputs[1], *biases = &self->inputs[2];
+    int64_t length = input->shape[input->rank - 1];
+    long double *row = scope_allocate(&self->scope, (size_t)length * sizeof *row);
+    for (int64_t first = 0; first < input->count; first += length) {
+        long double mean = 0, magnitude = 0, variance = 0;
+        for (int64_t i = 0; i < length; i++) {
+            row[i] = number_at(input, first + i).re;
+            mean += row[i] / length;
+            magnitude += fabsl(row[i]) / length;
+        }
+        for (int64_t i = 0; i < length; i++) {
+            variance += (row[i] - mean) * (row[i] - mean) / length;
+        }
+        long double scale = 1 / sqrtl(variance + eps);
+        for (int64_t i = 0; i < length; i++) {
+            long double weight = weights->type != NULL ? number_at(weights, i).re : 1;
+            long double bias = biases->type != NULL ? number_at(biases, i).re : 0;
+            long double scaled = (row[i] - mean) * scale * weight;
+            /* The first term is what the rounding of the mean costs. */
+            long double error =
+                8 * magnitude * scale * fabsl(weight) + 64 * fabsl(scaled) + fabsl(bias);
+            if (!expect(self, first + i,
+                        (expectation){{scaled + bias, 0}, error * working_epsilon(input->type)})) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+const family layer_norm_family = {try_rows, pose_layer_norm, judge_layer_norm, TWIN_ONE_THREAD,
+                                  false};
