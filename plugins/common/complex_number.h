@@ -47,14 +47,19 @@
 COMPLEX_ARITHMETIC(c64, f32, f)
 COMPLEX_ARITHMETIC(c128, f64, )
 
+/* hypot() is several times slower, and needed only where a square overflows or underflows. */
 COMMON_FUNCTION double scalar_abs_c128(scalar_c128 x) {
-    return hypot(x.real, x.imag);
+    double square = x.real * x.real + x.imag * x.imag;
+    return square > 0x1p-900 && square < 0x1p1000 ? sqrt(square) : hypot(x.real, x.imag);
+}
+
+COMMON_FUNCTION float magnitude_f32(float real, float imag) {
+    float root = (float)sqrt((double)real * real + (double)imag * imag);
+    return (fabsf(real) == INFINITY) | (fabsf(imag) == INFINITY) ? INFINITY : root;
 }
 
 COMMON_FUNCTION float scalar_abs_c64(scalar_c64 x) {
-    double real = x.real;
-    double imag = x.imag;
-    return isinf(real) || isinf(imag) ? INFINITY : (float)sqrt(real * real + imag * imag);
+    return magnitude_f32(x.real, x.imag);
 }
 
 /* One infinite part gives the direction; two give none. */

@@ -22,11 +22,46 @@ typedef void (*cpu_loop)(void *out, const void *a, const void *b, const void *c,
 
 enum { CPU_UNIFORM_BYTES = 256 };
 
+/* The inner loop that copies elements of 1, 2, 4, 8 or 16 bytes. */
+cpu_loop cpu_copy_loop(int32_t size);
+
+/* Copies between two tensors of one shape and dtype, and of any strides. */
+tenon_status cpu_copy(const DLTensor *out, const DLTensor *in, int32_t threads);
+
+/* Casts `count` compact elements, between any two dtypes. */
+void cpu_convert(void *out, dtype_id to, const void *in, dtype_id from, int64_t count);
+
+/* Rows and columns of elements in memory. Strides are in bytes. */
+typedef struct {
+    char *data;
+    int64_t row_stride;
+    int64_t column_stride;
+} cpu_grid;
+
+/* Moves elements of `size` bytes (1, 2, 4, 8 or 16) between a grid and a buffer of compact rows
+ * that lie `pitch` bytes apart. */
+typedef void cpu_tile_mover(char *buffer, int64_t pitch, const cpu_grid *grid, int64_t rows,
+                            int64_t columns, int32_t size);
+
+typedef struct {
+    cpu_tile_mover *gather; /* into the buffer, and up to 64 bytes past its end */
+    cpu_tile_mover *scatter;
+    /* Fills CPU_UNIFORM_BYTES with one element. */
+    void (*splat)(void *to, const void *element, int32_t size);
+    /* Copies a run, or repeats what `splat` made; with `streams`, past the caches. */
+    void (*deliver)(char *to, const char *from, int64_t bytes, int is_uniform, int streams);
+    /* Makes what was streamed visible to other threads. */
+    void (*fence)(void);
+} cpu_movers;
+
 /* All that was compiled for one instruction set. Each function gives NULL for what it lacks. */
 typedef struct {
     const char *name;
     cpu_loop (*find_loop)(op_id op, dtype_id dtype);
     tenon_kernel (*find_kernel)(const char *op, DLDataType dtype);
+    /* With `to_odd`, a step towards f16 or bf16 rounds so that the last step can round again. */
+    cpu_loop (*find_cast)(dtype_id from, dtype_id to, int to_odd);
+    const cpu_movers *movers;
 } cpu_isa;
 
 /* The instruction set in use, which never changes once the plugin has loaded. */

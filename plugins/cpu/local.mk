@@ -3,13 +3,27 @@
 plugin_LTLIBRARIES += tenon-cpu.la
 tenon_cpu_la_SOURCES = \
 	plugins/cpu/plugin.c \
-	plugins/cpu/isa.c
+	plugins/cpu/isa.c \
+	plugins/cpu/cast.c \
+	plugins/cpu/copy.c \
+	plugins/cpu/elementwise.c \
+	plugins/cpu/expression.c \
+	plugins/cpu/iterator/layout.c \
+	plugins/cpu/iterator/plan.c \
+	plugins/cpu/iterator/run.c
 tenon_cpu_la_CPPFLAGS = $(PLUGIN_CPPFLAGS)
 tenon_cpu_la_CFLAGS = $(CPU_CFLAGS)
 tenon_cpu_la_LDFLAGS = $(PLUGIN_LDFLAGS)
 tenon_cpu_la_LIBADD = -lm
 
-CPU_ISA_SOURCES = plugins/cpu/lookup.c
+CPU_ISA_SOURCES = \
+	plugins/cpu/lookup.c \
+	plugins/cpu/loops/compare.c \
+	plugins/cpu/loops/convert.c \
+	plugins/cpu/loops/divide.c \
+	plugins/cpu/loops/float.c \
+	plugins/cpu/loops/integer.c \
+	plugins/cpu/loops/move.c
 
 include plugins/cpu/math/local.mk
 include plugins/cpu/matmul/local.mk
@@ -26,6 +40,13 @@ noinst_HEADERS += \
 	plugins/common/portable.h \
 	plugins/common/real.h \
 	plugins/cpu/cpu.h \
+	plugins/cpu/elementwise.h \
+	plugins/cpu/iterator/iterator.h \
+	plugins/cpu/iterator/plan.h \
+	plugins/cpu/loops/loops.h \
+	plugins/cpu/simd/bools.h \
+	plugins/cpu/simd/integers.h \
+	plugins/cpu/simd/shuffles.h \
 	plugins/cpu/simd/floats.h \
 	plugins/cpu/simd/halves.h \
 	plugins/cpu/simd/loop.h \
@@ -33,7 +54,8 @@ noinst_HEADERS += \
 	plugins/cpu/simd/target.h \
 	plugins/cpu/simd/vector.h
 
-CPU_CFLAGS = $(AM_CFLAGS) -fno-math-errno
+# None of these changes a result. They let the loops that are marked `omp simd` be vectorised.
+CPU_CFLAGS = $(AM_CFLAGS) -fno-math-errno -fno-trapping-math -fopenmp-simd
 CPU_AVX2_FLAGS = -mavx2 -mfma -mf16c
 CPU_AVX512_FLAGS = $(CPU_AVX2_FLAGS) -mbmi2 -mavx512f -mavx512vl -mavx512bw -mavx512dq \
 	-mprefer-vector-width=512

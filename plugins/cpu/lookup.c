@@ -6,7 +6,10 @@ typedef cpu_loop loop_finder(op_id op, dtype_id dtype);
 typedef tenon_kernel kernel_finder(const char *op, DLDataType dtype);
 
 /* Inner loops of elementwise ops, which the iterator and expressions run. */
-#define LOOP_FINDERS(X) X(cpu_math_float32) X(cpu_math_float64) X(cpu_math_complex)
+#define LOOP_FINDERS(X)                                                                            \
+    X(cpu_float_loops)                                                                             \
+    X(cpu_integer_loops) X(cpu_division_loops) X(cpu_comparison_loops) X(cpu_math_float32)         \
+        X(cpu_math_float64) X(cpu_math_complex)
 
 /* Whole kernels, for all other ops. */
 #define KERNEL_FINDERS(X) X(find_matmul)
@@ -42,4 +45,6 @@ const cpu_isa CPU_ISA_NAME(cpu_isa) = {
     .name = CPU_ISA_TEXT,
     .find_loop = find_loop,
     .find_kernel = find_kernel,
+    .find_cast = CPU_ISA_NAME(cpu_find_cast),
+    .movers = &CPU_ISA_NAME(cpu_movers),
 };

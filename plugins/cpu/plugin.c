@@ -1,5 +1,5 @@
 /* The entry point of the cpu plugin. */
-#include "cpu/cpu.h"
+#include "cpu/elementwise.h"
 
 #include <stdio.h>
 
@@ -7,7 +7,8 @@ const tenon_host *cpu_host;
 
 static tenon_kernel lookup(void *ctx, const char *op, DLDataType dtype) {
     (void)ctx;
-    return cpu_active->find_kernel(op, dtype);
+    tenon_kernel kernel = cpu_find_elementwise(op, dtype);
+    return kernel ? kernel : cpu_active->find_kernel(op, dtype);
 }
 
 static void describe(void *ctx, char *text, size_t size) {

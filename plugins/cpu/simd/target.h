@@ -47,4 +47,8 @@
     tenon_kernel CPU_ISA_NAME(name)(const char *op, DLDataType dtype);                             \
     tenon_kernel CPU_ISA_NAME(name)(const char *op, DLDataType dtype)
 
+/* The other members of cpu_isa, from loops/. */
+cpu_loop CPU_ISA_NAME(cpu_find_cast)(dtype_id from, dtype_id to, int to_odd);
+extern const cpu_movers CPU_ISA_NAME(cpu_movers);
+
 #endif

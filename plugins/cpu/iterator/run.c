@@ -1,0 +1,247 @@
+/* Walks a plan: tasks are made of tiles, tiles of runs, and runs of blocks. */
+#include "cpu/iterator/plan.h"
+
+/* What one task keeps from tile to tile. */
+typedef struct {
+    const cpu_plan *plan;
+    const cpu_movers *movers;
+    char *memory;
+    char **values; /* where each value's current block is; at the start of `memory` */
+    /* What each operand's buffer was last filled from, so that a broadcast is read once. */
+    const char *sources[CPU_MAX_OPERANDS];
+    int64_t gathered_rows[CPU_MAX_OPERANDS];
+    int has_constants;
+} worker;
+
+/* Computes the steps that are the same for a whole run. */
+static void run_uniform_steps(worker *self) {
+    const cpu_program *program = self->plan->program;
+    char **values = self->values;
+    char **result = values + self->plan->operand_count;
+    for (int32_t i = 0; i < program->step_count; i++) {
+        const cpu_step *step = &program->steps[i];
+        if (step->loop && !step->varies) {
+            step->loop(result[i], values[step->operands[0]], values[step->operands[1]],
+                       values[step->operands[2]], 1, 0);
+            self->movers->splat(result[i], result[i], step->size);
+        } else if (!step->loop && !self->has_constants) {
+            self->movers->splat(result[i], step->constant, step->size);
+        }
+    }
+    self->has_constants = 1;
+}
+
+/* Asks for the memory that one operand's block will need later. */
+static inline void prefetch(const cpu_operand *operand, const char *block, int64_t count) {
+    uintptr_t address = (uintptr_t)block + operand->ahead;
+    uintptr_t end = operand->ahead ? address + count * operand->size : address;
+#pragma GCC unroll 4
+    for (; address < end; address += 64) {
+        __builtin_prefetch((const void *)address, 0, 3);
+    }
+}
+
+/* Prefetches are spread between the steps, so that memory is busy while the steps compute. */
+static inline void run_block(const cpu_plan *plan, char **values, int64_t count) {
+    const cpu_step *step = plan->program->steps;
+    const cpu_step *end = step + plan->program->step_count;
+    int32_t fetched = plan->prefetches ? 0 : plan->operand_count;
+    for (char **result = values + plan->operand_count; step < end; step++, result++) {
+        if (!step->varies) {
+            continue;
+        }
+        if (fetched < plan->operand_count) {
+            prefetch(&plan->operands[fetched], values[fetched], count);
+            fetched++;
+        }
+        step->loop(*result, values[step->operands[0]], values[step->operands[1]],
+                   values[step->operands[2]], count, step->uniform);
+    }
+    for (; fetched < plan->operand_count; fetched++) {
+        prefetch(&plan->operands[fetched], values[fetched], count);
+    }
+}
+
+/* `count` elements that are compact, or uniform, from where `values` points. */
+static void run_blocks(const worker *self, int64_t count) {
+    const cpu_plan *plan = self->plan;
+    const cpu_operand *operands = plan->operands;
+    char **values = self->values;
+    char **result = &values[plan->program->result];
+    int is_computed = plan->program->step_count > 0 && plan->result_varies;
+    int64_t head = cpu_head_count(values[plan->anchor], operands[plan->anchor].size, count);
+    for (int64_t n = head > 0 ? head : plan->block;; n = plan->block) {
+        n = n < count ? n : count;
+        if (is_computed && !plan->streams) {
+            *result = values[0];
+        }
+        if (plan->result_varies) {
+            run_block(plan, values, n);
+        }
+        if (*result != values[0]) {
+            self->movers->deliver(values[0], *result, n * operands[0].size, !plan->result_varies,
+                                  plan->streams);
+        }
+        count -= n;
+        if (count == 0) {
+            return;
+        }
+        for (int32_t i = 0; i < plan->operand_count; i++) {
+            values[i] += operands[i].access == CPU_UNIFORM ? 0 : n * operands[i].size;
+        }
+    }
+}
+
+/* Points `values` at one row of a tile, and brings what is uniform along it up to date. */
+static void enter_row(worker *self, char *const *corners, int64_t row) {
+    const cpu_plan *plan = self->plan;
+    int is_stale = !self->has_constants;
+    for (int32_t i = 0; i < plan->operand_count; i++) {
+        const cpu_operand *operand = &plan->operands[i];
+        char *start = corners[i] + row * plan->rows->strides[i];
+        if (operand->access == CPU_DIRECT) {
+            self->values[i] = start;
+        } else if (operand->access == CPU_BUFFERED) {
+            self->values[i] = self->memory + operand->offset + row * operand->pitch;
+        } else if (self->sources[i] != start) {
+            self->sources[i] = start;
+            self->values[i] = self->memory + operand->offset;
+            self->movers->splat(self->values[i], start, operand->size);
+            is_stale = 1;
+        }
+    }
+    if (is_stale) {
+        run_uniform_steps(self);
+    }
+}
+
+static void move_tile(const worker *self, cpu_tile_mover *move, int32_t index, char *corner,
+                      int64_t rows, int64_t columns) {
+    const cpu_plan *plan = self->plan;
+    const cpu_operand *operand = &plan->operands[index];
+    cpu_grid grid = {corner, plan->rows->strides[index], plan->columns->strides[index]};
+    move(self->memory + operand->offset, operand->pitch, &grid, rows, columns, operand->size);
+}
+
+static void run_tile(worker *self, char *const *corners, int64_t rows, int64_t columns) {
+    const cpu_plan *plan = self->plan;
+    for (int32_t i = 1; i < plan->operand_count; i++) {
+        if (plan->operands[i].access == CPU_BUFFERED &&
+            (self->sources[i] != corners[i] || self->gathered_rows[i] < rows)) {
+            move_tile(self, self->movers->gather, i, corners[i], rows, columns);
+            self->sources[i] = columns == plan->columns->tile ? corners[i] : NULL;
+            self->gathered_rows[i] = rows;
+        }
+    }
+    for (int64_t row = 0; row < (plan->is_packed ? 1 : rows); row++) {
+        enter_row(self, corners, row);
+        run_blocks(self, plan->is_packed ? rows * columns : columns);
+    }
+    if (plan->operands[0].access == CPU_BUFFERED) {
+        move_tile(self, self->movers->scatter, 0, corners[0], rows, columns);
+    }
+}
+
+static void start_worker(worker *self, const cpu_plan *plan, int32_t number) {
+    self->plan = plan;
+    self->movers = cpu_active->movers;
+    self->memory = plan->memory + (int64_t)number * plan->worker_bytes;
+    self->values = (char **)self->memory;
+    self->has_constants = 0;
+    for (int32_t i = 0; i < plan->operand_count; i++) {
+        self->sources[i] = NULL;
+    }
+    for (int32_t i = 0; i < plan->program->step_count; i++) {
+        self->values[plan->operand_count + i] = self->memory + plan->program->steps[i].offset;
+    }
+}
+
+/* A tile's place: its first index on each axis, and its first element in each operand. */
+typedef struct {
+    int64_t indices[TENON_MAX_RANK + 1];
+    char *corners[CPU_MAX_OPERANDS];
+} cursor;
+
+static void move_cursor(const cpu_plan *plan, cursor *at, int32_t axis, int64_t distance) {
+    at->indices[axis] += distance;
+    for (int32_t i = 0; i < plan->operand_count; i++) {
+        at->corners[i] += distance * plan->axes[axis].strides[i];
+    }
+}
+
+static void seek_tile(const cpu_plan *plan, cursor *at, int64_t tile) {
+    for (int32_t i = 0; i < plan->operand_count; i++) {
+        at->corners[i] = plan->operands[i].data;
+    }
+    for (int32_t k = 0; k < plan->axis_count; k++) {
+        at->indices[k] = 0;
+        if (tile > 0) {
+            int64_t count = (plan->axes[k].size - 1) / plan->axes[k].tile + 1;
+            move_cursor(plan, at, k, tile % count * plan->axes[k].tile);
+            tile /= count;
+        }
+    }
+}
+
+static void next_tile(const cpu_plan *plan, cursor *at) {
+    for (int32_t k = 0; k < plan->axis_count; k++) {
+        if (plan->axes[k].size - at->indices[k] > plan->axes[k].tile) {
+            move_cursor(plan, at, k, plan->axes[k].tile);
+            return;
+        }
+        move_cursor(plan, at, k, -at->indices[k]);
+    }
+}
+
+static int64_t extent(const cpu_plan *plan, const cursor *at, const cpu_axis *axis) {
+    int64_t left = axis->size - at->indices[axis - plan->axes];
+    return left < axis->tile ? left : axis->tile;
+}
+
+static void run_tiles(const cpu_plan *plan, int64_t first, int64_t count, int32_t number) {
+    worker self;
+    cursor at;
+    start_worker(&self, plan, number);
+    seek_tile(plan, &at, first);
+    for (;; next_tile(plan, &at)) {
+        run_tile(&self, at.corners, extent(plan, &at, plan->rows),
+                 extent(plan, &at, plan->columns));
+        if (--count == 0) {
+            break;
+        }
+    }
+    if (plan->streams) {
+        self.movers->fence();
+    }
+}
+
+static void run_task(void *ctx, int64_t index, int32_t number) {
+    const cpu_plan *plan = ctx;
+    int64_t share = plan->tile_count / plan->task_count;
+    int64_t longer = plan->tile_count % plan->task_count;
+    run_tiles(plan, index * share + (index < longer ? index : longer), share + (index < longer),
+              number);
+}
+
+tenon_status cpu_iterate(const tenon_kernel_args *args, cpu_program *program) {
+    cpu_plan plan;
+    cpu_plan_layout(&plan, args);
+    cpu_plan_work(&plan, program, args->threads);
+
+    /* The caller takes every worker's memory, so that no task can fail or allocate. */
+    _Alignas(64) char nearby[2048];
+    size_t bytes = (size_t)plan.worker_bytes * plan.threads;
+    plan.memory = bytes <= sizeof nearby ? nearby : cpu_host->acquire_scratch(bytes);
+    if (!plan.memory) {
+        return TENON_NO_MEMORY;
+    }
+    if (plan.threads == 1) {
+        run_tiles(&plan, 0, plan.tile_count, 0);
+    } else {
+        cpu_host->parallel_for(plan.threads, plan.task_count, run_task, &plan);
+    }
+    if (plan.memory != nearby) {
+        cpu_host->release_scratch(plan.memory);
+    }
+    return TENON_OK;
+}

@@ -1,0 +1,141 @@
+/* The casts that one loop does. cast.c makes the others from two or three of these. */
+#include "common/cast.h"
+#include "cpu/loops/loops.h"
+
+/* NOLINTBEGIN(bugprone-signed-char-misuse): int8 is a number here, not a character. */
+#define PLAIN_LOOP(From, To) CONVERTING_LOOP(From##_to_##To, To, From, *x)
+
+#define INTEGER_LOOPS(T)                                                                           \
+    PLAIN_LOOP(T, f32)                                                                             \
+    PLAIN_LOOP(T, f64)                                                                             \
+    CONVERTING_LOOP(from_f32_##T, T, f32, cast_f32_to_##T(*x))                                     \
+    CONVERTING_LOOP(from_f64_##T, T, f64, cast_f64_to_##T(*x))
+
+#define WIDTH_LOOPS(W)                                                                             \
+    INTEGER_LOOPS(i##W)                                                                            \
+    INTEGER_LOOPS(u##W)                                                                            \
+    CONVERTING_LOOP(truth_of_u##W, b8, u##W, *x != 0)
+
+WIDTH_LOOPS(8)
+WIDTH_LOOPS(16)
+WIDTH_LOOPS(32)
+WIDTH_LOOPS(64)
+
+/* Only the source's sign matters, and only when it widens. */
+#define RESIZING_LOOPS(Narrow, Wide)                                                               \
+    PLAIN_LOOP(i##Narrow, u##Wide)                                                                 \
+    PLAIN_LOOP(u##Narrow, u##Wide)                                                                 \
+    PLAIN_LOOP(u##Wide, u##Narrow)
+
+RESIZING_LOOPS(8, 16)
+RESIZING_LOOPS(8, 32)
+RESIZING_LOOPS(8, 64)
+RESIZING_LOOPS(16, 32)
+RESIZING_LOOPS(16, 64)
+RESIZING_LOOPS(32, 64)
+/* NOLINTEND(bugprone-signed-char-misuse) */
+
+PLAIN_LOOP(f32, f64)
+PLAIN_LOOP(f64, f32)
+CONVERTING_LOOP(f64_to_odd, f32, f64, f64_to_f32_odd(*x))
+CONVERTING_LOOP(i64_to_odd, f64, i64, i64_to_f64_odd(*x))
+CONVERTING_LOOP(u64_to_odd, f64, u64, u64_to_f64_odd(*x))
+CONVERTING_LOOP(truth_of_f16, b8, f16, (*x & 0x7fff) != 0)
+CONVERTING_LOOP(truth_of_f32, b8, f32, *x != 0)
+CONVERTING_LOOP(truth_of_f64, b8, f64, *x != 0)
+
+#define HALF_LOOP(From, To)                                                                        \
+    CPU_LOOP(convert_##From##_##To, VEC_LANES_32, 2, CPU_SIZE(To), CPU_SIZE(From), 0, 0,           \
+             vstore_##To(out, vload_##From(a, n), n))
+
+HALF_LOOP(f16, f32)
+HALF_LOOP(bf16, f32)
+HALF_LOOP(f32, f16)
+HALF_LOOP(f32, bf16)
+
+#define COMPLEX_LOOPS(T, R)                                                                        \
+    static inline scalar_##T on_axis_##T(scalar_##R real) {                                        \
+        return (scalar_##T){real, 0};                                                              \
+    }                                                                                              \
+    CPU_SCALAR_UNARY_LOOP(R##_to_##T, T, R, on_axis_##T)                                           \
+    CONVERTING_LOOP(T##_to_##R, R, T, x->real)                                                     \
+    CONVERTING_LOOP(truth_of_##T, b8, T, (x->real != 0) | (x->imag != 0))
+
+COMPLEX_LOOPS(c64, f32)
+COMPLEX_LOOPS(c128, f64)
+SCALED_LOOP(c64_to_c128, f32_to_f64, 2)
+SCALED_LOOP(c128_to_c64, f64_to_f32, 2)
+
+static cpu_loop find_truth(dtype_id from) {
+    int32_t size = dtype_id_size(from);
+    return dtype_is_complex(from) ? (from == DTYPE_C64 ? truth_of_c64 : truth_of_c128)
+           : dtype_is_float(from) ? by_size(size, NULL, truth_of_f16, truth_of_f32, truth_of_f64)
+                                  : BY_WIDTH(from, truth_of_u);
+}
+
+static cpu_loop find_resize(dtype_id from, dtype_id to) {
+    int32_t size = dtype_id_size(to);
+    cpu_loop copy = cpu_copy_loop(size);
+    switch (from) {
+    case DTYPE_I8:
+        return by_size(size, copy, i8_to_u16, i8_to_u32, i8_to_u64);
+    case DTYPE_U8:
+        return by_size(size, copy, u8_to_u16, u8_to_u32, u8_to_u64);
+    case DTYPE_I16:
+        return by_size(size, u16_to_u8, copy, i16_to_u32, i16_to_u64);
+    case DTYPE_U16:
+        return by_size(size, u16_to_u8, copy, u16_to_u32, u16_to_u64);
+    case DTYPE_I32:
+        return by_size(size, u32_to_u8, u32_to_u16, copy, i32_to_u64);
+    case DTYPE_U32:
+        return by_size(size, u32_to_u8, u32_to_u16, copy, u32_to_u64);
+    default:
+        return by_size(size, u64_to_u8, u64_to_u16, u64_to_u32, copy);
+    }
+}
+
+#define PAIR(from, to) ((from)*DTYPE_COUNT + (to))
+#define PAIR_CASE(FROM, TO, loop)                                                                  \
+    case PAIR(DTYPE_##FROM, DTYPE_##TO):                                                           \
+        return loop
+#define INTEGER_CASES(ID, T, to_f64)                                                               \
+    PAIR_CASE(ID, F32, T##_to_f32);                                                                \
+    PAIR_CASE(ID, F64, to_f64);                                                                    \
+    PAIR_CASE(F32, ID, from_f32_##T);                                                              \
+    PAIR_CASE(F64, ID, from_f64_##T)
+
+cpu_loop CPU_ISA_NAME(cpu_find_cast)(dtype_id from, dtype_id to, int to_odd) {
+    if (to == DTYPE_BOOL || (from == DTYPE_BOOL && (to == DTYPE_U8 || to == DTYPE_I8))) {
+        return find_truth(from);
+    }
+    if (from == to) {
+        return cpu_copy_loop(dtype_id_size(to));
+    }
+    if (dtype_is_integer(from) && dtype_is_integer(to)) {
+        return find_resize(from, to);
+    }
+    switch (PAIR(from, to)) {
+        INTEGER_CASES(I8, i8, i8_to_f64);
+        INTEGER_CASES(I16, i16, i16_to_f64);
+        INTEGER_CASES(I32, i32, i32_to_f64);
+        INTEGER_CASES(I64, i64, to_odd ? i64_to_odd : i64_to_f64);
+        INTEGER_CASES(U8, u8, u8_to_f64);
+        INTEGER_CASES(U16, u16, u16_to_f64);
+        INTEGER_CASES(U32, u32, u32_to_f64);
+        INTEGER_CASES(U64, u64, to_odd ? u64_to_odd : u64_to_f64);
+        PAIR_CASE(F16, F32, convert_f16_f32);
+        PAIR_CASE(BF16, F32, convert_bf16_f32);
+        PAIR_CASE(F32, F16, convert_f32_f16);
+        PAIR_CASE(F32, BF16, convert_f32_bf16);
+        PAIR_CASE(F32, F64, f32_to_f64);
+        PAIR_CASE(F64, F32, to_odd ? f64_to_odd : f64_to_f32);
+        PAIR_CASE(F32, C64, f32_to_c64);
+        PAIR_CASE(F64, C128, f64_to_c128);
+        PAIR_CASE(C64, F32, c64_to_f32);
+        PAIR_CASE(C128, F64, c128_to_f64);
+        PAIR_CASE(C64, C128, c64_to_c128);
+        PAIR_CASE(C128, C64, c128_to_c64);
+    default:
+        return NULL;
+    }
+}

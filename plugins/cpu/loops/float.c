@@ -1,0 +1,117 @@
+/* The exact and the correctly rounded ops on real and complex floats. f32 has more than twice the
+ * digits of f16 and bf16, so rounding to it first does not change their results. */
+#include "common/complex_number.h"
+#include "cpu/loops/loops.h"
+
+#define SIGN_FUNCTIONS(T)                                                                          \
+    VEC_UNARY(positive_part, T, vselect_##T(vless_equal_##T(x, (v##T){0}), (v##T){0}, x))          \
+    VEC_UNARY(direction, T,                                                                        \
+              vselect_##T(vless_##T((v##T){0}, vmagnitude_##T(x)),                                 \
+                          vcopysign_##T(vsplat_##T(1), x), vmagnitude_##T(x)))
+
+SIGN_FUNCTIONS(f32)
+SIGN_FUNCTIONS(f64)
+
+/* `R` is the dtype that the arithmetic is done in. */
+#define FLOAT_LOOPS(T, R, unroll)                                                                  \
+    VALUE_LOOP(add_##T, T, 2, unroll, x + y)                                                       \
+    VALUE_LOOP(sub_##T, T, 2, unroll, x - y)                                                       \
+    VALUE_LOOP(mul_##T, T, 2, unroll, (x * y))                                                     \
+    VALUE_LOOP(div_##T, T, 2, 1, x / y)                                                            \
+    VALUE_LOOP(maximum_##T, T, 2, unroll, vmaximum_##R(x, y))                                      \
+    VALUE_LOOP(minimum_##T, T, 2, unroll, vminimum_##R(x, y))                                      \
+    VALUE_LOOP(clamp_##T, T, 3, unroll, vminimum_##R(vmaximum_##R(x, y), z))                       \
+    CPU_UNARY_LOOP(sign_##T, T, direction_##R)                                                     \
+    CPU_UNARY_LOOP(floor_##T, T, vfloor_##R)                                                       \
+    CPU_UNARY_LOOP(ceil_##T, T, vceil_##R)                                                         \
+    CPU_UNARY_LOOP(round_##T, T, vround_##R)                                                       \
+    CPU_UNARY_LOOP(sqrt_##T, T, vroot_##R)                                                         \
+    CPU_UNARY_LOOP(relu_##T, T, positive_part_##R)
+
+FLOAT_LOOPS(f16, f32, 1)
+FLOAT_LOOPS(bf16, f32, 1)
+FLOAT_LOOPS(f32, f32, 2)
+FLOAT_LOOPS(f64, f64, 2)
+
+#define SIGN_BIT_LOOPS(W)                                                                          \
+    VALUE_LOOP(neg_f##W, i##W, 1, 1, x ^ INT##W##_MIN)                                             \
+    VALUE_LOOP(abs_f##W, i##W, 1, 1, INT##W##_MAX &x)
+
+SIGN_BIT_LOOPS(16)
+SIGN_BIT_LOOPS(32)
+SIGN_BIT_LOOPS(64)
+
+/* Each complex number takes two lanes. This takes the real or the imaginary part of a for the first
+ * lane of each pair, and that of b for the second. */
+VEC_INLINE vf32 pair_f32(vf32 a, vf32 b, int imaginary) {
+    vu64 low = imaginary ? (vu64)a >> 32 : (vu64)a & UINT32_MAX;
+    vu64 high = imaginary ? (vu64)b & ~(uint64_t)UINT32_MAX : (vu64)b << 32;
+    return (vf32)(low | high);
+}
+
+VEC_INLINE vf64 pair_f64(vf64 a, vf64 b, int imaginary) {
+    return (vf64)vinterleave((vu8)a, (vu8)b, 8, imaginary);
+}
+
+#define COMPLEX_LOOPS(T, W)                                                                        \
+    VEC_UNARY(conjugate, f##W, (vi##W)x ^ (vi##W)pair_f##W((vf##W){0}, vsplat_f##W(-0.0F), 0))     \
+    VEC_UNARY(times_i, f##W, pair_f##W(-pair_f##W(x, x, 1), x, 0))                                 \
+    VALUE_LOOP(mul_parts_##T, f##W, 2, 1,                                                          \
+               (x * pair_f##W(y, y, 0)) + (times_i_f##W(x) * pair_f##W(y, y, 1)))                  \
+    CPU_UNARY_LOOP(conj_parts_##T, f##W, conjugate_f##W)                                           \
+    SCALED_LOOP(add_##T, add_f##W, 2)                                                              \
+    SCALED_LOOP(sub_##T, sub_f##W, 2)                                                              \
+    SCALED_LOOP(mul_##T, mul_parts_##T, 2)                                                         \
+    SCALED_LOOP(neg_##T, neg_f##W, 2)                                                              \
+    SCALED_LOOP(round_##T, round_f##W, 2)                                                          \
+    SCALED_LOOP(conj_##T, conj_parts_##T, 2)                                                       \
+    CPU_SCALAR_BINARY_LOOP(div_##T, T, T, scalar_div_##T)                                          \
+    CPU_SCALAR_UNARY_LOOP(sign_##T, T, T, scalar_sign_##T)
+
+COMPLEX_LOOPS(c64, 32)
+COMPLEX_LOOPS(c128, 64)
+CONVERTING_LOOP(abs_c64, f32, c64, magnitude_f32(x->real, x->imag))
+CPU_SCALAR_UNARY_LOOP(abs_c128, f64, c128, scalar_abs_c128)
+
+static cpu_loop find_for_complex(op_id op, int is_wide) {
+    switch (op) {
+        LOOP_CASE(ADD, is_wide ? add_c128 : add_c64);
+        LOOP_CASE(SUB, is_wide ? sub_c128 : sub_c64);
+        LOOP_CASE(MUL, is_wide ? mul_c128 : mul_c64);
+        LOOP_CASE(DIV, is_wide ? div_c128 : div_c64);
+        LOOP_CASE(NEG, is_wide ? neg_c128 : neg_c64);
+        LOOP_CASE(ABS, is_wide ? abs_c128 : abs_c64);
+        LOOP_CASE(SIGN, is_wide ? sign_c128 : sign_c64);
+        LOOP_CASE(ROUND, is_wide ? round_c128 : round_c64);
+        LOOP_CASE(CONJ, is_wide ? conj_c128 : conj_c64);
+    default:
+        return NULL;
+    }
+}
+
+CPU_LOOP_FINDER(cpu_float_loops) {
+    if (!dtype_is_float(dtype)) {
+        return dtype_is_complex(dtype) ? find_for_complex(op, dtype == DTYPE_C128) : NULL;
+    }
+    int32_t size = dtype_id_size(dtype);
+    switch (op) {
+        LOOP_CASE(ADD, BY_FLOAT(dtype, add));
+        LOOP_CASE(SUB, BY_FLOAT(dtype, sub));
+        LOOP_CASE(MUL, BY_FLOAT(dtype, mul));
+        LOOP_CASE(DIV, BY_FLOAT(dtype, div));
+        LOOP_CASE(MAXIMUM, BY_FLOAT(dtype, maximum));
+        LOOP_CASE(MINIMUM, BY_FLOAT(dtype, minimum));
+        LOOP_CASE(CLAMP, BY_FLOAT(dtype, clamp));
+        LOOP_CASE(NEG, by_size(size, NULL, neg_f16, neg_f32, neg_f64));
+        LOOP_CASE(ABS, by_size(size, NULL, abs_f16, abs_f32, abs_f64));
+        LOOP_CASE(SIGN, BY_FLOAT(dtype, sign));
+        LOOP_CASE(FLOOR, BY_FLOAT(dtype, floor));
+        LOOP_CASE(CEIL, BY_FLOAT(dtype, ceil));
+        LOOP_CASE(ROUND, BY_FLOAT(dtype, round));
+        LOOP_CASE(SQRT, BY_FLOAT(dtype, sqrt));
+        LOOP_CASE(RELU, BY_FLOAT(dtype, relu));
+        LOOP_CASE(CONJ, cpu_copy_loop(size));
+    default:
+        return NULL;
+    }
+}
