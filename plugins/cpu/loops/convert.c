@@ -54,10 +54,13 @@ HALF_LOOP(f32, f16)
 HALF_LOOP(f32, bf16)
 
 #define COMPLEX_LOOPS(T, R)                                                                        \
-    static inline scalar_##T on_axis_##T(scalar_##R real) {                                        \
-        return (scalar_##T){real, 0};                                                              \
+    CPU_LOOP_HEAD(R##_to_##T) {                                                                    \
+        (void)second, (void)third, (void)uniform;                                                  \
+        _Pragma("omp simd") for (int64_t i = 0; i < count; i++) {                                  \
+            ((scalar_##T *)to)[i].real = ((const scalar_##R *)first)[i];                           \
+            ((scalar_##T *)to)[i].imag = 0;                                                        \
+        }                                                                                          \
     }                                                                                              \
-    CPU_SCALAR_UNARY_LOOP(R##_to_##T, T, R, on_axis_##T)                                           \
     CONVERTING_LOOP(T##_to_##R, R, T, x->real)                                                     \
     CONVERTING_LOOP(truth_of_##T, b8, T, (x->real != 0) | (x->imag != 0))
 

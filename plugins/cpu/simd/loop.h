@@ -15,6 +15,15 @@
     static void name(void *to, const void *first, const void *second, const void *third,           \
                      int64_t count, uint32_t uniform)
 
+/* Hides a loop's trip count. If gcc knows it, it walks copies of the pointers and multiplies to
+ * find where they ended, which costs a short call more than its arithmetic. */
+VEC_INLINE int64_t cpu_opaque(int64_t count) {
+#ifndef __clang__
+    __asm__("" : "+r"(count));
+#endif
+    return count;
+}
+
 /* The most general form. `step` is a statement that handles the `n` elements (1 to `lanes`) at the
  * char pointers out, a, b and c. The sizes are those of one element, and 0 for an absent input.
  * The main loop takes `unroll` steps at a time, which must not cover more than CPU_UNIFORM_BYTES of
@@ -31,25 +40,28 @@
         const char *b = (b_size) ? second : first;                                                 \
         const char *c = (c_size) ? third : first;                                                  \
         const int64_t width = (lanes);                                                             \
-        const int64_t a_step = (b_size) && uniform & 1 ? 0 : width * (a_size);                     \
-        const int64_t b_step = uniform & 2 ? 0 : width * (b_size);                                 \
-        const int64_t c_step = uniform & 4 ? 0 : width * (c_size);                                 \
-        for (; count >= width * (unroll); count -= width * (unroll)) {                             \
-            _Pragma("GCC unroll 4") for (int64_t i = 0; i < width * (unroll); i += width) {        \
-                name##_step(out + i * (out_size), a + i * (a_size), b + i * (b_size),              \
-                            c + i * (c_size), width);                                              \
+        if (count > width) {                                                                       \
+            const int64_t a_step = (b_size) && uniform & 1 ? 0 : width * (a_size);                 \
+            const int64_t b_step = uniform & 2 ? 0 : width * (b_size);                             \
+            const int64_t c_step = uniform & 4 ? 0 : width * (c_size);                             \
+            for (; count >= width * (unroll); count = cpu_opaque(count - width * (unroll))) {      \
+                _Pragma("GCC unroll 4") for (int64_t i = 0; i < width * (unroll); i += width) {    \
+                    name##_step(out + i * (out_size), a + i * (a_size), b + i * (b_size),          \
+                                c + i * (c_size), width);                                          \
+                }                                                                                  \
+                out += width * (out_size) * (unroll);                                              \
+                a += a_step * (unroll), b += b_step * (unroll), c += c_step * (unroll);            \
             }                                                                                      \
-            out += width * (out_size) * (unroll);                                                  \
-            a += a_step * (unroll), b += b_step * (unroll), c += c_step * (unroll);                \
+            if (count == 0) {                                                                      \
+                return;                                                                            \
+            }                                                                                      \
+            for (; (unroll) > 1 && count > width; count = cpu_opaque(count - width)) {             \
+                name##_step(out, a, b, c, width);                                                  \
+                out += width * (out_size);                                                         \
+                a += a_step, b += b_step, c += c_step;                                             \
+            }                                                                                      \
         }                                                                                          \
-        for (; (unroll) > 1 && count > width; count -= width) {                                    \
-            name##_step(out, a, b, c, width);                                                      \
-            out += width * (out_size);                                                             \
-            a += a_step, b += b_step, c += c_step;                                                 \
-        }                                                                                          \
-        if (count > 0) {                                                                           \
-            name##_step(out, a, b, c, count);                                                      \
-        }                                                                                          \
+        name##_step(out, a, b, c, count);                                                          \
     }
 
 /* `function` takes and gives vectors of dtype T, which for f16 and bf16 are vf32. */
