@@ -14,9 +14,10 @@ enum {
     NEAR_BYTES = 32 << 10,   /* a b that spans no more stays in the first-level cache */
     STREAM_DEPTH = 16,       /* rows of a far b that the prefetchers can follow at once */
     STREAM_BYTES = 16 << 10, /* and how much of each */
-    PANELS_BYTES = 1024,     /* the width of a deep block of b */
     BAND_BYTES = 4096,       /* the longest packed row of a */
     RESULT_BYTES = 512 << 10,
+    DEEP = 512,              /* the depth of a block of b that is as wide as the cache allows */
+    BLOCKS_BYTES = 12 << 20, /* of all threads together, which the core keeps between calls */
     TASKS_PER_THREAD = 8,
 };
 
@@ -81,7 +82,9 @@ static int64_t panel_of(const matmul_plan *plan) {
 static void choose_blocks(const product *p, matmul_plan *plan) {
     const matmul_format *format = plan->format;
     int64_t size = format->wide_size;
-    int64_t budget = format->tiles->block_bytes / (size * format->parts);
+    int64_t bytes =
+        least_of(format->tiles->block_bytes, BLOCKS_BYTES / least_of(plan->threads, 128));
+    int64_t budget = bytes / (size * format->parts);
     int64_t panel = panel_of(plan);
     int64_t columns;
     int64_t depth;
@@ -89,10 +92,8 @@ static void choose_blocks(const product *p, matmul_plan *plan) {
         columns = STREAM_BYTES / size;
         depth = STREAM_DEPTH;
     } else {
-        /* A shallow block can be wider. */
-        columns = budget / p->k & -panel;
-        int64_t least = PANELS_BYTES / size * format->tiles->block_bytes / (512 << 10);
-        columns = least_of(columns > least ? columns : least, STREAM_BYTES / size);
+        columns = budget / least_of(p->k, DEEP) & -panel;
+        columns = least_of(columns > panel ? columns : panel, STREAM_BYTES / size);
         int64_t width = part_size(p->n, parts_needed(p->n, columns), panel);
         depth = budget / padded_to(width, plan->dots ? 1 : least_of(panel, format->tiles->lanes));
     }
@@ -147,12 +148,12 @@ void matmul_make_plan(const matmul_format *format, const product_batch *batch, i
         p = turned;
         cost = other_cost;
     }
-    choose_blocks(&p, plan);
 
     /* With few rows or columns, reading the other operand is most of the work. */
     cost += ((double)p.m + (double)p.n) * (double)p.k * COPY_COST / format->tiles->lanes;
     double worth = cost * (double)batch->count / THREAD_COST;
     plan->threads = worth >= threads ? threads : worth > 1 ? (int32_t)worth : 1;
+    choose_blocks(&p, plan);
     if (plan->threads > 1) {
         share_out(&p, plan);
     }

@@ -5,6 +5,7 @@ enum {
     MAX_ROWS = 12,
     MAX_QUADS = MAX_ROWS / 4,
     MAX_VECTORS = 4,
+    STEPS = 4, /* in one turn of the loop of a large tile */
     DOT_ROWS = 4,
     DOT_COLUMNS = 2,
     LINE_BYTES = 64,
@@ -14,7 +15,7 @@ enum {
 
 /* Every CPU with AVX-512 that is made for servers has 1 MiB of second-level cache for a core. */
 #if VEC_AVX512
-enum { BLOCK_BYTES = 512 << 10, HAS_MASKS = 1 };
+enum { BLOCK_BYTES = 384 << 10, HAS_MASKS = 1 };
 #elif VEC_AVX2
 enum { BLOCK_BYTES = 256 << 10, HAS_MASKS = 1 };
 #else
@@ -30,6 +31,20 @@ VEC_INLINE vu8 load_panel_row(const char *from, int64_t bytes) {
 #endif
     return vload_bytes(from, HAS_MASKS ? bytes : VEC_BYTES);
 }
+
+/* Left to choose among the forms of x86's instruction, gcc shuffles the sums between registers. */
+#if (VEC_AVX2 || VEC_AVX512) && !defined(__clang__)
+#define DEFINE_ACCUMULATE(T, kind)                                                                 \
+    VEC_INLINE v##T accumulate_##T(v##T a, v##T b, v##T sum) {                                     \
+        __asm__ volatile("vfmadd231" #kind " %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));            \
+        return sum;                                                                                \
+    }
+DEFINE_ACCUMULATE(f32, ps)
+DEFINE_ACCUMULATE(f64, pd)
+#else
+#define accumulate_f32 vfused_f32
+#define accumulate_f64 vfused_f64
+#endif
 
 /* One pointer serves four rows of a. The empty statement hides it from the compiler, which would
  * otherwise keep a pointer for each row, and run out of registers. */
@@ -78,14 +93,18 @@ static __attribute__((noinline)) void cover_strips(const matmul_block *block,
     const int lane_bits = __builtin_ctzll(lanes);
     int64_t widest = least_of(panel, block->columns > lanes ? block->columns >> lane_bits : 1);
     /* Rows that are a whole cache way apart compete for one set. */
-    int64_t strip = tallest(heights, widest, block->a_step % CACHE_WAY_BYTES ? MAX_ROWS : 8);
+    int64_t limit = block->a_step % CACHE_WAY_BYTES ? MAX_ROWS : 8;
+    /* Narrower tiles at the edge are taller, and need a strip that suits every height. */
+    int64_t strip = block->columns > widest * lanes && block->columns & (panel * lanes - 1)
+                        ? 2 * MAX_ROWS
+                        : tallest(heights, widest, limit);
     for (int64_t top = 0; top < block->rows; top += strip) {
         int64_t bottom = least_of(top + strip, block->rows);
         const char *b = block->b;
         for (int64_t done = 0, left = block->columns; left > 0;) {
             int64_t vectors = left > lanes ? least_of(panel, left >> lane_bits) : 1;
             for (int64_t row = top, height; row < bottom; row += height) {
-                height = tallest(heights, vectors, bottom - row);
+                height = tallest(heights, vectors, least_of(limit, bottom - row));
                 tiles[vectors][height](block, block->a + row * block->a_step, b,
                                        block->c + row * block->c_step + done * VEC_BYTES,
                                        least_of(left, lanes));
@@ -123,11 +142,11 @@ VEC_INLINE void cover_with_tiles(const matmul_block *block, const tile_table til
 #endif
 
 #define LANE f32
-#define FUSED vfused_f32
+#define FUSED accumulate_f32
 #include "cpu/matmul/tiles.h"
 
 #define LANE f64
-#define FUSED vfused_f64
+#define FUSED accumulate_f64
 #include "cpu/matmul/tiles.h" /* NOLINT(readability-duplicate-include): a template */
 
 /* Integer multiplies are slow enough that small tiles keep them busy. */

@@ -22,8 +22,8 @@ VEC_INLINE void NAME(step)(VECTOR sums[MAX_ROWS][MAX_VECTORS], const int rows, c
         row[v] = (VECTOR)load_panel_row(b + v * VEC_BYTES, lanes * LANE_SIZE);
     }
     UNROLLED for (int64_t r = 0; r < rows; r++) {
-        const SCALAR *a = (const SCALAR *)(quads[r / 4] + r % 4 * a_step);
-        VECTOR factor = NAME(vsplat)(a[offset]);
+        const SCALAR(*a)[STEPS] = (const SCALAR(*)[STEPS])(quads[r / 4] + r % 4 * a_step);
+        VECTOR factor = NAME(vsplat)((*a)[offset]);
         UNROLLED for (int64_t v = 0; v < vectors; v++) {
             sums[r][v] = FUSED(factor, row[v], sums[r][v]);
         }
@@ -50,11 +50,11 @@ VEC_INLINE void NAME(tile)(const matmul_block *block, const char *a, const char 
         }
         for (; left >= LINE_BYTES / LANE_SIZE; left -= LINE_BYTES / LANE_SIZE) {
             prefetch_next_rows(quads[0], a_step, rows);
-            ROLLED for (int64_t i = 0; i < LINE_BYTES / LANE_SIZE; i += 4) {
-                UNROLLED for (int64_t offset = 0; offset < 4; offset++, b += b_step) {
+            ROLLED for (int64_t i = 0; i < LINE_BYTES / LANE_SIZE; i += STEPS) {
+                UNROLLED for (int64_t offset = 0; offset < STEPS; offset++, b += b_step) {
                     NAME(step)(sums, rows, vectors, quads, a_step, offset, b, lanes);
                 }
-                advance_quads(quads, rows, 4 * LANE_SIZE);
+                advance_quads(quads, rows, STEPS * LANE_SIZE);
             }
         }
     }
@@ -77,10 +77,23 @@ VEC_INLINE void NAME(tile)(const matmul_block *block, const char *a, const char 
     }
 }
 
+/* Masked loads and stores are slower than plain ones of the same lanes. */
+VEC_INLINE void NAME(narrow_tile)(const matmul_block *block, const char *a, const char *b, char *c,
+                                  const int rows, int64_t lanes) {
+    if (rows >= 6 && lanes == LANES) {
+        NAME(tile)(block, a, b, c, rows, 1, LANES);
+    } else if (rows >= 4 && rows <= 8 && HAS_MASKS && lanes == LANES / 2) {
+        NAME(tile)(block, a, b, c, rows, 1, LANES / 2);
+    } else {
+        NAME(tile)(block, a, b, c, rows, 1, lanes);
+    }
+}
+
 #define X(rows, vectors)                                                                           \
     static void NAME(tile_##rows##x##vectors)(const matmul_block *block, const char *a,            \
                                               const char *b, char *c, int64_t lanes) {             \
-        NAME(tile)(block, a, b, c, rows, vectors, (vectors) == 1 ? lanes : LANES);                 \
+        (vectors) == 1 ? NAME(narrow_tile)(block, a, b, c, rows, lanes)                            \
+                       : NAME(tile)(block, a, b, c, rows, vectors, LANES);                         \
     }
 TILE_SHAPES(X)
 #undef X

@@ -84,6 +84,9 @@ VEC_INLINE void transpose_matrix(matrix to, matrix from, int64_t rows, int64_t c
             matrix source = matrix_from(from, row, column, size);
             if (row + lanes <= rows && column + lanes <= columns) {
                 transpose_square(target, source, lanes, lanes, size);
+            } else if (VEC_BYTES == 64 && row + lanes / 2 == rows &&
+                       column + lanes / 2 == columns) {
+                transpose_square(target, source, lanes / 2, lanes / 2, size);
             } else {
                 transpose_square(target, source, least_of(lanes, rows - row),
                                  least_of(lanes, columns - column), size);
