@@ -69,12 +69,12 @@ DEFINE_CALLER(call_float64_wide, REAL, double, int64_t)
 DEFINE_CALLER(call_complex64_wide, COMPLEX, float, int64_t)
 DEFINE_CALLER(call_complex128_wide, COMPLEX, double, int64_t)
 
-static inline blas_caller caller_for(const blas_library *library, blas_type type) {
+static inline blas_caller caller_for(bool wide, blas_type type) {
     static const blas_caller callers[2][BLAS_TYPES] = {
         {call_float32, call_float64, call_complex64, call_complex128},
         {call_float32_wide, call_float64_wide, call_complex64_wide, call_complex128_wide},
     };
-    return callers[library->wide][type];
+    return callers[wide ? 1 : 0][type];
 }
 
 #endif

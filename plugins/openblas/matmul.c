@@ -106,7 +106,7 @@ static tenon_status plan(const blas_library *library, blas_type type, job *work)
         return openblas_host->fail(TENON_UNSUPPORTED,
                                    "a size or a stride is past this OpenBLAS's 32-bit integers");
     }
-    work->caller = caller_for(library, type);
+    work->caller = caller_for(library->wide, type);
     work->routine = call.kind == CALL_GEMM   ? library->gemm[type]
                     : call.kind == CALL_GEMV ? library->gemv[type]
                                              : library->dot[type];
@@ -175,13 +175,17 @@ tenon_status openblas_matmul(void *ctx, const tenon_kernel_args *args) {
     if (status != TENON_OK) {
         return status;
     }
+    blas_type type = blas_type_of(args->outputs[0]->dtype);
+    if (type == BLAS_TYPES) {
+        return openblas_host->fail(TENON_UNSUPPORTED, "BLAS has no routine for this dtype");
+    }
     job work;
     product_batch_of(args, &work.batch);
     if (work.batch.first.k == 0) {
         product_batch_zero(&work.batch);
         return TENON_OK;
     }
-    status = plan(library, blas_type_of(args->outputs[0]->dtype), &work);
+    status = plan(library, type, &work);
     if (status == TENON_OK) {
         run(library, &work, args->threads);
     }

@@ -19,6 +19,7 @@ typedef int32_t integer;
 #define SPELLED(name) name
 #endif
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of a declaration */
 #define EXPORT(type, name, parameters)                                                             \
     __attribute__((visibility("default"))) type SPELLED(name) parameters;                          \
     type SPELLED(name)                                                                             \

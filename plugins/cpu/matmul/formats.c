@@ -14,7 +14,10 @@ enum { SMALL_WORK = 1 << 16, SMALL_SIZE = 1 << 10, SMALL_BYTES = 4096 };
         for (int64_t row = 0; row < rows; row++) {                                                 \
             To *target = (To *)to.data + row * to.row;                                             \
             const From *source = (const From *)from.data + row * from.row;                         \
-            int64_t i = to.column == 1 && from.column == 1 ? run(target, source, columns) : 0;     \
+            int64_t i = 0;                                                                         \
+            if (to.column == 1 && from.column == 1) {                                              \
+                i = run(target, source, columns);                                                  \
+            }                                                                                      \
             for (; i < columns; i++) {                                                             \
                 target[i * to.column] = convert(source[i * from.column]);                          \
             }                                                                                      \

@@ -5,6 +5,7 @@ enum {
     MAX_ROWS = 12,
     MAX_QUADS = MAX_ROWS / 4,
     MAX_VECTORS = 4,
+    EDGE_STRIP = 24,
     STEPS = 4, /* in one turn of the loop of a large tile */
     DOT_ROWS = 4,
     DOT_COLUMNS = 2,
@@ -96,7 +97,7 @@ static __attribute__((noinline)) void cover_strips(const matmul_block *block,
     int64_t limit = block->a_step % CACHE_WAY_BYTES ? MAX_ROWS : 8;
     /* Narrower tiles at the edge are taller, and need a strip that suits every height. */
     int64_t strip = block->columns > widest * lanes && block->columns & (panel * lanes - 1)
-                        ? 2 * MAX_ROWS
+                        ? EDGE_STRIP
                         : tallest(heights, widest, limit);
     for (int64_t top = 0; top < block->rows; top += strip) {
         int64_t bottom = least_of(top + strip, block->rows);
