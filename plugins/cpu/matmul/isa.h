@@ -5,9 +5,20 @@
 #include "cpu/matmul/matmul.h"
 #include "cpu/simd/halves.h"
 
-/* An array of vectors stays in registers only if every loop over it is unrolled in full. */
-#ifdef __clang__
-#define UNROLLED _Pragma("unroll")
+#ifdef __has_feature
+#define SANITIZED                                                                                  \
+    (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer) ||                        \
+     __has_feature(undefined_behavior_sanitizer))
+#else
+#define SANITIZED (__SANITIZE_ADDRESS__ || __SANITIZE_THREAD__)
+#endif
+
+/* An array of vectors stays in registers only if every loop over it is unrolled in full. With a
+ * sanitizer's checks in each copy, that would take minutes to compile. */
+#if SANITIZED
+#define UNROLLED ROLLED
+#elif defined(__clang__)
+#define UNROLLED _Pragma("clang loop unroll(full)")
 #else
 #define UNROLLED _Pragma("GCC unroll 16")
 #endif
