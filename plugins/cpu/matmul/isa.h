@@ -13,14 +13,19 @@
 #define SANITIZED (__SANITIZE_ADDRESS__ || __SANITIZE_THREAD__)
 #endif
 
-/* An array of vectors stays in registers only if every loop over it is unrolled in full. With a
- * sanitizer's checks in each copy, that would take minutes to compile. */
+/* An array of vectors stays in registers only if its function is copied for each size, and every
+ * loop over it is unrolled in full. With a sanitizer's checks in each copy, that would take minutes
+ * to compile. */
 #if SANITIZED
+#define FOR_EACH_SIZE static __attribute__((noinline, unused))
 #define UNROLLED ROLLED
-#elif defined(__clang__)
+#else
+#define FOR_EACH_SIZE VEC_INLINE
+#ifdef __clang__
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #else
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
 #endif
 #define ROLLED _Pragma("GCC unroll 1")
 

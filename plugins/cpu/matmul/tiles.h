@@ -31,8 +31,8 @@ VEC_INLINE void NAME(step)(VECTOR sums[MAX_ROWS][MAX_VECTORS], const int rows, c
 }
 
 /* `rows` by `vectors` of c. Only a tile of one vector may have fewer `lanes` than a vector does. */
-VEC_INLINE void NAME(tile)(const matmul_block *block, const char *a, const char *b, char *c,
-                           const int rows, const int vectors, int64_t lanes) {
+FOR_EACH_SIZE void NAME(tile)(const matmul_block *block, const char *a, const char *b, char *c,
+                              const int rows, const int vectors, int64_t lanes) {
     const int64_t a_step = block->a_step;
     const int64_t b_step = block->b_step;
     int64_t left = block->depth;
@@ -136,8 +136,8 @@ VEC_INLINE void NAME(dot_step)(VECTOR sums[DOT_ROWS][DOT_COLUMNS], const int row
 }
 
 /* `rows` by `columns` elements of c, each from a vector of partial sums. */
-VEC_INLINE void NAME(dot_tile)(const matmul_block *block, int64_t row, int64_t column,
-                               const int rows, const int columns) {
+FOR_EACH_SIZE void NAME(dot_tile)(const matmul_block *block, int64_t row, int64_t column,
+                                  const int rows, const int columns) {
     const char *a = block->a + row * block->a_step;
     const char *b = block->b + column * block->b_step;
     int64_t left = block->depth;

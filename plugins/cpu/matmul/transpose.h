@@ -48,8 +48,8 @@ VEC_INLINE void transpose_units(vu8 *v, const int64_t step, const int count, con
 }
 
 /* `rows` and `columns` are the source's, and at most the lanes of a vector. */
-VEC_INLINE void transpose_square(matrix to, matrix from, int64_t rows, int64_t columns,
-                                 const int size) {
+FOR_EACH_SIZE void transpose_square(matrix to, matrix from, int64_t rows, int64_t columns,
+                                    const int size) {
     const int group = 16 / size;
     const int lanes = VEC_BYTES / size;
     vu8 v[VEC_LANES_32];
