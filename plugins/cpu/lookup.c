@@ -8,11 +8,15 @@ typedef tenon_kernel kernel_finder(const char *op, DLDataType dtype);
 /* Inner loops of elementwise ops, which the iterator and expressions run. */
 #define LOOP_FINDERS(X)                                                                            \
     X(cpu_float_loops)                                                                             \
-    X(cpu_integer_loops) X(cpu_division_loops) X(cpu_comparison_loops) X(cpu_math_float32)         \
-        X(cpu_math_float64) X(cpu_math_complex)
+    X(cpu_integer_loops)                                                                           \
+    X(cpu_division_loops) X(cpu_comparison_loops) X(cpu_math_float32) X(cpu_math_float64)          \
+        X(cpu_math_complex)
 
 /* Whole kernels, for all other ops. */
-#define KERNEL_FINDERS(X) X(find_matmul)
+#define KERNEL_FINDERS(X)                                                                          \
+    X(find_matmul)                                                                                 \
+    X(cpu_folds) X(cpu_positions) X(cpu_rows_float32) X(cpu_rows_float64) X(cpu_take)              \
+        X(cpu_concat)
 
 #define X(finder) loop_finder CPU_ISA_NAME(finder);
 LOOP_FINDERS(X)

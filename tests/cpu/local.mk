@@ -36,4 +36,5 @@ tests_cpu_values_CFLAGS = $(TEST_CFLAGS)
 tests_cpu_values_LDFLAGS = $(TEST_LDFLAGS)
 tests_cpu_values_LDADD = tests/cpu/libhelpers.la $(TEST_LDADD)
 
+include tests/cpu/math/local.mk
 include tests/cpu/matmul.mk

@@ -1,7 +1,20 @@
+# The transcendental functions, and the ops that are not elementwise, matmul apart.
+tenon_cpu_la_SOURCES += \
+	plugins/cpu/reduce/reduce.c \
+	plugins/cpu/rows/rows.c \
+	plugins/cpu/strided/axes.c \
+	plugins/cpu/strided/patch.c
+
 CPU_ISA_SOURCES += \
+	plugins/cpu/index/concat.c \
+	plugins/cpu/index/take.c \
 	plugins/cpu/math/complex.c \
 	plugins/cpu/math/float32.c \
-	plugins/cpu/math/float64.c
+	plugins/cpu/math/float64.c \
+	plugins/cpu/reduce/folds.c \
+	plugins/cpu/reduce/positions.c \
+	plugins/cpu/rows/float32.c \
+	plugins/cpu/rows/float64.c
 
 noinst_HEADERS += \
 	plugins/cpu/math/constants.h \
@@ -12,4 +25,12 @@ noinst_HEADERS += \
 	plugins/cpu/math/precision.h \
 	plugins/cpu/math/remainder.h \
 	plugins/cpu/math/trigonometric.h \
-	plugins/cpu/simd/lanes.h
+	plugins/cpu/reduce/combine.h \
+	plugins/cpu/reduce/reduce.h \
+	plugins/cpu/rows/layer_norm.h \
+	plugins/cpu/rows/rows.h \
+	plugins/cpu/rows/softmax.h \
+	plugins/cpu/rows/sums.h \
+	plugins/cpu/simd/lanes.h \
+	plugins/cpu/strided/axes.h \
+	plugins/cpu/strided/patch.h

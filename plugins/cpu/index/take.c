@@ -1,0 +1,233 @@
+/* take. Every index is checked before any data is touched. */
+#include "common/fail.h"
+#include "cpu/simd/masks.h"
+#include "cpu/strided/patch.h"
+
+#include <inttypes.h>
+#include <stdbool.h>
+
+enum {
+    MOST_INDICES = 512, /* at a time */
+    BUFFER_LENGTH = MOST_INDICES + CPU_PATCH_MARGIN / sizeof(int64_t),
+    SHORT_AXIS = 8,
+    TASK_BYTES = 128 << 10,
+    LOOKUP_BYTES = 32, /* a copy of this many costs about as much as one scattered read */
+};
+
+typedef struct {
+    const char *in;
+    char *out;
+    int64_t axis_size;
+    int64_t axis_stride;
+    int64_t item_bytes; /* an element, or a run of them with no gaps on either side */
+    cpu_axes others;    /* all of the data's axes but the chosen one */
+
+    char *indices;
+    cpu_format index_format;
+    cpu_axes index_axes;
+    bool is_signed;
+
+    int64_t index_piece;
+    int64_t index_pieces;
+    int64_t other_piece;
+    int64_t pieces;
+    int64_t pieces_per_task;
+} take_plan;
+
+static const cpu_axis *innermost(const cpu_axes *axes) {
+    return &axes->axis[axes->count - 1];
+}
+
+static void collect_axes(take_plan *plan, const DLTensor *in, const DLTensor *indices,
+                         const DLTensor *out, int64_t axis) {
+    const int64_t size = dtype_size(in->dtype);
+    plan->axis_size = in->shape[axis];
+    plan->axis_stride = plan->axis_size > 1 ? in->strides[axis] * size : 0;
+    plan->others.count = plan->index_axes.count = 0;
+    for (int32_t i = 0; i < out->ndim; i++) {
+        if (out->shape[i] == 1) {
+            continue;
+        }
+        bool of_indices = i >= axis && i < axis + indices->ndim;
+        int64_t stride = of_indices ? indices->strides[i - axis] * plan->index_format.stored_size
+                         : plan->axis_size == 0
+                             ? 0
+                             : in->strides[i < axis ? i : i + 1 - indices->ndim] * size;
+        cpu_add_axis(of_indices ? &plan->index_axes : &plan->others,
+                     (cpu_axis){out->shape[i], stride, out->strides[i] * size});
+    }
+    cpu_join_axes(&plan->index_axes);
+    cpu_simplify_axes(&plan->others);
+
+    cpu_axis run = *innermost(&plan->others);
+    plan->item_bytes = size;
+    if (run.in == size && run.out == size && run.size > 1) {
+        plan->item_bytes *= run.size;
+        plan->others.count--;
+        cpu_join_axes(&plan->others);
+    }
+}
+
+/* One piece of the indices as 64-bit numbers, in place or in `buffer`. */
+static const int64_t *read_indices(const take_plan *plan, cpu_place place, int64_t *buffer) {
+    cpu_patch patch = {plan->indices + place.in, 1, 0, place.length,
+                       innermost(&plan->index_axes)->in};
+    bool direct = cpu_is_direct(&plan->index_format, patch.stride);
+    return (const int64_t *)(direct ? patch : cpu_read_patch(buffer, &patch, &plan->index_format))
+        .data;
+}
+
+static tenon_status refuse_index(const take_plan *plan, int64_t index, int64_t axis) {
+    char text[24];
+    if (plan->is_signed) {
+        snprintf(text, sizeof text, "%" PRId64, index);
+    } else {
+        snprintf(text, sizeof text, "%" PRIu64, (uint64_t)index);
+    }
+    return plugin_fail(cpu_host, TENON_INVALID,
+                       "take: index %s is out of range for axis %" PRId64
+                       ", which has size %" PRId64,
+                       text, axis, plan->axis_size);
+}
+
+static tenon_status check_indices(const take_plan *plan, int64_t axis) {
+    const int32_t cut = plan->index_axes.count - 1;
+    /* Adding `shift` takes the good indices, and only those, to below `limit`. */
+    const uint64_t shift = plan->is_signed ? plan->axis_size : 0;
+    const uint64_t limit = plan->axis_size + shift;
+    const int64_t pieces = cpu_count_places(&plan->index_axes, cut, MOST_INDICES);
+    int64_t buffer[BUFFER_LENGTH];
+    for (int64_t number = 0; number < pieces; number++) {
+        cpu_place place = cpu_find_place(&plan->index_axes, cut, MOST_INDICES, number);
+        const int64_t *indices = read_indices(plan, place, buffer);
+        int64_t i = 0;
+        while (
+            i + VEC_LANES_64 <= place.length &&
+            vall_64(vless_u64(vload_u64(indices + i, VEC_LANES_64) + shift, vsplat_u64(limit)))) {
+            i += VEC_LANES_64;
+        }
+        for (; i < place.length; i++) {
+            if (indices[i] + shift >= limit) {
+                return refuse_index(plan, indices[i], axis);
+            }
+        }
+    }
+    return TENON_OK;
+}
+
+/* `target` has an item for each index on each line. The inner loop goes the way that memory does.
+ */
+VEC_INLINE void gather_items(const take_plan *plan, cpu_patch target, const char *in,
+                             const int64_t *offsets, size_t bytes) {
+    const int64_t line_stride = innermost(&plan->others)->in;
+    if (target.lines >= SHORT_AXIS && cpu_distance(line_stride) < cpu_distance(plan->axis_stride)) {
+        for (int64_t i = 0; i < target.length; i++) {
+            const char *from = in + offsets[i];
+            char *to = target.data + i * target.stride;
+#pragma GCC unroll 2
+            for (int64_t line = 0; line < target.lines; line++) {
+                __builtin_memcpy(to + line * target.line_stride, from + line * line_stride, bytes);
+            }
+        }
+        return;
+    }
+    for (int64_t line = 0; line < target.lines; line++) {
+        const char *from = in + line * line_stride;
+        char *to = target.data + line * target.line_stride;
+#pragma GCC unroll 2
+        for (int64_t i = 0; i < target.length; i++) {
+            __builtin_memcpy(to + i * target.stride, from + offsets[i], bytes);
+        }
+    }
+}
+
+#define SIZES_WITH_OWN_LOOPS(X) X(1) X(2) X(4) X(8) X(12) X(16)
+
+static void copy_items(const take_plan *plan, cpu_patch target, const char *in,
+                       const int64_t *offsets) {
+    switch (plan->item_bytes) {
+#define X(bytes)                                                                                   \
+    case bytes:                                                                                    \
+        gather_items(plan, target, in, offsets, bytes);                                            \
+        break;
+        SIZES_WITH_OWN_LOOPS(X)
+#undef X
+    default:
+        gather_items(plan, target, in, offsets, plan->item_bytes);
+    }
+}
+
+static void take_piece(const take_plan *plan, int64_t number) {
+    cpu_place here = cpu_find_place(&plan->index_axes, plan->index_axes.count - 1,
+                                    plan->index_piece, number % plan->index_pieces);
+    cpu_place other = cpu_find_place(&plan->others, plan->others.count - 1, plan->other_piece,
+                                     number / plan->index_pieces);
+    int64_t offsets[BUFFER_LENGTH];
+    const int64_t *indices = read_indices(plan, here, offsets);
+    const int64_t size = plan->axis_size;
+    const int64_t stride = plan->axis_stride;
+    int64_t i = 0;
+    for (; VEC_LANES_64 > 2 && i + VEC_LANES_64 <= here.length; i += VEC_LANES_64) {
+        vi64 index = vload_i64(indices + i, VEC_LANES_64);
+        vstore_i64(offsets + i, (index + ((index >> 63) & size)) * stride, VEC_LANES_64);
+    }
+    for (; i < here.length; i++) {
+        offsets[i] = (indices[i] + (indices[i] < 0 ? size : 0)) * stride;
+    }
+    cpu_patch target = {plan->out + here.out + other.out, other.length,
+                        innermost(&plan->others)->out, here.length,
+                        innermost(&plan->index_axes)->out};
+    copy_items(plan, target, plan->in + other.in, offsets);
+}
+
+static void take_pieces(void *ctx, int64_t task, int32_t worker) {
+    (void)worker;
+    const take_plan *plan = ctx;
+    int64_t first = task * plan->pieces_per_task;
+    for (int64_t i = first; i < cpu_least(first + plan->pieces_per_task, plan->pieces); i++) {
+        take_piece(plan, i);
+    }
+}
+
+/* Returns the number of tasks. */
+static int64_t divide_work(take_plan *plan) {
+    const int64_t items = cpu_pieces(TASK_BYTES, cpu_greatest(plan->item_bytes, LOOKUP_BYTES));
+    const int64_t others = innermost(&plan->others)->size;
+    const bool others_inside =
+        cpu_distance(innermost(&plan->others)->in) < cpu_distance(plan->axis_stride);
+    int64_t wanted = others_inside ? cpu_pieces(items, others) : items;
+    plan->index_piece =
+        cpu_least(cpu_least(wanted, MOST_INDICES), innermost(&plan->index_axes)->size);
+    plan->other_piece = cpu_least(cpu_pieces(items, plan->index_piece), others);
+    plan->index_pieces =
+        cpu_count_places(&plan->index_axes, plan->index_axes.count - 1, plan->index_piece);
+    plan->pieces = plan->index_pieces *
+                   cpu_count_places(&plan->others, plan->others.count - 1, plan->other_piece);
+    plan->pieces_per_task = cpu_pieces(items, plan->index_piece * plan->other_piece);
+    return cpu_pieces(plan->pieces, plan->pieces_per_task);
+}
+
+static tenon_status take_kernel(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx;
+    const DLTensor *indices = args->inputs[1];
+    dtype_id index_dtype = dtype_id_of(indices->dtype);
+    int64_t axis = 0;
+    cpu_host->attr_int(args->attrs, "axis", &axis);
+    take_plan plan;
+    plan.in = args->inputs[0]->data;
+    plan.out = args->outputs[0]->data;
+    plan.indices = indices->data;
+    plan.is_signed = dtype_is_signed(index_dtype);
+    plan.index_format = cpu_format_of(index_dtype, plan.is_signed ? DTYPE_I64 : DTYPE_U64);
+    collect_axes(&plan, args->inputs[0], indices, args->outputs[0], axis);
+    tenon_status status = check_indices(&plan, axis);
+    if (status == TENON_OK) {
+        int64_t tasks = divide_work(&plan);
+        cpu_host->parallel_for((int32_t)cpu_least(args->threads, tasks), tasks, take_pieces, &plan);
+    }
+    return status;
+}
+
+CPU_KERNEL_FINDER(cpu_take) {
+    return strcmp(op, "take") == 0 && dtype_size(dtype) > 0 ? take_kernel : NULL;
+}

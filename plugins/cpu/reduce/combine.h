@@ -1,0 +1,83 @@
+/* How the reductions load and combine vectors. All take and give plain bytes, so that one loop can
+ * be written for them all. */
+#ifndef CPU_REDUCE_COMBINE_H
+#define CPU_REDUCE_COMBINE_H
+
+#include "cpu/reduce/reduce.h"
+#include "cpu/simd/halves.h"
+#include "cpu/simd/integers.h"
+#include "cpu/simd/lanes.h"
+
+/* Loads the elements that fill `bytes` of a vector. */
+typedef vu8 (*vec_loader)(const char *from, int64_t bytes, vu8 flip);
+
+#define LOADER(name, value)                                                                        \
+    static inline vu8 name(const char *from, int64_t bytes, vu8 flip) {                            \
+        (void)flip;                                                                                \
+        return (vu8)(value);                                                                       \
+    }
+
+LOADER(load_plain, vload_bytes(from, bytes))
+LOADER(load_f16, vload_f16(from, bytes / 4))
+LOADER(load_bf16, vload_bf16(from, bytes / 4))
+/* Flipping bits turns every order into "the greatest signed value", so few loops serve all. */
+LOADER(load_flipped, vload_bytes(from, bytes) ^ flip)
+LOADER(load_flipped_f16, load_f16(from, bytes, flip) ^ flip)
+LOADER(load_flipped_bf16, load_bf16(from, bytes, flip) ^ flip)
+LOADER(load_flipped_bool, vselect_u8(vequal_u8(vload_bytes(from, bytes), (vu8){0}), flip, flip ^ 1))
+
+#define COMBINER(name, T, value)                                                                   \
+    static inline vu8 name##_##T(vu8 first, vu8 second) {                                          \
+        v##T a = (v##T)first;                                                                      \
+        v##T b = (v##T)second;                                                                     \
+        return (vu8)(value);                                                                       \
+    }
+
+COMBINER(add, u64, a + b)
+COMBINER(add, f32, a + b)
+COMBINER(add, f64, a + b)
+COMBINER(multiply, u64, (a * b))
+COMBINER(multiply, f32, (a * b))
+COMBINER(multiply, f64, (a * b))
+COMBINER(greatest, f32, vmaximum_f32(a, b))
+COMBINER(greatest, f64, vmaximum_f64(a, b))
+COMBINER(greatest, i8, vmaximum_i8(a, b))
+COMBINER(greatest, i16, vmaximum_i16(a, b))
+COMBINER(greatest, i32, vmaximum_i32(a, b))
+COMBINER(greatest, i64, vmaximum_i64(a, b))
+
+/* What to flip in a loaded word, so that the wanted element is the greatest. */
+static inline uint64_t order_flip(dtype_id dtype, bool least) {
+    if (dtype_is_float(dtype)) {
+        return !least ? 0 : dtype == DTYPE_F64 ? 1ULL << 63 : 0x8000000080000000U;
+    }
+    int bits = 8 * dtype_id_size(dtype);
+    uint64_t signs = (UINT64_MAX / (UINT64_MAX >> (64 - bits))) << (bits - 1);
+    return (dtype_is_unsigned(dtype) ? signs : 0) ^ (least ? UINT64_MAX : 0);
+}
+
+/* The loops name_bool(), name_i8() and so on for a dtype that has an order. */
+#define LOOPS_OF_ORDER(name, dtype)                                                                \
+    ((dtype) == DTYPE_BOOL       ? name##_bool()                                                   \
+     : (dtype) == DTYPE_F16      ? name##_f16()                                                    \
+     : (dtype) == DTYPE_BF16     ? name##_bf16()                                                   \
+     : (dtype) == DTYPE_F32      ? name##_f32()                                                    \
+     : (dtype) == DTYPE_F64      ? name##_f64()                                                    \
+     : dtype_id_size(dtype) == 1 ? name##_i8()                                                     \
+     : dtype_id_size(dtype) == 2 ? name##_i16()                                                    \
+     : dtype_id_size(dtype) == 4 ? name##_i32()                                                    \
+                                 : name##_i64())
+
+/* Eight vectors, `stride` bytes apart, as a balanced tree. */
+VEC_INLINE vu8 combine_eight(const char *from, int64_t stride, int64_t bytes, vu8 flip,
+                             vec_loader load, vec_combiner combine) {
+    vu8 pairs[4];
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < 4; i++) {
+        pairs[i] = combine(load(from + 2 * i * stride, bytes, flip),
+                           load(from + (2 * i + 1) * stride, bytes, flip));
+    }
+    return combine(combine(pairs[0], pairs[1]), combine(pairs[2], pairs[3]));
+}
+
+#endif

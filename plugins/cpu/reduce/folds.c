@@ -1,0 +1,259 @@
+/* sum, prod, mean, max and min: the reductions whose state is a value. */
+#include "cpu/reduce/combine.h"
+
+#include <math.h>
+
+/* Trees of eight vectors are added in runs of eight, and a line has at most eight runs, so that a
+ * sum's rounding errors grow about as slowly as in a balanced tree. */
+enum { RUN_VECTORS = 64, LINE_VECTORS = 512 };
+
+typedef struct {
+    int64_t state_size;
+    int64_t widening; /* bytes in a vector for each byte of input */
+    vu8 identity;
+} fold_shape;
+
+VEC_INLINE void fold_along(char *states, const cpu_leaf *leaf, fold_shape shape, vec_loader load,
+                           vec_combiner combine) {
+    const cpu_patch patch = leaf->patch;
+    const vu8 flip = (vu8)vsplat_u64(leaf->flip);
+    const int64_t step = VEC_BYTES / shape.widening;
+    const int64_t vectors = patch.length * shape.state_size / VEC_BYTES;
+    const int64_t rest = patch.length * shape.state_size % VEC_BYTES;
+    for (int64_t line = 0; line < patch.lines; line++) {
+        const char *from = patch.data + line * patch.line_stride;
+        vu8 total = shape.identity;
+        int64_t i = 0;
+        while (i + 8 <= vectors) {
+            vu8 run = shape.identity;
+            for (int64_t end = cpu_least(i + RUN_VECTORS, vectors); i + 8 <= end; i += 8) {
+                run = combine(run,
+                              combine_eight(from + i * step, step, VEC_BYTES, flip, load, combine));
+            }
+            total = combine(total, run);
+        }
+        vu8 last = shape.identity;
+        if (rest > 0) {
+            last = vfirst_bytes(load(from + vectors * step, rest, flip), rest, last);
+        }
+        for (; i < vectors; i++) {
+            last = combine(last, load(from + i * step, VEC_BYTES, flip));
+        }
+        total = vfold(combine(total, last), (int)shape.state_size, combine);
+        memcpy(states + line * shape.state_size, &total, shape.state_size);
+    }
+}
+
+VEC_INLINE vu8 fold_column(const char *from, const cpu_patch *patch, int64_t bytes, vu8 flip,
+                           vu8 total, vec_loader load, vec_combiner combine) {
+    const int64_t stride = patch->line_stride;
+    int64_t line = 0;
+    for (; line + 8 <= patch->lines; line += 8) {
+        total =
+            combine(total, combine_eight(from + line * stride, stride, bytes, flip, load, combine));
+    }
+    for (; line < patch->lines; line++) {
+        total = combine(total, load(from + line * stride, bytes, flip));
+    }
+    return total;
+}
+
+VEC_INLINE void fold_across(char *states, const cpu_leaf *leaf, fold_shape shape, vec_loader load,
+                            vec_combiner combine) {
+    const cpu_patch patch = leaf->patch;
+    const vu8 flip = (vu8)vsplat_u64(leaf->flip);
+    const int64_t bytes = patch.length * shape.state_size;
+    if (bytes < VEC_BYTES) {
+        vu8 total = fold_column(patch.data, &patch, bytes, flip, shape.identity, load, combine);
+        vstore_bytes(states, total, VEC_BYTES);
+        return;
+    }
+    for (int64_t next = 0; next < bytes; next += VEC_BYTES) {
+        /* The last vector overlaps the one before, rather than stop short. */
+        int64_t at = cpu_least(next, bytes - VEC_BYTES);
+        vu8 total = fold_column(patch.data + at / shape.widening, &patch, VEC_BYTES, flip,
+                                shape.identity, load, combine);
+        vstore_bytes(states + at, total, VEC_BYTES);
+    }
+}
+
+VEC_INLINE void merge_vectors(char *states, const char *others, int64_t bytes,
+                              vec_combiner combine) {
+    int64_t at = 0;
+    for (; at + VEC_BYTES <= bytes; at += VEC_BYTES) {
+        vu8 merged =
+            combine(vload_bytes(states + at, VEC_BYTES), vload_bytes(others + at, VEC_BYTES));
+        vstore_bytes(states + at, merged, VEC_BYTES);
+    }
+    if (at < bytes) {
+        vu8 merged =
+            combine(vload_bytes(states + at, bytes - at), vload_bytes(others + at, bytes - at));
+        vstore_bytes(states + at, merged, VEC_BYTES);
+    }
+}
+
+/* Defines the cpu_reduction_loops `name`, for states of `size` bytes. */
+#define FOLD(name, size, widening, identity, load, combine)                                        \
+    static void name##_along(void *states, const cpu_leaf *leaf) {                                 \
+        fold_along(states, leaf, (fold_shape){size, widening, (vu8)(identity)}, load, combine);    \
+    }                                                                                              \
+    static void name##_across(void *states, const cpu_leaf *leaf) {                                \
+        fold_across(states, leaf, (fold_shape){size, widening, (vu8)(identity)}, load, combine);   \
+    }                                                                                              \
+    static void name##_merge(void *states, const void *others, int64_t count) {                    \
+        merge_vectors(states, others, count *(size), combine);                                     \
+    }                                                                                              \
+    static inline cpu_reduction_loops name(void) {                                                 \
+        return (cpu_reduction_loops){size, LINE_VECTORS * VEC_BYTES / (size), name##_along,        \
+                                     name##_across, name##_merge};                                 \
+    }
+
+/* Vectors in which each complex number has these bits in its real part, and none in the other. */
+#define REAL_PARTS_32(bits) vsplat_u64(bits)
+#define REAL_PARTS_64(bits)                                                                        \
+    (vload_u64((const uint64_t[]){1, 0, 1, 0, 1, 0, 1, 0}, VEC_LANES_64) * (bits))
+
+#define COMPLEX_MULTIPLY(name, W)                                                                  \
+    static inline vu8 name(vu8 a, vu8 b) {                                                         \
+        vu8 is_real = (vu8)REAL_PARTS_##W(UINT##W##_MAX);                                          \
+        vu8 real_signs = (vu8)REAL_PARTS_##W(1ULL << ((W)-1));                                     \
+        vf##W reals = (vf##W)((a & is_real) | (vswap(a, (W) / 8) & ~is_real));                     \
+        vf##W imaginaries = (vf##W)((a & ~is_real) | (vswap(a, (W) / 8) & is_real));               \
+        return (vu8)(reals * (vf##W)b + imaginaries * (vf##W)(vswap(b, (W) / 8) ^ real_signs));    \
+    }
+
+COMPLEX_MULTIPLY(multiply_c64, 32)
+COMPLEX_MULTIPLY(multiply_c128, 64)
+
+FOLD(sum_u64, 8, 1, vsplat_u8(0), load_plain, add_u64)
+FOLD(sum_f16, 4, 2, vsplat_u8(0), load_f16, add_f32)
+FOLD(sum_bf16, 4, 2, vsplat_u8(0), load_bf16, add_f32)
+FOLD(sum_f32, 4, 1, vsplat_u8(0), load_plain, add_f32)
+FOLD(sum_f64, 8, 1, vsplat_u8(0), load_plain, add_f64)
+FOLD(sum_c64, 8, 1, vsplat_u8(0), load_plain, add_f32)
+FOLD(sum_c128, 16, 1, vsplat_u8(0), load_plain, add_f64)
+FOLD(prod_u64, 8, 1, vsplat_u64(1), load_plain, multiply_u64)
+FOLD(prod_f32, 4, 1, vsplat_f32(1), load_plain, multiply_f32)
+FOLD(prod_f64, 8, 1, vsplat_f64(1), load_plain, multiply_f64)
+FOLD(prod_c64, 8, 1, REAL_PARTS_32(f32_to_bits(1)), load_plain, multiply_c64)
+FOLD(prod_c128, 16, 1, REAL_PARTS_64(f64_to_bits(1)), load_plain, multiply_c128)
+FOLD(max_bool, 1, 1, vsplat_i8(INT8_MIN), load_flipped_bool, greatest_i8)
+FOLD(max_i8, 1, 1, vsplat_i8(INT8_MIN), load_flipped, greatest_i8)
+FOLD(max_i16, 2, 1, vsplat_i16(INT16_MIN), load_flipped, greatest_i16)
+FOLD(max_i32, 4, 1, vsplat_i32(INT32_MIN), load_flipped, greatest_i32)
+FOLD(max_i64, 8, 1, vsplat_i64(INT64_MIN), load_flipped, greatest_i64)
+FOLD(max_f16, 4, 2, vsplat_f32(-INFINITY), load_flipped_f16, greatest_f32)
+FOLD(max_bf16, 4, 2, vsplat_f32(-INFINITY), load_flipped_bf16, greatest_f32)
+FOLD(max_f32, 4, 1, vsplat_f32(-INFINITY), load_flipped, greatest_f32)
+FOLD(max_f64, 8, 1, vsplat_f64(-INFINITY), load_flipped, greatest_f64)
+
+static void flip_back(const cpu_reduction *reduction, void *states, int64_t count,
+                      int64_t reduced) {
+    (void)reduced;
+    vu8 flip = (vu8)vsplat_u64(reduction->flip);
+    for (char *at = states; at < (char *)states + count * reduction->loops.state_size;
+         at += VEC_BYTES) {
+        vstore_bytes(at, vload_bytes(at, VEC_BYTES) ^ flip, VEC_BYTES);
+    }
+}
+
+static void divide(const cpu_reduction *reduction, void *states, int64_t count, int64_t reduced) {
+    bool single = reduction->gives == DTYPE_F32 || reduction->gives == DTYPE_C64;
+    int64_t bytes = count * reduction->loops.state_size;
+    for (int64_t at = 0; at < bytes; at += VEC_BYTES) {
+        vu8 sums = vload_bytes((char *)states + at, cpu_least(bytes - at, VEC_BYTES));
+        vu8 means =
+            single ? (vu8)((vf32)sums / (float)reduced) : (vu8)((vf64)sums / (double)reduced);
+        vstore_bytes((char *)states + at, means, VEC_BYTES);
+    }
+}
+
+static bool is_half(dtype_id dtype) {
+    return dtype == DTYPE_F16 || dtype == DTYPE_BF16;
+}
+
+/* The dtype in which a sum or a product of the input is formed. */
+static dtype_id accumulator(const tenon_kernel_args *args) {
+    dtype_id result = dtype_id_of(args->outputs[0]->dtype);
+    return is_half(result) ? DTYPE_F32 : result;
+}
+
+static cpu_reduction summation(const tenon_kernel_args *args) {
+    dtype_id input = dtype_id_of(args->inputs[0]->dtype);
+    dtype_id gives = accumulator(args);
+    return (cpu_reduction){
+        .loops = input == DTYPE_F16    ? sum_f16()
+                 : input == DTYPE_BF16 ? sum_bf16()
+                 : gives == DTYPE_F32  ? sum_f32()
+                 : gives == DTYPE_F64  ? sum_f64()
+                 : gives == DTYPE_C64  ? sum_c64()
+                 : gives == DTYPE_C128 ? sum_c128()
+                                       : sum_u64(),
+        .reads = is_half(input) ? input : gives,
+        .gives = gives,
+    };
+}
+
+static tenon_status sum_kernel(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx;
+    cpu_reduction reduction = summation(args);
+    return cpu_reduce(&reduction, args);
+}
+
+static tenon_status mean_kernel(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx;
+    cpu_reduction reduction = summation(args);
+    reduction.finish = divide;
+    return cpu_reduce(&reduction, args);
+}
+
+static tenon_status prod_kernel(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx;
+    dtype_id gives = accumulator(args);
+    cpu_reduction reduction = {
+        .loops = gives == DTYPE_F32    ? prod_f32()
+                 : gives == DTYPE_F64  ? prod_f64()
+                 : gives == DTYPE_C64  ? prod_c64()
+                 : gives == DTYPE_C128 ? prod_c128()
+                                       : prod_u64(),
+        .reads = gives,
+        .gives = gives,
+    };
+    return cpu_reduce(&reduction, args);
+}
+
+static tenon_status reduce_to_extreme(const tenon_kernel_args *args, bool least) {
+    dtype_id dtype = dtype_id_of(args->inputs[0]->dtype);
+    cpu_reduction reduction = {
+        .loops = LOOPS_OF_ORDER(max, dtype),
+        .reads = dtype,
+        .gives = accumulator(args),
+        .flip = order_flip(dtype, least),
+    };
+    reduction.finish = reduction.flip ? flip_back : NULL;
+    return cpu_reduce(&reduction, args);
+}
+
+static tenon_status max_kernel(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx;
+    return reduce_to_extreme(args, false);
+}
+
+static tenon_status min_kernel(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx;
+    return reduce_to_extreme(args, true);
+}
+
+CPU_KERNEL_FINDER(cpu_folds) {
+    dtype_id id = dtype_id_of(dtype);
+    if (id == DTYPE_OTHER) {
+        return NULL;
+    }
+    return strcmp(op, "sum") == 0    ? sum_kernel
+           : strcmp(op, "mean") == 0 ? mean_kernel
+           : strcmp(op, "prod") == 0 ? prod_kernel
+           : dtype_is_complex(id)    ? NULL
+           : strcmp(op, "max") == 0  ? max_kernel
+           : strcmp(op, "min") == 0  ? min_kernel
+                                     : NULL;
+}

@@ -1,0 +1,273 @@
+/* Runs a reduction over any axes and strides.
+ *
+ * The results go in tiles: neighbours along one kept axis. What a tile reduces goes in leaves:
+ * pieces of one reduced axis. A tile and a leaf make a patch, and a tile's leaves are merged as a
+ * balanced tree. Threads take whole tiles or whole subtrees, so their number changes no result. */
+#include "cpu/reduce/reduce.h"
+
+enum {
+    SHORT_AXIS = 8,
+    SMALL_PATCH = 64,        /* elements, below which the bookkeeping would dominate */
+    TILE_BYTES = 16 << 10,   /* of states, which stay in the first-level cache */
+    BUFFER_BYTES = 32 << 10, /* for a patch that the loops cannot read in place */
+    TASK_BYTES = 128 << 10,  /* of input, worth handing to another thread */
+    MOST_PARTS = 256,
+};
+
+typedef struct {
+    const cpu_reduction *reduction;
+    char *in;
+    char *out;
+    cpu_format reading;
+    cpu_format writing;
+    cpu_axes kept;
+    cpu_axes reduced; /* their `out` counts positions */
+    int64_t reduced_size;
+
+    int32_t tile_axis;
+    int32_t leaf_axis;
+    int64_t tile_size;
+    int64_t leaf_size;
+    int64_t tiles;
+    int64_t leaves;
+    bool across; /* the lines of a patch run along the tile */
+    bool direct; /* the loops read the input in place */
+
+    int64_t tiles_per_task;
+    int64_t part_leaves; /* a power of two, if there are several parts */
+    int64_t parts;
+    int64_t states_bytes; /* for one tile */
+    int64_t buffer_bytes;
+    int64_t worker_bytes;
+    char *workspaces;
+    char *partial_states;
+} reduce_plan;
+
+static void collect_axes(reduce_plan *plan, const DLTensor *in, const DLTensor *out) {
+    bool positions = plan->reduction->has_positions;
+    bool empty = false;
+    for (int32_t i = 0; i < in->ndim; i++) {
+        empty |= in->shape[i] == 0;
+    }
+    plan->kept.count = plan->reduced.count = 0;
+    plan->reduced_size = !empty;
+    for (int32_t i = in->ndim - 1; i >= 0; i--) {
+        bool kept = out->shape[i] == in->shape[i];
+        if (in->shape[i] == 1 || (empty && !kept)) {
+            continue;
+        }
+        cpu_axis axis = {in->shape[i], empty ? 0 : in->strides[i] * plan->reading.stored_size, 0};
+        if (kept) {
+            axis.out = out->strides[i] * plan->writing.stored_size;
+        } else {
+            axis.out = positions ? plan->reduced_size : 0;
+            plan->reduced_size *= axis.size;
+        }
+        /* Walk memory upwards, except where the first of equals must be met first. */
+        if (axis.in < 0 && (kept || !positions)) {
+            plan->in += (axis.size - 1) * axis.in;
+            plan->out += (axis.size - 1) * axis.out;
+            axis = (cpu_axis){axis.size, -axis.in, -axis.out};
+        }
+        cpu_add_axis(kept ? &plan->kept : &plan->reduced, axis);
+    }
+    if (empty) {
+        plan->in = plan->out; /* never read, and unlike the input's address never NULL */
+        cpu_add_axis(&plan->reduced, (cpu_axis){0, 0, 0});
+    }
+    cpu_simplify_axes(&plan->kept);
+    cpu_simplify_axes(&plan->reduced);
+}
+
+/* The innermost axes make the best patch, unless that would be tiny. */
+static void choose_axes(reduce_plan *plan) {
+    const cpu_axis *kept = plan->kept.axis;
+    const cpu_axis *reduced = plan->reduced.axis;
+    int32_t tile = plan->kept.count - 1;
+    int32_t leaf = plan->reduced.count - 1;
+    if (kept[tile].size * reduced[leaf].size < SMALL_PATCH) {
+        int32_t long_tile = cpu_longest_axis(&plan->kept);
+        int32_t long_leaf = cpu_longest_axis(&plan->reduced);
+        if (kept[long_tile].size * reduced[leaf].size > kept[tile].size * reduced[long_leaf].size) {
+            tile = long_tile;
+        } else {
+            leaf = long_leaf;
+        }
+    }
+    plan->tile_axis = tile;
+    plan->leaf_axis = leaf;
+}
+
+static void shape_patches(reduce_plan *plan) {
+    const cpu_reduction_loops *loops = &plan->reduction->loops;
+    cpu_axis tile = plan->kept.axis[plan->tile_axis];
+    cpu_axis leaf = plan->reduced.axis[plan->leaf_axis];
+    plan->across = cpu_distance(tile.in) < cpu_distance(leaf.in);
+    cpu_axis line = plan->across ? tile : leaf;
+    cpu_axis other = plan->across ? leaf : tile;
+    /* Copying the elements of very short lines into long ones costs less than a step for each. */
+    int64_t shortest = line.in == plan->reading.stored_size ? 3 : SHORT_AXIS;
+    if (line.size < shortest && other.size > line.size && leaf.size > 0) {
+        plan->across = !plan->across;
+        line = other;
+    }
+    plan->direct = cpu_is_direct(&plan->reading, line.in) || leaf.size == 0;
+
+    int64_t widest = cpu_least(tile.size, TILE_BYTES / loops->state_size);
+    int64_t room = BUFFER_BYTES / plan->reading.working_size;
+    if (plan->across) {
+        /* Each line that is far from the others is a stream for the CPU to prefetch. */
+        int64_t lines = cpu_distance(leaf.in) <= 1024    ? CPU_MOST_LINES
+                        : plan->reduction->has_positions ? 32
+                                                         : 8;
+        int64_t fewest = cpu_least(cpu_least(lines, 16), leaf.size);
+        plan->tile_size = plan->direct ? widest : cpu_least(widest, room / fewest);
+        plan->leaf_size = plan->direct ? lines : cpu_least(lines, room / plan->tile_size);
+    } else {
+        bool interleaved = cpu_distance(tile.in) < cpu_distance(leaf.in);
+        int64_t share = room / (interleaved ? cpu_least(tile.size, SHORT_AXIS) : 1);
+        plan->leaf_size =
+            plan->direct ? loops->longest_line : cpu_least(loops->longest_line, share);
+        int64_t length = cpu_greatest(cpu_least(plan->leaf_size, leaf.size), 1);
+        plan->tile_size = cpu_greatest(cpu_least(widest, room / length), 1);
+    }
+    plan->leaf_size = cpu_greatest(cpu_least(plan->leaf_size, leaf.size), 1);
+    plan->tiles = cpu_count_places(&plan->kept, plan->tile_axis, plan->tile_size);
+    plan->leaves = cpu_count_places(&plan->reduced, plan->leaf_axis, plan->leaf_size);
+}
+
+/* Splits the trees if there are too few tiles to go round. Returns the number of tasks. */
+static int64_t divide_work(reduce_plan *plan, int32_t threads) {
+    int64_t patch_bytes = plan->tile_size * plan->leaf_size * plan->reading.working_size;
+    int64_t task_patches = cpu_pieces(TASK_BYTES, patch_bytes);
+    int64_t most_parts =
+        threads > 1 ? cpu_least(8 * (int64_t)threads, MOST_PARTS) / plan->tiles : 1;
+    plan->part_leaves = plan->leaves;
+    if (most_parts > 1) {
+        int64_t fewest = cpu_greatest(task_patches, cpu_pieces(plan->leaves, most_parts));
+        for (plan->part_leaves = 1; plan->part_leaves < fewest;) {
+            plan->part_leaves *= 2;
+        }
+    }
+    plan->parts = cpu_pieces(plan->leaves, plan->part_leaves);
+    plan->tiles_per_task = cpu_pieces(task_patches, plan->leaves);
+
+    int64_t depth = 64 - __builtin_clzll(cpu_least(plan->part_leaves, plan->leaves));
+    plan->states_bytes = cpu_whole_cache_lines(plan->tile_size * plan->reduction->loops.state_size);
+    plan->buffer_bytes = plan->direct ? 0 : cpu_whole_cache_lines(patch_bytes + CPU_PATCH_MARGIN);
+    plan->worker_bytes = plan->buffer_bytes + depth * plan->states_bytes;
+    return plan->parts > 1 ? plan->tiles * plan->parts
+                           : cpu_pieces(plan->tiles, plan->tiles_per_task);
+}
+
+static void reduce_leaf(const reduce_plan *plan, cpu_place tile, int64_t number, char *buffer,
+                        char *states) {
+    cpu_place place = cpu_find_place(&plan->reduced, plan->leaf_axis, plan->leaf_size, number);
+    const cpu_axis *axis = &plan->reduced.axis[plan->leaf_axis];
+    int64_t tile_stride = plan->kept.axis[plan->tile_axis].in;
+    char *data = plan->in + tile.in + place.in;
+    cpu_leaf leaf = {
+        .patch = plan->across ? (cpu_patch){data, place.length, axis->in, tile.length, tile_stride}
+                              : (cpu_patch){data, tile.length, tile_stride, place.length, axis->in},
+        .flip = plan->reduction->flip,
+        .first = place.out,
+        .step = axis->out,
+    };
+    if (!plan->direct) {
+        leaf.patch = cpu_read_patch(buffer, &leaf.patch, &plan->reading);
+    }
+    (plan->across ? plan->reduction->loops.across : plan->reduction->loops.along)(states, &leaf);
+}
+
+/* Returns the states of a run of leaves. Subtrees wait on a stack for one of their own size. */
+static char *reduce_leaves(const reduce_plan *plan, cpu_place tile, int64_t first, int64_t count,
+                           int32_t worker) {
+    char *buffer = plan->workspaces + worker * plan->worker_bytes;
+    char *bottom = buffer + plan->buffer_bytes;
+    char *top = bottom;
+    for (int64_t done = 1; done <= count; done++, top += plan->states_bytes) {
+        reduce_leaf(plan, tile, first + done - 1, buffer, top);
+        for (int64_t size = done; top > bottom && (size % 2 == 0 || done == count); size /= 2) {
+            plan->reduction->loops.merge(top - plan->states_bytes, top, tile.length);
+            top -= plan->states_bytes;
+        }
+    }
+    return bottom;
+}
+
+static cpu_place find_tile(const reduce_plan *plan, int64_t number) {
+    return cpu_find_place(&plan->kept, plan->tile_axis, plan->tile_size, number);
+}
+
+static void write_tile(const reduce_plan *plan, cpu_place tile, char *states) {
+    if (plan->reduction->finish) {
+        plan->reduction->finish(plan->reduction, states, tile.length, plan->reduced_size);
+    }
+    cpu_patch target = {plan->out + tile.out, 1, 0, tile.length,
+                        plan->kept.axis[plan->tile_axis].out};
+    cpu_write_patch(&target, states, &plan->writing);
+}
+
+static void reduce_tiles(void *ctx, int64_t task, int32_t worker) {
+    const reduce_plan *plan = ctx;
+    int64_t first = task * plan->tiles_per_task;
+    for (int64_t i = first; i < cpu_least(first + plan->tiles_per_task, plan->tiles); i++) {
+        cpu_place tile = find_tile(plan, i);
+        write_tile(plan, tile, reduce_leaves(plan, tile, 0, plan->leaves, worker));
+    }
+}
+
+static void reduce_part(void *ctx, int64_t task, int32_t worker) {
+    const reduce_plan *plan = ctx;
+    int64_t first = task % plan->parts * plan->part_leaves;
+    int64_t count = cpu_least(plan->part_leaves, plan->leaves - first);
+    char *states = reduce_leaves(plan, find_tile(plan, task / plan->parts), first, count, worker);
+    memcpy(plan->partial_states + task * plan->states_bytes, states, plan->states_bytes);
+}
+
+/* Completes the tree that one thread would have built. */
+static void merge_parts(const reduce_plan *plan) {
+    for (int64_t number = 0; number < plan->tiles; number++) {
+        cpu_place tile = find_tile(plan, number);
+        char *states = plan->partial_states + number * plan->parts * plan->states_bytes;
+        for (int64_t gap = 1; gap < plan->parts; gap *= 2) {
+            for (int64_t part = 0; part + gap < plan->parts; part += 2 * gap) {
+                plan->reduction->loops.merge(states + part * plan->states_bytes,
+                                             states + (part + gap) * plan->states_bytes,
+                                             tile.length);
+            }
+        }
+        write_tile(plan, tile, states);
+    }
+}
+
+tenon_status cpu_reduce(const cpu_reduction *reduction, const tenon_kernel_args *args) {
+    const DLTensor *in = args->inputs[0];
+    const DLTensor *out = args->outputs[0];
+    reduce_plan plan;
+    plan.reduction = reduction;
+    plan.in = in->data;
+    plan.out = out->data;
+    plan.reading = cpu_format_of(dtype_id_of(in->dtype), reduction->reads);
+    plan.writing = cpu_format_of(dtype_id_of(out->dtype), reduction->gives);
+    collect_axes(&plan, in, out);
+    choose_axes(&plan);
+    shape_patches(&plan);
+    int64_t tasks = divide_work(&plan, args->threads);
+    int32_t threads = (int32_t)cpu_least(args->threads, tasks);
+
+    cpu_workspace workspace;
+    int64_t workspace_bytes = threads * plan.worker_bytes;
+    int64_t bytes = workspace_bytes + (plan.parts > 1 ? tasks * plan.states_bytes : 0);
+    plan.workspaces = cpu_open_workspace(&workspace, bytes);
+    if (!plan.workspaces) {
+        return TENON_NO_MEMORY;
+    }
+    plan.partial_states = plan.workspaces + workspace_bytes;
+    cpu_host->parallel_for(threads, tasks, plan.parts > 1 ? reduce_part : reduce_tiles, &plan);
+    if (plan.parts > 1) {
+        merge_parts(&plan);
+    }
+    cpu_close_workspace(&workspace);
+    return TENON_OK;
+}

@@ -1,0 +1,46 @@
+/* Reductions. reduce.c cuts any layout into patches and combines their results pairwise, in an
+ * order that the layout alone decides. folds.c and positions.c have the loops for one patch. */
+#ifndef CPU_REDUCE_REDUCE_H
+#define CPU_REDUCE_REDUCE_H
+
+#include "cpu/strided/patch.h"
+
+#include <stdbool.h>
+
+enum { CPU_MOST_LINES = 64 }; /* that `across` takes */
+
+/* A patch with no gaps in its lines. The kth element that is reduced into a state has the position
+ * `first + k * step` among all that are. */
+typedef struct {
+    cpu_patch patch;
+    uint64_t flip; /* repeats over each word of the data, in an exclusive or */
+    int64_t first;
+    int64_t step;
+} cpu_leaf;
+
+/* A state is what is known of one result so far. An array of states fills whole cache lines, so
+ * loops may use whole vectors of it. */
+typedef struct {
+    int32_t state_size;
+    int64_t longest_line; /* that `along` takes */
+    /* Makes a state of each line, which may be empty. */
+    void (*along)(void *states, const cpu_leaf *leaf);
+    /* Makes a state of each column. */
+    void (*across)(void *states, const cpu_leaf *leaf);
+    void (*merge)(void *states, const void *others, int64_t count);
+} cpu_reduction_loops;
+
+typedef struct cpu_reduction cpu_reduction;
+struct cpu_reduction {
+    cpu_reduction_loops loops;
+    dtype_id reads; /* the loops' input */
+    dtype_id gives; /* what `finish` leaves */
+    uint64_t flip;
+    bool has_positions;
+    /* Optional. Turns states of `reduced` elements each into results, in place. */
+    void (*finish)(const cpu_reduction *reduction, void *states, int64_t count, int64_t reduced);
+};
+
+tenon_status cpu_reduce(const cpu_reduction *reduction, const tenon_kernel_args *args);
+
+#endif

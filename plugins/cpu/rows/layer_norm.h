@@ -1,0 +1,185 @@
+/* The loops of layer_norm.
+ *
+ * One pass sums the differences from a guess at the mean, and their squares. That gives the
+ * variance without cancellation if the guess was within a standard deviation, and else a better
+ * guess. The guess and its correction stay apart, so a large mean costs the result no digits. */
+#ifndef CPU_ROWS_LAYER_NORM_H
+#define CPU_ROWS_LAYER_NORM_H
+
+#include "cpu/rows/sums.h"
+
+/* The mean is guess + correction. */
+typedef struct {
+    real guess;
+    real correction;
+    real variance;
+} row_moments;
+
+VEC_INLINE row_moments moments_about(real guess, const real *x, int64_t length, int64_t ahead) {
+    const int64_t paired = length / (2 * LANES) * (2 * LANES);
+    vpair sum = {splat(0), splat(0)};
+    vpair squares = sum;
+    int64_t i = 0;
+    while (i < paired) {
+        vreal block_sum = splat(0);
+        vreal block_squares[2] = {splat(0), splat(0)};
+        for (int64_t end = cpu_least(i + 2 * BLOCK, paired); i < end; i += 2 * LANES) {
+            prefetch(x + i, ahead);
+            prefetch(x + i + LANES, ahead);
+            vreal first = load_reals(x + i, LANES) - guess;
+            vreal second = load_reals(x + i + LANES, LANES) - guess;
+            block_sum += first + second;
+            block_squares[0] = mul_add(first, first, block_squares[0]);
+            block_squares[1] = mul_add(second, second, block_squares[1]);
+        }
+        sum = add_compensated(sum, block_sum);
+        squares = add_compensated(squares, block_squares[0] + block_squares[1]);
+    }
+    for (; i < length; i += LANES) {
+        int64_t count = cpu_least(length - i, LANES);
+        vreal difference = first_lanes(load_reals(x + i, count) - guess, count);
+        sum.high += difference;
+        squares.high = mul_add(difference, difference, squares.high);
+    }
+    real correction = lane_sum(sum.high)[0] / (real)length;
+    real mean_square = lane_sum(squares.high)[0] / (real)length;
+    return (row_moments){guess, correction, mean_square - correction * correction};
+}
+
+VEC_INLINE row_moments first_moments(const real *x, int64_t length, int64_t ahead) {
+    int64_t count = cpu_least(length, LANES);
+    return moments_about(lane_sum(load_reals(x, count) * (1 / (real)count))[0], x, length, ahead);
+}
+
+static __attribute__((noinline)) row_moments second_moments(row_moments first, const real *x,
+                                                            int64_t length) {
+    row_moments moments = moments_about(first.guess + first.correction, x, length, 0);
+    moments.variance = moments.variance < 0 ? 0 : moments.variance;
+    return moments;
+}
+
+VEC_INLINE row_moments checked(row_moments moments, const real *x, int64_t length) {
+    bool cancelled = moments.correction * moments.correction > moments.variance;
+    return __builtin_expect(cancelled, 0) ? second_moments(moments, x, length) : moments;
+}
+
+/* Whether the squares behind a variance have neither overflowed nor lost bits to underflow. */
+VEC_INLINE bool is_in_range(real variance) {
+    return variance >= REAL_MIN * WHOLE_FROM && variance <= REAL_MAX;
+}
+
+/* For the rare row whose squares are out of range: a long double holds the square of any double. */
+static __attribute__((noinline)) cpu_row_summary wide_summary(const real *x, int64_t length) {
+    cpu_row_summary summary = {length, 0, 0};
+    for (int64_t i = 0; i < length; i++) {
+        if (!isfinite(x[i])) {
+            return (cpu_row_summary){length, NAN, NAN};
+        }
+        summary.center += x[i] - (long double)x[0];
+    }
+    summary.center = summary.center / length + x[0];
+    for (int64_t i = 0; i < length; i++) {
+        summary.total += (x[i] - summary.center) * (x[i] - summary.center);
+    }
+    return summary;
+}
+
+/* A row's result is (x - guess) scale + shift, before the weight and the bias. */
+typedef struct {
+    real guess;
+    real scale;
+    real shift;
+} row_mapping;
+
+static row_mapping mapping_of(cpu_row_summary summary, double eps) {
+    real guess = (real)summary.center;
+    long double scale = 1 / sqrtl(summary.total / summary.count + eps);
+    return (row_mapping){guess, (real)scale, (real)((guess - summary.center) * scale)};
+}
+
+VEC_INLINE row_mapping measure_row(const real *x, int64_t length, double eps, int64_t ahead) {
+    row_moments moments = checked(first_moments(x, length, ahead), x, length);
+    real variance = moments.variance + (real)eps;
+    if (__builtin_expect(!is_in_range(variance), 0)) {
+        return mapping_of(wide_summary(x, length), eps);
+    }
+    real scale = 1 / LIBM(sqrt)(variance);
+    return (row_mapping){moments.guess, scale, -moments.correction * scale};
+}
+
+VEC_INLINE void normalize_vector(real *out, const real *x, const cpu_rows *rows, int64_t i,
+                                 int64_t count, row_mapping mapping) {
+    const real *weight = rows->weight;
+    const real *bias = rows->bias;
+    vreal y = mul_add(load_reals(x + i, count) - mapping.guess, splat(mapping.scale),
+                      splat(mapping.shift));
+    if (weight && bias) {
+        y = mul_add(y, load_reals(weight + i, count), load_reals(bias + i, count));
+    } else if (weight) {
+        y *= load_reals(weight + i, count);
+    } else if (bias) {
+        y += load_reals(bias + i, count);
+    }
+    store_reals(out + i, y, count);
+}
+
+VEC_INLINE void normalize(const cpu_rows *rows, int64_t line, row_mapping mapping, int64_t ahead) {
+    const real *x = line_of(&rows->in, line);
+    real *out = line_of(&rows->out, line);
+    const int64_t length = rows->in.length;
+    int64_t i = 0;
+    for (; i + LANES <= length; i += LANES) {
+        prefetch(out + i, ahead);
+        normalize_vector(out, x, rows, i, LANES, mapping);
+    }
+    if (i < length) {
+        normalize_vector(out, x, rows, i, length - i, mapping);
+    }
+}
+
+static void layer_norm_along(const cpu_rows *given) {
+    const cpu_rows rows = *given; /* a copy that no store can change */
+    const int64_t length = rows.in.length;
+    const int64_t group = group_size(length);
+    for (int64_t first = 0; first < rows.in.lines; first += group) {
+        int64_t count = cpu_least(group, rows.in.lines - first);
+        row_mapping mappings[GROUP];
+        for (int64_t i = 0; i < count; i++) {
+            mappings[i] = measure_row(line_of(&rows.in, first + i), length, rows.eps,
+                                      group * rows.in.line_stride);
+        }
+        for (int64_t i = 0; i < count; i++) {
+            normalize(&rows, first + i, mappings[i], group * rows.out.line_stride);
+        }
+    }
+}
+
+/* Chan's rule joins the moments of two samples. */
+static void layer_norm_summarize(cpu_row_summary *summary, const cpu_rows *piece) {
+    const real *x = line_of(&piece->in, 0);
+    const int64_t length = piece->in.length;
+    row_moments moments = checked(first_moments(x, length, 0), x, length);
+    cpu_row_summary own = {length, (long double)moments.guess + moments.correction,
+                           (long double)moments.variance * length};
+    if (!is_in_range(moments.variance + (real)piece->eps)) {
+        own = wide_summary(x, length);
+    }
+    long double gap = own.center - summary->center;
+    long double share = own.count / (summary->count + own.count);
+    summary->total += own.total + gap * gap * share * summary->count;
+    summary->center += gap * share;
+    summary->count += own.count;
+}
+
+static void layer_norm_apply(const cpu_row_summary *summary, const cpu_rows *piece) {
+    normalize(piece, 0, mapping_of(*summary, piece->eps), 0);
+}
+
+static tenon_status layer_norm_kernel(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx;
+    const cpu_row_loops loops = {REAL_DTYPE,      2, layer_norm_along, NULL, layer_norm_summarize,
+                                 layer_norm_apply};
+    return cpu_map_rows(&loops, args);
+}
+
+#endif

@@ -1,0 +1,159 @@
+/* The loops of softmax. A NaN may hide from the search for the greatest value, but not from the
+ * sum, which spreads it over the row. */
+#ifndef CPU_ROWS_SOFTMAX_H
+#define CPU_ROWS_SOFTMAX_H
+
+#include "cpu/math/exponential.h"
+#include "cpu/rows/sums.h"
+
+static inline vu8 greater_lanes(vu8 a, vu8 b) {
+    return (vu8)at_least((vreal)a, (vreal)b);
+}
+
+/* The greatest value, in every lane. It is never -infinity, which less itself would be NaN. */
+VEC_INLINE vreal row_peak(const real *x, int64_t length) {
+    vreal peak = splat(-REAL_MAX);
+    int64_t i = 0;
+    for (; i + 4 * LANES <= length; i += 4 * LANES) {
+        vreal first = at_least(load_reals(x + i, LANES), load_reals(x + i + LANES, LANES));
+        vreal second =
+            at_least(load_reals(x + i + 2 * LANES, LANES), load_reals(x + i + 3 * LANES, LANES));
+        peak = at_least(peak, at_least(first, second));
+    }
+    if (length < LANES) {
+        peak = at_least(peak, load_or(x, length, -INFINITY));
+    } else {
+        for (; i < length; i += LANES) {
+            peak = at_least(peak, load_reals(x + cpu_least(i, length - LANES), LANES));
+        }
+    }
+    return (vreal)vfold((vu8)peak, sizeof(real), greater_lanes);
+}
+
+/* Stores exp(x - peak), and returns the sums of the lanes. The arithmetic leaves time to fetch the
+ * lines that are `in_ahead` and `out_ahead` bytes on. */
+VEC_INLINE vreal exponentiate(real *out, const real *x, int64_t length, vreal peak,
+                              int64_t in_ahead, int64_t out_ahead) {
+    const int64_t whole = length / LANES * LANES;
+    vpair total = {splat(0), splat(0)};
+    for (int64_t i = 0; i < whole;) {
+        vreal sum = splat(0);
+        for (int64_t end = cpu_least(i + BLOCK, whole); i < end; i += LANES) {
+            prefetch(x + i, in_ahead);
+            prefetch(out + i, out_ahead);
+            vreal power = bounded_exp(load_reals(x + i, LANES) - peak);
+            store_reals(out + i, power, LANES);
+            sum += power;
+        }
+        total = add_compensated(total, sum);
+    }
+    if (whole < length) {
+        vreal power = bounded_exp(load_or(x + whole, length - whole, -INFINITY) - peak);
+        store_reals(out + whole, power, length - whole);
+        total.high += power;
+    }
+    return total.high;
+}
+
+VEC_INLINE void scale_row(real *row, int64_t length, vreal factor) {
+    int64_t i = 0;
+#pragma GCC unroll 2
+    for (; i + LANES <= length; i += LANES) {
+        store_reals(row + i, load_reals(row + i, LANES) * factor, LANES);
+    }
+    if (i < length) {
+        store_reals(row + i, load_reals(row + i, length - i) * factor, length - i);
+    }
+}
+
+static void softmax_along(const cpu_rows *rows) {
+    const cpu_patch in = rows->in;
+    const cpu_patch out = rows->out;
+    const int64_t group = group_size(in.length);
+    for (int64_t first = 0; first < in.lines; first += group) {
+        int64_t count = cpu_least(group, in.lines - first);
+        vreal each[GROUP];
+        for (int64_t i = 0; i < count; i++) {
+            each[i] = row_peak(line_of(&in, first + i), in.length);
+        }
+        for (int64_t i = 0; i < count; i++) {
+            vreal sums = exponentiate(line_of(&out, first + i), line_of(&in, first + i), in.length,
+                                      each[i], group * in.line_stride, group * out.line_stride);
+            each[i] = splat(1 / lane_sum(sums)[0]);
+        }
+        for (int64_t i = 0; i < count; i++) {
+            scale_row(line_of(&out, first + i), in.length, each[i]);
+        }
+    }
+}
+
+/* Each step goes through whole lines, as memory likes, with the state of every column in arrays. */
+static void softmax_across(const cpu_rows *rows) {
+    const cpu_patch in = rows->in;
+    const cpu_patch out = rows->out;
+    const int64_t vectors = cpu_pieces(in.length, LANES);
+    vreal peaks[CPU_MOST_COLUMNS / LANES];
+    vpair sums[CPU_MOST_COLUMNS / LANES];
+    for (int64_t v = 0; v < vectors; v++) {
+        peaks[v] = splat(-REAL_MAX);
+        sums[v] = (vpair){splat(0), splat(0)};
+    }
+    for (int64_t line = 0; line < in.lines; line++) {
+        for (int64_t v = 0; v < vectors; v++) {
+            const real *x = line_of(&in, line) + v * LANES;
+            prefetch(x, 4 * in.line_stride);
+            peaks[v] = at_least(peaks[v], load_reals(x, cpu_least(in.length - v * LANES, LANES)));
+        }
+    }
+    for (int64_t line = 0; line < in.lines; line++) {
+        for (int64_t v = 0; v < vectors; v++) {
+            int64_t count = cpu_least(in.length - v * LANES, LANES);
+            const real *x = line_of(&in, line) + v * LANES;
+            real *y = line_of(&out, line) + v * LANES;
+            prefetch(x, 2 * in.line_stride);
+            prefetch(y, 2 * out.line_stride);
+            vreal power = bounded_exp(load_reals(x, count) - peaks[v]);
+            store_reals(y, power, count);
+            sums[v] = add_compensated(sums[v], power);
+        }
+    }
+    for (int64_t v = 0; v < vectors; v++) {
+        sums[v].high = 1 / sums[v].high;
+    }
+    for (int64_t line = 0; line < in.lines; line++) {
+        for (int64_t v = 0; v < vectors; v++) {
+            int64_t count = cpu_least(in.length - v * LANES, LANES);
+            real *y = line_of(&out, line) + v * LANES;
+            prefetch(y, 4 * out.line_stride);
+            store_reals(y, load_reals(y, count) * sums[v].high, count);
+        }
+    }
+}
+
+static void softmax_summarize(cpu_row_summary *summary, const cpu_rows *piece) {
+    const real *x = line_of(&piece->in, 0);
+    real peak = row_peak(x, piece->in.length)[0];
+    if (summary->count > 0) {
+        peak = peak > summary->center ? peak : (real)summary->center;
+        summary->total *= expl(summary->center - peak);
+    }
+    vreal sums = exponentiate(line_of(&piece->out, 0), x, piece->in.length, splat(peak), 0, 0);
+    summary->total += lane_sum(sums)[0];
+    summary->center = peak;
+    summary->count += piece->in.length;
+}
+
+static void softmax_apply(const cpu_row_summary *summary, const cpu_rows *piece) {
+    real *out = line_of(&piece->out, 0);
+    exponentiate(out, line_of(&piece->in, 0), piece->in.length, splat((real)summary->center), 0, 0);
+    scale_row(out, piece->in.length, splat((real)(1 / summary->total)));
+}
+
+static tenon_status softmax_kernel(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx;
+    const cpu_row_loops loops = {REAL_DTYPE,   4, softmax_along, softmax_across, softmax_summarize,
+                                 softmax_apply};
+    return cpu_map_rows(&loops, args);
+}
+
+#endif

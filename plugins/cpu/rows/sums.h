@@ -1,0 +1,48 @@
+/* What softmax and layer_norm share. */
+#ifndef CPU_ROWS_SUMS_H
+#define CPU_ROWS_SUMS_H
+
+#include "cpu/math/precision.h"
+#include "cpu/rows/rows.h"
+
+enum {
+    /* A lane adds this many elements' share plainly, and such blocks with compensation. */
+    BLOCK = 32 * LANES,
+    /* Short rows go through each step in groups, so that they need not wait for their own sums. */
+    GROUP = 8,
+    GROUP_BYTES = 4096,
+};
+
+/* Kahan's sum: `low` holds what the additions so far have lost. */
+VEC_INLINE vpair add_compensated(vpair sum, vreal term) {
+    return ordered_sum(sum.high, term + sum.low);
+}
+
+static inline vu8 add_lanes(vu8 a, vu8 b) {
+    return (vu8)((vreal)a + (vreal)b);
+}
+
+/* The sum of the lanes, in every lane. */
+VEC_INLINE vreal lane_sum(vreal x) {
+    return (vreal)vfold((vu8)x, sizeof(real), add_lanes);
+}
+
+/* The first `count` lanes, and zeros. */
+VEC_INLINE vreal first_lanes(vreal x, int64_t count) {
+    return (vreal)vfirst_bytes((vu8)x, count * (int64_t)sizeof(real), (vu8){0});
+}
+
+/* The address may be past the tensor's end, where pointer arithmetic must not go. */
+VEC_INLINE void prefetch(const real *from, int64_t bytes_ahead) {
+    __builtin_prefetch((const void *)((uintptr_t)from + (uintptr_t)bytes_ahead));
+}
+
+VEC_INLINE real *line_of(const cpu_patch *patch, int64_t line) {
+    return (real *)(patch->data + line * patch->line_stride);
+}
+
+VEC_INLINE int64_t group_size(int64_t length) {
+    return cpu_least(GROUP, cpu_pieces(GROUP_BYTES / sizeof(real), length));
+}
+
+#endif

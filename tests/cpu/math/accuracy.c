@@ -1,0 +1,221 @@
+/* The program behind `tools/dev accuracy`: the greatest error of each math function on each
+ * instruction set, over every float32, float16 and bfloat16, and over samples of float64 and of
+ * pow.
+ *
+ * A process has one instruction set, so each gets a child. They share the inputs and the exact
+ * results, which are the costly part, one block at a time. */
+#include "errors.h"
+
+#include <float.h>
+#include <math.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+/* With these declarations gcc calls glibc's vector functions, which are good to 4 ULP of a double.
+ */
+#if defined(__x86_64__) && !defined(__clang__) && __GLIBC_PREREQ(2, 35)
+#define HAS_VECTOR_FORM(name) __typeof__(name) name __attribute__((simd("notinbranch")));
+HAS_VECTOR_FORM(exp)
+HAS_VECTOR_FORM(log)
+HAS_VECTOR_FORM(sin)
+HAS_VECTOR_FORM(cos)
+HAS_VECTOR_FORM(tanh)
+HAS_VECTOR_FORM(erf)
+#endif
+
+#ifdef __x86_64__
+static const char *const isas[] = {"baseline", "avx2", "avx512"};
+#else
+static const char *const isas[] = {"neon"};
+#endif
+
+enum { BLOCK = 1 << 18, ISAS = COUNT_OF(isas), SAMPLE_ROUNDS = 16 };
+
+typedef struct {
+    sem_t start[ISAS];
+    sem_t done;
+    const math_function *function;
+    dtype_id dtype;
+    bool sweeping;
+    bool missing[ISAS];
+    worst_case worst[ISAS];
+    _Alignas(64) float inputs[BLOCK];
+    double exact[BLOCK];
+} shared_state;
+
+static inline double clamped(double x, double limit) {
+    return x < -limit ? -limit : x > limit ? limit : x;
+}
+
+/* Arguments are kept within the range in which the vector functions are quick. */
+static void compute_exact(shared_state *shared) {
+    const float *restrict inputs = shared->inputs;
+    double *restrict exact = shared->exact;
+    switch (shared->function->op) {
+#define CASE(op, value)                                                                            \
+    case op:                                                                                       \
+        for (int i = 0; i < BLOCK; i++) {                                                          \
+            double x = inputs[i];                                                                  \
+            exact[i] = value;                                                                      \
+        }                                                                                          \
+        break;
+        CASE(OP_RSQRT, 1 / sqrt(x))
+        CASE(OP_EXP, exp(clamped(x, 200)))
+        CASE(OP_LOG, log(fabs(x)) + (x < 0 ? NAN : 0))
+        CASE(OP_SIN, sin(x))
+        CASE(OP_COS, cos(x))
+        CASE(OP_TANH, tanh(clamped(x, 200)))
+        CASE(OP_ERF, erf(x))
+        CASE(OP_SIGMOID, 1 / (1 + exp(-clamped(x, 200))))
+    default:
+        CASE(OP_GELU, x * (1 + erf(x * M_SQRT1_2)) / 2)
+    }
+}
+
+static inline double sweep_error(bool of_input, float x, float found, double exact) {
+    double size = fabs(of_input ? x : exact);
+    size = size > FLT_MIN ? size : FLT_MIN;
+    double unit = of_input ? size : f64_from_bits(f64_to_bits(size) & 0x7ff0000000000000);
+    double error = fabs(found - exact) / (unit * FLT_EPSILON);
+    bool special_and_right =
+        (isnan(found) & isnan(exact)) | ((fabsf(found) > FLT_MAX) & (found == (float)exact));
+    return special_and_right ? 0 : error <= DBL_MAX ? error : INFINITY;
+}
+
+static void sweep_block(const shared_state *shared, const array *out, worst_case *worst) {
+    array x = {.tensor = borrow((void *)shared->inputs, F32, SHAPE(BLOCK))};
+    apply(shared->function->name, &x, NULL, out);
+    tenon_release(x.tensor);
+    const float *found = (const float *)out->elements[0];
+    const bool of_input = shared->function->op == OP_GELU;
+    const double so_far = worst->error;
+    int64_t worse = 0;
+    for (int i = 0; i < BLOCK; i++) {
+        worse += sweep_error(of_input, shared->inputs[i], found[i], shared->exact[i]) > so_far;
+    }
+    for (int i = 0; i < BLOCK && worse > 0; i++) {
+        double error = sweep_error(of_input, shared->inputs[i], found[i], shared->exact[i]);
+        *worst = error > worst->error ? (worst_case){error, shared->inputs[i], 0} : *worst;
+    }
+}
+
+static void serve(shared_state *shared, int isa) {
+    setenv("TENON_CPU_ISA", isas[isa], 1);
+    setenv("TENON_THREADS", "1", 1);
+    shared->missing[isa] = tenon_init() != TENON_OK && strstr(tenon_last_error(), "TENON_CPU_ISA");
+    array out = compact_array(DTYPE_F32, SHAPE_OF(BLOCK));
+    uint64_t seed = (uint64_t)isa;
+    worst_case *worst = &shared->worst[isa];
+    while (sem_wait(&shared->start[isa]) == 0) {
+        if (shared->missing[isa]) {
+            worst->error = NAN;
+        } else if (shared->sweeping) {
+            sweep_block(shared, &out, worst);
+        } else {
+            worst_case sample = measure_sample(shared->function, shared->dtype, BLOCK, &seed);
+            *worst = sample.error > worst->error ? sample : *worst;
+        }
+        sem_post(&shared->done);
+    }
+    free_array(&out);
+}
+
+/* Prints one line of the table, and returns whether the bound holds. */
+static bool report(shared_state *shared, const math_function *function, dtype_id dtype) {
+    bool unary = function->op != OP_POW;
+    shared->function = function;
+    shared->dtype = dtype;
+    shared->sweeping = unary && dtype == DTYPE_F32;
+    memset(shared->worst, 0, sizeof shared->worst);
+    int64_t rounds = shared->sweeping                     ? (1LL << 32) / BLOCK
+                     : unary && dtype_id_size(dtype) == 2 ? 1
+                                                          : SAMPLE_ROUNDS;
+    for (int64_t round = 0; round < rounds; round++) {
+        if (shared->sweeping) {
+            for (uint32_t i = 0; i < BLOCK; i++) {
+                shared->inputs[i] = f32_from_bits((uint32_t)round * BLOCK + i);
+            }
+            compute_exact(shared);
+        }
+        for (int i = 0; i < ISAS; i++) {
+            sem_post(&shared->start[i]);
+        }
+        for (int i = 0; i < ISAS; i++) {
+            sem_wait(&shared->done);
+        }
+    }
+    bool holds = true;
+    printf("%-8s %-5s", function->name, name_of(dtype));
+    for (int i = 0; i < ISAS; i++) {
+        worst_case worst = shared->worst[i];
+        printf("  %s %.3f", isas[i], worst.error);
+        if (worst.error > allowed_error(function->op, dtype)) {
+            printf(" (TOO GREAT, at %a, %a)", worst.x, worst.y);
+            holds = false;
+        }
+    }
+    putchar('\n');
+    fflush(stdout);
+    return holds;
+}
+
+static void stop_on_lost_child(int signal) {
+    (void)signal;
+    _exit(EXIT_FAILURE);
+}
+
+static bool is_wanted(const char *name, int argc, char **argv) {
+    bool wanted = argc == 1;
+    for (int i = 1; i < argc; i++) {
+        wanted |= strcmp(argv[i], name) == 0;
+    }
+    return wanted;
+}
+
+int main(int argc, char **argv) {
+    int known = 0;
+    for (int i = 0; i < FUNCTIONS; i++) {
+        known += is_wanted(math_functions[i].name, argc, argv);
+    }
+    if (known < argc - 1) {
+        fputs("Name some of rsqrt exp log sin cos tanh erf sigmoid gelu pow, or none for all.\n",
+              stderr);
+        return 2;
+    }
+    shared_state *shared =
+        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED) {
+        perror("mmap");
+        return EXIT_FAILURE;
+    }
+    sem_init(&shared->done, 1, 0);
+    signal(SIGCHLD, stop_on_lost_child);
+    for (int i = 0; i < ISAS; i++) {
+        sem_init(&shared->start[i], 1, 0);
+        pid_t child = fork();
+        if (child < 0) {
+            perror("fork");
+            return EXIT_FAILURE;
+        }
+        if (child == 0) {
+            prctl(PR_SET_PDEATHSIG, SIGKILL);
+            serve(shared, i);
+            _exit(EXIT_FAILURE);
+        }
+    }
+    puts("The greatest error in ULP; for gelu, in eps times the input. A set that this machine\n"
+         "or this build lacks shows nan.");
+    bool holds = true;
+    for (const math_function *f = math_functions; f < math_functions + FUNCTIONS; f++) {
+        for (dtype_id dtype = DTYPE_F16; dtype <= DTYPE_F64 && is_wanted(f->name, argc, argv);
+             dtype++) {
+            holds &= report(shared, f, dtype);
+        }
+    }
+    return holds ? EXIT_SUCCESS : EXIT_FAILURE;
+}

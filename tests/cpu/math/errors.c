@@ -1,0 +1,124 @@
+#include "errors.h"
+
+#include <tgmath.h>
+
+const math_function math_functions[FUNCTIONS] = {
+    {"rsqrt", OP_RSQRT}, {"exp", OP_EXP},   {"log", OP_LOG}, {"sin", OP_SIN},
+    {"cos", OP_COS},     {"tanh", OP_TANH}, {"erf", OP_ERF}, {"sigmoid", OP_SIGMOID},
+    {"gelu", OP_GELU},   {"pow", OP_POW},
+};
+
+#define EXACT(name, type)                                                                          \
+    static type name(op_id op, type x, type y) {                                                   \
+        return op == OP_RSQRT     ? 1 / sqrt(x)                                                    \
+               : op == OP_EXP     ? exp(x)                                                         \
+               : op == OP_LOG     ? log(x)                                                         \
+               : op == OP_SIN     ? sin(x)                                                         \
+               : op == OP_COS     ? cos(x)                                                         \
+               : op == OP_TANH    ? tanh(x)                                                        \
+               : op == OP_ERF     ? erf(x)                                                         \
+               : op == OP_SIGMOID ? 1 / (1 + exp(-x))                                              \
+               : op == OP_GELU    ? x * erfc(-x / sqrt((type)2)) / 2                               \
+                                  : pow(x, y);                                                        \
+    }
+
+EXACT(exact_double, double)
+EXACT(exact_long_double, long double)
+
+double allowed_error(op_id op, dtype_id dtype) {
+    return dtype_id_size(dtype) == 2 && op != OP_GELU ? 1 : 4;
+}
+
+/* The power of two at which a dtype overflows. */
+static int top_exponent(dtype_id dtype) {
+    return dtype == DTYPE_F16 ? 16 : dtype == DTYPE_F64 ? 1024 : 128;
+}
+
+static double error_of(op_id op, dtype_id dtype, long double x, long double found,
+                       long double exact) {
+    int top = top_exponent(dtype);
+    if (!isfinite(exact) || isnan(found) || (exact == 0 && (found == 0 || x == 0))) {
+        return is_same(found, exact) ? 0 : INFINITY;
+    }
+    if (isinf(found)) {
+        found = copysign(fmax(ldexp(1.0L, top), fabs(exact)), found);
+    }
+    long double smallest = ldexp(1.0L, 2 - top);
+    long double unit =
+        op == OP_GELU ? fmax(fabs(x), smallest) : ldexp(1.0L, ilogb(fmax(fabs(exact), smallest)));
+    return (double)(fabs(found - exact) / unit) / epsilon_of(dtype);
+}
+
+worst_case measure(const math_function *function, const array *x, const array *y) {
+    array out = compact_array(x->dtype, x->shape);
+    apply(function->name, x, y, &out);
+    worst_case worst = {0};
+    for (int64_t i = 0; i < x->count; i++) {
+        long double a = GET(x, i);
+        long double b = y ? GET(y, i) : 0;
+        long double exact = x->dtype == DTYPE_F64
+                                ? exact_long_double(function->op, a, b)
+                                : exact_double(function->op, (double)a, (double)b);
+        double error = error_of(function->op, x->dtype, a, GET(&out, i), exact);
+        if (!(error <= worst.error)) {
+            worst = (worst_case){isnan(error) ? INFINITY : error, (double)a, (double)b};
+        }
+    }
+    free_array(&out);
+    return worst;
+}
+
+/* A mix of all magnitudes, of the ranges where results change, and of the points where argument
+ * reductions cancel. */
+static long double hard_input(dtype_id dtype, uint64_t *seed) {
+    double top = top_exponent(dtype);
+    double bits = -log2(epsilon_of(dtype));
+    double sign = random_below(seed, 4) == 0 ? -1 : 1;
+    switch (random_below(seed, 6)) {
+    case 0:
+        return sign * exp2(random_between(seed, -top - bits, top));
+    case 1:
+        return random_between(seed, -(top + bits), top) * 0.7;
+    case 2:
+        return sign * exp2(random_between(seed, -bits, 6));
+    case 3:
+        return 1 + sign * exp2(random_between(seed, -bits, 0));
+    case 4:
+        return sign * floor(exp2(random_between(seed, 0, bits * 0.8))) * M_PI_2l;
+    default:
+        return random_between(seed, -7, 7);
+    }
+}
+
+/* Mostly one that keeps the power in range. */
+static double hard_exponent(dtype_id dtype, double base, uint64_t *seed) {
+    double top = top_exponent(dtype);
+    double exponent = random_between(seed, -1.2 * top, 1.02 * top) / log2(fabs(base));
+    int64_t kind = random_below(seed, 8);
+    return kind == 0   ? (double)random_below(seed, 17) / 2 - 4
+           : kind == 1 ? (double)hard_input(dtype, seed)
+           : base < 0  ? round(exponent)
+                       : exponent;
+}
+
+worst_case measure_sample(const math_function *function, dtype_id dtype, int64_t count,
+                          uint64_t *seed) {
+    bool binary = function->op == OP_POW;
+    bool every = dtype_id_size(dtype) == 2 && !binary;
+    array x = compact_array(dtype, SHAPE_OF(every ? 1 << 16 : count));
+    array y = compact_array(dtype, x.shape);
+    for (int64_t i = 0; i < x.count; i++) {
+        if (every) {
+            *(uint16_t *)x.elements[i] = (uint16_t)i;
+        } else {
+            SET(&x, i, hard_input(dtype, seed));
+        }
+        if (binary) {
+            SET(&y, i, hard_exponent(dtype, (double)GET(&x, i), seed));
+        }
+    }
+    worst_case worst = measure(function, &x, binary ? &y : NULL);
+    free_array(&x);
+    free_array(&y);
+    return worst;
+}

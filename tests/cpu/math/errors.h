@@ -1,0 +1,34 @@
+/* Measures the error of the math functions against libm in a higher precision. */
+#ifndef TESTS_CPU_MATH_ERRORS_H
+#define TESTS_CPU_MATH_ERRORS_H
+
+#include "arrays.h"
+#include "common/op.h"
+
+typedef struct {
+    const char *name;
+    op_id op;
+} math_function;
+
+enum { UNARY_FUNCTIONS = 9, FUNCTIONS = 10 }; /* pow is the last */
+extern const math_function math_functions[FUNCTIONS];
+
+typedef struct {
+    double
+        error; /* in ULP; for gelu, in eps times the input. Infinite for a wrong special value. */
+    double x;
+    double y;
+} worst_case;
+
+/* The promised bound. */
+double allowed_error(op_id op, dtype_id dtype);
+
+/* The worst result among the elements; `y` is NULL for a unary function. */
+worst_case measure(const math_function *function, const array *x, const array *y);
+
+/* The same over `count` hard and random inputs; over all inputs, for a unary function of 16 bits.
+ */
+worst_case measure_sample(const math_function *function, dtype_id dtype, int64_t count,
+                          uint64_t *seed);
+
+#endif
