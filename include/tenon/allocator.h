@@ -26,7 +26,7 @@ typedef struct {
      * a device's allocator frees in stream order, or waits. */
     void (*deallocate)(void *ctx, DLDevice device, void *data, size_t bytes, size_t alignment,
                        void *stream);
-    /* Optional. Opens a driver when the allocator is asked for by name; it may be called again. */
+    /* Optional. Runs before the first block or when asked for by name; it may be called again. */
     tenon_status (*start)(void *ctx);
     /* Optional. The bytes that are freed but kept, and a request to give them up. */
     uint64_t (*cached_bytes)(void *ctx);

@@ -1,0 +1,54 @@
+/* Registered allocators, and taking bytes from them. */
+#ifndef CORE_ALLOCATOR_H
+#define CORE_ALLOCATOR_H
+
+#include "registry.h"
+#include "statistics.h"
+
+struct tenon_allocator {
+    struct entry entry;
+    tenon_allocator_def def;
+    DLPackManagedTensorAllocator framework; /* set in place of `def` */
+    const tenon_allocator *next_framework;
+    atomic_bool started;
+    struct counters counters;
+};
+
+tenon_status allocator_start(tenon_allocator *allocator);
+
+/* Adds the size, the allocator and its live bytes to the message that was set since `mark`. */
+COLD void explain_failed_allocation(const tenon_allocator *allocator, DLDevice device, size_t bytes,
+                                    uint32_t mark);
+
+static inline size_t alignment_for(size_t bytes) {
+    return bytes < 4096 ? 64 : 256;
+}
+
+/* The arguments are checked, and `bytes` is not 0. */
+static inline tenon_status allocate_block(struct thread *thread, const tenon_allocator *handle,
+                                          DLDevice device, size_t bytes, size_t alignment,
+                                          void *stream, void **out) {
+    tenon_allocator *allocator = (tenon_allocator *)handle;
+    if (UNLIKELY(!allocator->started)) {
+        TRY(allocator_start(allocator));
+    }
+    uint32_t mark = thread->failures;
+    *out = NULL;
+    tenon_status status =
+        allocator->def.allocate(allocator->def.ctx, device, bytes, alignment, stream, out);
+    if (UNLIKELY(status != TENON_OK || !*out)) {
+        *out = NULL;
+        explain_failed_allocation(allocator, device, bytes, mark);
+        return status != TENON_OK ? status : TENON_NO_MEMORY;
+    }
+    count_block(thread, allocator, (int64_t)bytes);
+    return TENON_OK;
+}
+
+static inline void deallocate_block(const tenon_allocator *allocator, DLDevice device, void *data,
+                                    size_t bytes, size_t alignment, void *stream) {
+    allocator->def.deallocate(allocator->def.ctx, device, data, bytes, alignment, stream);
+    count_block(thread_if_any(), (tenon_allocator *)allocator, -(int64_t)bytes);
+}
+
+#endif

@@ -1,0 +1,10 @@
+/* How many CPUs the process may keep busy. */
+#ifndef CORE_CPU_COUNT_H
+#define CORE_CPU_COUNT_H
+
+#include "base.h"
+
+/* The lesser of the affinity mask's size and the cgroup quota, rounded up. At least 1. */
+int32_t usable_cpu_count(void);
+
+#endif

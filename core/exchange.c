@@ -1,0 +1,92 @@
+#include "exchange.h"
+
+static void delete_versioned(void *ctx) {
+    DLManagedTensorVersioned *managed = ctx;
+    managed->deleter(managed);
+}
+
+static void delete_legacy(void *ctx) {
+    DLManagedTensor *managed = ctx;
+    managed->deleter(managed);
+}
+
+tenon_status import_versioned(const char *who, DLManagedTensorVersioned *managed,
+                              tenon_tensor **out) {
+    if (UNLIKELY(!managed)) {
+        return tensor_wrap(who, NULL, 0, (tenon_hold){NULL, NULL}, out);
+    }
+    tenon_hold hold = {managed->deleter ? delete_versioned : NULL, managed};
+    if (UNLIKELY(managed->version.major != DLPACK_MAJOR_VERSION)) {
+        /* Past the deleter, the struct of another major version may have any layout. */
+        record_error("%s: the tensor is of DLPack major version %u, and this Tenon reads %u", who,
+                     managed->version.major, DLPACK_MAJOR_VERSION);
+        if (out) {
+            *out = NULL;
+        }
+        drop_hold_quietly(hold);
+        return TENON_VERSION;
+    }
+    return tensor_wrap(who, &managed->dl_tensor, managed->flags, hold, out);
+}
+
+tenon_status tenon_from_dlpack(DLManagedTensorVersioned *managed, tenon_tensor **out) {
+    return import_versioned("tenon_from_dlpack", managed, out);
+}
+
+tenon_status tenon_from_dlpack_legacy(DLManagedTensor *managed, tenon_tensor **out) {
+    tenon_hold hold = {managed && managed->deleter ? delete_legacy : NULL, managed};
+    return tensor_wrap("tenon_from_dlpack_legacy", managed ? &managed->dl_tensor : NULL, 0, hold,
+                       out);
+}
+
+static void end_versioned_export(DLManagedTensorVersioned *managed) {
+    tenon_tensor *tensor = managed->manager_ctx;
+    free(managed);
+    tenon_release(tensor);
+}
+
+static void end_legacy_export(DLManagedTensor *managed) {
+    tenon_tensor *tensor = managed->manager_ctx;
+    free(managed);
+    tenon_release(tensor);
+}
+
+tenon_status tenon_to_dlpack(tenon_tensor *tensor, DLManagedTensorVersioned **out) {
+    if (UNLIKELY(!tensor || !out)) {
+        if (out) {
+            *out = NULL;
+        }
+        return fail_null("tenon_to_dlpack", "an argument");
+    }
+    *out = malloc(sizeof **out);
+    if (UNLIKELY(!*out)) {
+        return fail_no_memory("a DLPack export");
+    }
+    **out = (DLManagedTensorVersioned){{DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION},
+                                       tenon_retain(tensor),
+                                       end_versioned_export,
+                                       tensor->flags,
+                                       *tenon_dltensor(tensor)};
+    return TENON_OK;
+}
+
+tenon_status tenon_to_dlpack_legacy(tenon_tensor *tensor, DLManagedTensor **out) {
+    if (out) {
+        *out = NULL;
+    }
+    if (!tensor || !out) {
+        return fail_null("tenon_to_dlpack_legacy", "an argument");
+    }
+    if (tensor->flags) {
+        return FAIL(
+            TENON_INVALID,
+            "tenon_to_dlpack_legacy: the tensor is %s, which only a versioned export can say",
+            is_read_only(tensor) ? "read-only" : "of padded sub-byte elements");
+    }
+    *out = malloc(sizeof **out);
+    if (!*out) {
+        return fail_no_memory("a DLPack export");
+    }
+    **out = (DLManagedTensor){*tenon_dltensor(tensor), tenon_retain(tensor), end_legacy_export};
+    return TENON_OK;
+}

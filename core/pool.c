@@ -1,0 +1,177 @@
+/* One caller at a time owns the pool. It posts its loop to each worker's mailbox, does its own
+ * share, helps with the others', and takes back every post that no worker has picked up. So it
+ * never waits for a thread to wake, only for tasks that have begun. */
+#include "pool.h"
+
+#include "float_mode.h"
+#include "lock.h"
+
+#include <linux/futex.h>
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum { IDLE, POSTED, RUNNING, ASLEEP };
+
+/* A wake-up costs tens of microseconds, which is a whole op of middling size. A worker therefore
+ * spins through the gaps between a program's ops, and soon starts to offer its core to others. */
+enum { SPIN_ALONE_NS = 20000, SPIN_NS = 300000, SPINS_PER_CLOCK_READ = 32 };
+
+enum { CACHE_LINE = 64 };
+
+struct loop {
+    tenon_task task;
+    void *ctx;
+    uint64_t float_mode;
+    int32_t threads;
+};
+
+/* The loop shares the mailbox's cache line, so that a worker gets both in one transfer. */
+struct member {
+    _Alignas(CACHE_LINE) _Atomic uint32_t state;
+    int32_t number;
+    struct loop loop;
+    _Alignas(CACHE_LINE) _Atomic int64_t next;
+    int64_t end;
+};
+
+static struct member members[MAX_THREADS]; /* the first is the caller's */
+static int32_t member_count = 1;
+static _Alignas(CACHE_LINE) atomic_bool busy;
+static _Alignas(CACHE_LINE) atomic_bool resting;
+
+static void relax(void) {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#else
+    __asm__ volatile("isb");
+#endif
+}
+
+static int64_t now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static bool change_state(struct member *member, uint32_t from, uint32_t to) {
+    return atomic_load_explicit(&member->state, memory_order_relaxed) == from &&
+           atomic_compare_exchange_strong(&member->state, &from, to);
+}
+
+static void run_shares(const struct loop *loop, int32_t number) {
+    for (int32_t step = 0; step < loop->threads; step++) {
+        struct member *share = &members[(number + step) % loop->threads];
+        while (atomic_load_explicit(&share->next, memory_order_relaxed) < share->end) {
+            int64_t index = atomic_fetch_add_explicit(&share->next, 1, memory_order_relaxed);
+            if (index < share->end) {
+                loop->task(loop->ctx, index, number);
+            }
+        }
+    }
+}
+
+static void await_post(struct member *self) {
+    int64_t start = now_ns();
+    for (uint32_t spins = 1; !change_state(self, POSTED, RUNNING); spins++) {
+        relax();
+        if (spins % SPINS_PER_CLOCK_READ) {
+            continue;
+        }
+        int64_t waited = now_ns() - start;
+        if (waited > SPIN_NS || atomic_load_explicit(&resting, memory_order_relaxed)) {
+            change_state(self, IDLE, ASLEEP);
+            syscall(SYS_futex, &self->state, FUTEX_WAIT_PRIVATE, ASLEEP, NULL, NULL, 0);
+            start = now_ns();
+        } else if (waited > SPIN_ALONE_NS) {
+            sched_yield();
+        }
+    }
+}
+
+static void *work(void *argument) {
+    struct member *self = argument;
+    for (;;) {
+        await_post(self);
+        float_mode_set(self->loop.float_mode);
+        run_shares(&self->loop, self->number);
+        atomic_store_explicit(&self->state, IDLE, memory_order_release);
+    }
+    return NULL;
+}
+
+/* Returns how many threads there are to work with, which is fewer if one cannot be started. */
+static int32_t hire(int32_t threads) {
+    while (member_count < threads) {
+        struct member *member = &members[member_count];
+        member->number = member_count;
+        member->state = IDLE;
+        if (!start_core_thread(work, member, "tenon-worker")) {
+            return member_count;
+        }
+        member_count++;
+    }
+    return threads;
+}
+
+static void post(struct member *member, const struct loop *loop) {
+    member->loop = *loop;
+    if (atomic_exchange(&member->state, POSTED) == ASLEEP) {
+        syscall(SYS_futex, &member->state, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+    }
+}
+
+static void collect(struct member *member) {
+    enum { SPINS_BEFORE_YIELDING = 2000 };
+    if (change_state(member, POSTED, IDLE)) {
+        return;
+    }
+    for (uint32_t spins = 0; atomic_load_explicit(&member->state, memory_order_acquire) == RUNNING;
+         spins++) {
+        if (spins < SPINS_BEFORE_YIELDING) {
+            relax();
+        } else {
+            sched_yield();
+        }
+    }
+}
+
+void pool_parallel_for(int32_t threads, int64_t count, tenon_task task, void *ctx) {
+    int64_t wanted = threads < count ? threads : count;
+    if (wanted <= 1 || atomic_exchange_explicit(&busy, true, memory_order_acquire)) {
+        for (int64_t index = 0; index < count; index++) {
+            task(ctx, index, 0);
+        }
+        return;
+    }
+    if (atomic_load_explicit(&resting, memory_order_relaxed)) {
+        resting = false;
+    }
+    struct loop loop = {task, ctx, float_mode_get(),
+                        hire(wanted < MAX_THREADS ? (int32_t)wanted : MAX_THREADS)};
+    int64_t start = 0;
+    for (int32_t i = 0; i < loop.threads; i++) {
+        atomic_store_explicit(&members[i].next, start, memory_order_relaxed);
+        start += count / loop.threads + (i < count % loop.threads);
+        members[i].end = start;
+    }
+    for (int32_t i = 1; i < loop.threads; i++) {
+        post(&members[i], &loop);
+    }
+    run_shares(&loop, 0);
+    for (int32_t i = 1; i < loop.threads; i++) {
+        collect(&members[i]);
+    }
+    atomic_store_explicit(&busy, false, memory_order_release);
+}
+
+void pool_rest(void) {
+    if (!atomic_load_explicit(&resting, memory_order_relaxed)) {
+        resting = true;
+    }
+}
+
+void pool_after_fork(void) {
+    member_count = 1;
+    busy = false;
+}

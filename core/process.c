@@ -1,0 +1,24 @@
+/* What happens when the library is loaded, and when the process forks. */
+#include "discovery.h"
+#include "loader.h"
+#include "lock.h"
+#include "pending.h"
+#include "pool.h"
+#include "thread.h"
+
+static void continue_in_child(void) {
+    pool_after_fork();
+    pending_after_fork();
+    loader_after_fork();
+    lock_after_fork();
+}
+
+__attribute__((constructor)) static void start_library(void) {
+    thread_make_key();
+    discovery_locate_library();
+    pthread_atfork(core_lock, core_unlock, continue_in_child);
+}
+
+const char *tenon_version(void) {
+    return PACKAGE_VERSION;
+}

@@ -1,0 +1,21 @@
+/* Waiting for streams, and ordering one after another. */
+#ifndef CORE_STREAM_H
+#define CORE_STREAM_H
+
+#include "device.h"
+
+/* One stream of one device. */
+struct queue {
+    struct driver *driver; /* NULL on the host */
+    int32_t id;
+    void *stream;
+};
+
+/* Waits for the stream. If that fails it waits for the whole device before it reports the failure,
+ * so that the caller may free what the stream was using. */
+tenon_status queue_drain(struct queue queue);
+
+/* Makes later work on `later` wait for what is on `earlier` now. Both have the same driver. */
+tenon_status queue_order(struct queue earlier, struct queue later);
+
+#endif

@@ -1,0 +1,338 @@
+/* Describing tensors, and counting their references. */
+#include "tensor.h"
+
+#include "allocator.h"
+#include "number.h"
+#include "pending.h"
+
+enum { KEPT_FLAGS = DLPACK_FLAG_BITMASK_READ_ONLY | DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED };
+
+/* Strides that address nothing may be anything. Beyond this one, kernels could overflow on them. */
+#define LARGEST_IDLE_STRIDE (INT64_C(1) << 40)
+
+COLD static tenon_status fail_shape(const char *who, const DLTensor *view, const char *problem) {
+    return FAIL(TENON_INVALID, "%s: the shape %s of %s %s", who,
+                shape_text(view->ndim, view->shape).text, dtype_text(view->dtype).text, problem);
+}
+
+COLD static tenon_status fail_description(const char *who, const DLTensor *view) {
+    if (view->ndim < 0 || view->ndim > TENON_MAX_RANK) {
+        return FAIL(TENON_INVALID, "%s: the rank is %d, and must be 0 to %d", who, view->ndim,
+                    TENON_MAX_RANK);
+    }
+    if (view->ndim && !view->shape) {
+        return FAIL(TENON_INVALID, "%s: the rank is %d, and the shape is NULL", who, view->ndim);
+    }
+    return FAIL(TENON_INVALID, "%s: the dtype %s has no bits or no lanes", who,
+                dtype_text(view->dtype).text);
+}
+
+/* Takes over strides that are not simply the row-major ones. False if they reach too far. */
+static bool adopt_strides(tenon_tensor *tensor, const int64_t *strides) {
+    const DLTensor *dl = &tensor->dl;
+    int64_t reach = 1;
+    for (int32_t axis = 0; axis < dl->ndim; axis++) {
+        int64_t stride = strides[axis];
+        if (dl->shape[axis] <= 1 || !tensor->count) {
+            bool modest = stride >= -LARGEST_IDLE_STRIDE && stride <= LARGEST_IDLE_STRIDE;
+            dl->strides[axis] = modest ? stride : dl->strides[axis];
+            continue;
+        }
+        int64_t span;
+        if (stride == INT64_MIN ||
+            __builtin_mul_overflow(llabs(stride), dl->shape[axis] - 1, &span) ||
+            __builtin_add_overflow(reach, span, &reach)) {
+            return false;
+        }
+        tensor->row_major = tensor->row_major && stride == dl->strides[axis];
+        dl->strides[axis] = stride;
+    }
+    return !__builtin_mul_overflow(reach, (int64_t)(tensor->element_bits + 7) / 8, &reach);
+}
+
+/* `extra` bytes follow the strides. */
+ALWAYS_INLINE tenon_status describe(const char *who, const DLTensor *view, uint64_t flags,
+                                    size_t extra, tenon_tensor **out) {
+    int32_t ndim = view->ndim;
+    uint32_t bits = (uint32_t)view->dtype.bits * view->dtype.lanes;
+    if (UNLIKELY((uint32_t)ndim > TENON_MAX_RANK || (ndim && !view->shape) || !bits)) {
+        return fail_description(who, view);
+    }
+    tenon_tensor *tensor = malloc(sizeof *tensor + 2 * sizeof(int64_t) * (size_t)ndim + extra);
+    if (UNLIKELY(!tensor)) {
+        return fail_no_memory("a tensor");
+    }
+    if (UNLIKELY(flags & DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED)) {
+        bits = (bits + 7) / 8 * 8;
+    }
+    int64_t *shape = tensor->sizes;
+    int64_t *strides = shape + ndim;
+    int64_t stride = 1;
+    int64_t differences = 0;
+    bool empty = false;
+    bool bad = false;
+    for (int32_t axis = ndim - 1; axis >= 0; axis--) {
+        int64_t size = view->shape[axis];
+        shape[axis] = size;
+        strides[axis] = stride;
+        differences |= view->strides ? view->strides[axis] ^ stride : 0;
+        if (LIKELY(size > 0)) {
+            bad |= __builtin_mul_overflow(stride, size, &stride);
+        } else {
+            empty = true;
+            bad |= size < 0;
+        }
+    }
+    int64_t bytes;
+    if (UNLIKELY(bad || __builtin_mul_overflow(stride, (int64_t)(bits + 7) / 8, &bytes))) {
+        free(tensor);
+        return fail_shape(who, view, "has a negative size, or overflows 64 bits");
+    }
+    tensor->dl = (DLTensor){NULL, home_device(view->device), ndim, view->dtype, shape, strides, 0};
+    tensor->count = empty ? 0 : stride;
+    tensor->element_bits = bits;
+    tensor->type = (uint8_t)type_of(view->dtype);
+    tensor->flags = (uint8_t)(flags & KEPT_FLAGS);
+    tensor->row_major = true;
+    tensor->renamed = !same_device(tensor->dl.device, view->device);
+    tensor->as_given.device = view->device;
+    tensor->root = tensor;
+    atomic_init(&tensor->references, 1);
+    tensor->storage.allocator = NULL;
+    tensor->storage.hold.release = NULL;
+    atomic_init(&tensor->storage.uses, NULL);
+    atomic_init(&tensor->storage.frees_in_order, false);
+    atomic_init(&tensor->storage.first_use_taken, false);
+    if (differences && !adopt_strides(tensor, view->strides)) {
+        free(tensor);
+        return fail_shape(who, view, "has strides that overflow 64 bits");
+    }
+    *out = tensor;
+    return TENON_OK;
+}
+
+tenon_status tensor_describe(const char *who, const DLTensor *view, uint64_t flags,
+                             tenon_tensor **out) {
+    return describe(who, view, flags, 0, out);
+}
+
+void tensor_place(tenon_tensor *tensor, void *data, uint64_t byte_offset) {
+    DLTensor *dl = &tensor->dl;
+    uintptr_t address = (uintptr_t)data + byte_offset;
+    bool folds = has_addresses(dl->device);
+    dl->data = folds && data ? (void *)address : data;
+    dl->byte_offset = folds ? 0 : byte_offset;
+
+    /* That of one lane, or of one part of a complex number. */
+    uintptr_t alignment = dl->dtype.bits / (dl->dtype.code == kDLComplex ? 16 : 8);
+    uintptr_t mask = alignment ? (alignment & (0 - alignment)) - 1 : 0;
+    tensor->aligned = !((folds ? address : byte_offset) & mask) || !tensor->count;
+    bool plain = tensor->row_major & tensor->aligned & (tensor->count != 0) &
+                 (tensor->type != TYPE_OTHER) & is_on_host(tensor);
+    tensor->plain = plain ? plain_code(dl->ndim, tensor->type) : 0;
+    if (UNLIKELY(tensor->renamed)) {
+        DLDevice device = tensor->as_given.device;
+        tensor->as_given = *dl;
+        tensor->as_given.device = device;
+    }
+}
+
+void drop_hold_quietly(tenon_hold hold) {
+    if (hold.release) {
+        struct saved_error saved;
+        error_save(&saved);
+        hold.release(hold.ctx);
+        error_restore(&saved);
+    }
+}
+
+ALWAYS_INLINE tenon_status describe_existing(const char *who, const DLTensor *view, uint64_t flags,
+                                             tenon_tensor **out) {
+    if (UNLIKELY(!view || !out)) {
+        return fail_null(who, view ? "out" : "the description");
+    }
+    TRY(describe(who, view, flags, 0, out));
+    tenon_tensor *tensor = *out;
+    if (UNLIKELY(tensor->count &&
+                 (!view->data || view->byte_offset > INT64_MAX ||
+                  (uintptr_t)view->data + view->byte_offset < view->byte_offset))) {
+        free(tensor);
+        return fail_shape(who, view,
+                          view->data ? "has a byte_offset that overflows"
+                                     : "has elements, and its data is NULL");
+    }
+    tensor_place(tensor, view->data, view->byte_offset);
+    return TENON_OK;
+}
+
+tenon_status tensor_wrap(const char *who, const DLTensor *view, uint64_t flags, tenon_hold hold,
+                         tenon_tensor **out) {
+    tenon_status status = describe_existing(who, view, flags, out);
+    if (LIKELY(status == TENON_OK)) {
+        (*out)->storage.hold = hold;
+        return TENON_OK;
+    }
+    if (out) {
+        *out = NULL;
+    }
+    drop_hold_quietly(hold);
+    return status;
+}
+
+tenon_status tenon_wrap(const DLTensor *view, uint64_t flags, tenon_hold hold, tenon_tensor **out) {
+    return tensor_wrap("tenon_wrap", view, flags, hold, out);
+}
+
+tenon_status tensor_view(const char *who, const tenon_tensor *base, const DLTensor *view,
+                         int64_t offset, tenon_tensor **out) {
+    int64_t bits = base->element_bits;
+    if (offset % 8 * bits % 8) {
+        return FAIL(TENON_INVALID, "%s: a view of packed %s elements must start on a byte", who,
+                    dtype_text(base->dl.dtype).text);
+    }
+    TRY(tensor_describe(who, view, base->flags, out));
+    int64_t bytes = offset / 8 * bits + offset % 8 * bits / 8;
+    tensor_place(*out, base->dl.data, base->dl.byte_offset + (uint64_t)bytes);
+    (*out)->root = tenon_retain(base->root);
+    return TENON_OK;
+}
+
+tenon_status tenon_scalar(DLDataType dtype, double value, tenon_tensor **out) {
+    if (!out) {
+        return fail_null("tenon_scalar", "out");
+    }
+    *out = NULL;
+    unsigned char element[LARGEST_ELEMENT];
+    if (type_of(dtype) == TYPE_OTHER) {
+        return FAIL(TENON_UNSUPPORTED, "tenon_scalar: cannot store a number in the dtype %s",
+                    dtype_text(dtype).text);
+    }
+    if (!number_store(number_from_double(value), type_of(dtype), element)) {
+        return FAIL(TENON_INVALID, "tenon_scalar: the dtype %s cannot hold %.17g",
+                    dtype_text(dtype).text, value);
+    }
+    DLTensor view = {.device = HOST, .dtype = dtype};
+    TRY(describe("tenon_scalar", &view, 0, sizeof element, out));
+    tensor_place(*out, memcpy((*out)->sizes, element, sizeof element), 0);
+    return TENON_OK;
+}
+
+const DLTensor *tenon_dltensor(const tenon_tensor *tensor) {
+    return !tensor ? NULL : tensor->renamed ? &tensor->as_given : &tensor->dl;
+}
+
+uint64_t tenon_flags(const tenon_tensor *tensor) {
+    return tensor ? tensor->flags : 0;
+}
+
+static tenon_status check_data(const char *who, const tenon_tensor *tensor, DLDataType dtype,
+                               int32_t ndim, DLDeviceType device) {
+    if (!tensor) {
+        return fail_null(who, "the tensor");
+    }
+    const DLTensor *dl = tenon_dltensor(tensor);
+    if (!same_dtype(dl->dtype, dtype)) {
+        return FAIL(TENON_INVALID, "%s: asked for the dtype %s, and the tensor has %s", who,
+                    dtype_text(dtype).text, dtype_text(dl->dtype).text);
+    }
+    if (ndim >= 0 && ndim != dl->ndim) {
+        return FAIL(TENON_INVALID, "%s: asked for rank %d, and the tensor has rank %d", who, ndim,
+                    dl->ndim);
+    }
+    if (device != dl->device.device_type && device != tensor->dl.device.device_type) {
+        return FAIL(TENON_INVALID, "%s: asked for the device %s, and the tensor is on %s", who,
+                    device_type_text(device).text, device_text(dl->device).text);
+    }
+    if (dl->byte_offset) {
+        return FAIL(TENON_INVALID, "%s: data on %s is a handle and an offset; use tenon_dltensor",
+                    who, device_text(dl->device).text);
+    }
+    return TENON_OK;
+}
+
+tenon_status tenon_data(const tenon_tensor *tensor, DLDataType dtype, int32_t ndim,
+                        DLDeviceType device, const void **out) {
+    if (!out) {
+        return fail_null("tenon_data", "out");
+    }
+    *out = NULL;
+    TRY(check_data("tenon_data", tensor, dtype, ndim, device));
+    *out = tensor->dl.data;
+    return TENON_OK;
+}
+
+tenon_status tenon_mutable_data(tenon_tensor *tensor, DLDataType dtype, int32_t ndim,
+                                DLDeviceType device, void **out) {
+    if (!out) {
+        return fail_null("tenon_mutable_data", "out");
+    }
+    *out = NULL;
+    TRY(check_data("tenon_mutable_data", tensor, dtype, ndim, device));
+    if (is_read_only(tensor)) {
+        return FAIL(TENON_INVALID, "tenon_mutable_data: the tensor is read-only");
+    }
+    *out = tensor->dl.data;
+    return TENON_OK;
+}
+
+void tenon_set_owner_stream(tenon_tensor *tensor, void *stream) {
+    struct storage *storage = tensor ? &tensor->root->storage : NULL;
+    if (storage && storage->hold.release && !is_on_host(tensor)) {
+        storage->stream = stream;
+        storage->frees_in_order = true;
+    }
+}
+
+tenon_tensor *tenon_retain(tenon_tensor *tensor) {
+    if (tensor) {
+        atomic_fetch_add_explicit(&tensor->references, 1, memory_order_relaxed);
+    }
+    return tensor;
+}
+
+void tensor_destroy(tenon_tensor *root) {
+    const tenon_allocator *allocator = root->storage.allocator;
+    tenon_hold hold = root->storage.hold;
+    if (allocator && LIKELY(!hold.release)) {
+        size_t bytes = root->storage.bytes;
+        deallocate_block(allocator, root->dl.device, root->dl.data, bytes, alignment_for(bytes),
+                         root->storage.stream);
+    } else if (allocator) {
+        count_block(thread_if_any(), (tenon_allocator *)allocator, -(int64_t)root->storage.bytes);
+    }
+    free(root);
+    if (hold.release) {
+        hold.release(hold.ctx);
+    }
+}
+
+/* The only holder cannot race with anyone, and is spared the atomic instruction. */
+static bool drop_last_reference(tenon_tensor *tensor) {
+    return atomic_load_explicit(&tensor->references, memory_order_acquire) == 1 ||
+           atomic_fetch_sub_explicit(&tensor->references, 1, memory_order_acq_rel) == 1;
+}
+
+void tenon_release(tenon_tensor *tensor) {
+    if (!tensor || !drop_last_reference(tensor)) {
+        return;
+    }
+    tenon_tensor *root = tensor->root;
+    if (root != tensor) {
+        free(tensor);
+        if (!drop_last_reference(root)) {
+            return;
+        }
+    }
+    if (UNLIKELY(atomic_load_explicit(&root->storage.uses, memory_order_relaxed))) {
+        pending_destroy(root);
+    } else {
+        tensor_destroy(root);
+    }
+}
+
+void release_quietly(tenon_tensor *tensor) {
+    struct saved_error saved;
+    error_save(&saved);
+    tenon_release(tensor);
+    error_restore(&saved);
+}

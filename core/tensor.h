@@ -1,0 +1,110 @@
+/* Tensors, and the memory under them. */
+#ifndef CORE_TENSOR_H
+#define CORE_TENSOR_H
+
+#include "config.h"
+#include "stream.h"
+
+/* A stream on which work that touches some memory has been queued. */
+struct use {
+    struct use *next;
+    struct queue queue;
+    _Atomic uint64_t epoch; /* of the latest such work */
+    void *event;            /* after the last release: marks the end of that work */
+    bool awaited;           /* `event` is recorded, and not yet reached */
+};
+
+/* Memory comes from an allocator, or is someone else's under a hold. A framework's allocator gives
+ * both: the hold frees the memory, and the allocator counts it. */
+struct storage {
+    const tenon_allocator *allocator;
+    size_t bytes;
+    tenon_hold hold;
+    /* Work on this stream needs no waiting for, since the memory is freed in its order. */
+    void *stream;
+    _Atomic(struct use *) uses;
+    atomic_bool frees_in_order;
+    atomic_bool first_use_taken;
+    struct use first_use; /* so that a hold on one stream costs no allocation */
+    tenon_tensor *next_pending;
+};
+
+struct tenon_tensor {
+    /* What kernels see, with the home device. It comes first, so that an array of pointers to
+     * tensors is also one of pointers to descriptions. */
+    DLTensor dl;
+    int64_t count;
+    /* Not 0 for a tensor that the short path of an op can take: on the host, row-major, aligned,
+     * not empty, of a known dtype. It then holds the rank and the type. */
+    uint32_t plain;
+    uint32_t element_bits;
+    uint8_t type;  /* enum type */
+    uint8_t flags; /* DLPack's */
+    bool row_major;
+    bool aligned;
+    bool renamed; /* hosts see `as_given` in place of `dl` */
+    _Atomic int64_t references;
+    tenon_tensor *root; /* has the storage; a view holds a reference to it */
+    struct storage storage;
+    DLTensor as_given;
+    int64_t sizes[]; /* the shape, then the strides */
+};
+
+static inline uint32_t plain_code(int32_t ndim, enum type type) {
+    return (uint32_t)(ndim + 1) << 8 | type;
+}
+
+static inline bool is_read_only(const tenon_tensor *tensor) {
+    return tensor->flags & DLPACK_FLAG_BITMASK_READ_ONLY;
+}
+
+static inline bool is_on_host(const tenon_tensor *tensor) {
+    return tensor->dl.device.device_type == kDLCPU;
+}
+
+/* The bytes of a compact tensor with these elements. */
+static inline size_t compact_bytes(const tenon_tensor *tensor) {
+    uint32_t bits = tensor->element_bits;
+    return (size_t)(tensor->count / 8) * bits + ((size_t)(tensor->count % 8) * bits + 7) / 8;
+}
+
+/* Checks a description, and makes a tensor of it that owns nothing yet. `who` starts messages. */
+tenon_status tensor_describe(const char *who, const DLTensor *view, uint64_t flags,
+                             tenon_tensor **out);
+/* Points a described tensor at its data. */
+void tensor_place(tenon_tensor *tensor, void *data, uint64_t byte_offset);
+
+/* As tenon_wrap(). */
+tenon_status tensor_wrap(const char *who, const DLTensor *view, uint64_t flags, tenon_hold hold,
+                         tenon_tensor **out);
+
+/* A new compact tensor from the effective allocator. `model` gives the device, dtype and shape, and
+ * may give compact strides in any order of the axes. */
+tenon_status tensor_allocate(struct context context, const char *who, const DLTensor *model,
+                             uint64_t flags, tenon_tensor **out);
+/* A row-major tensor for the core's own use, which does not come from the slot's allocator. */
+tenon_status tensor_allocate_private(struct context context, const DLTensor *model, uint64_t flags,
+                                     tenon_tensor **out);
+
+/* Another description of the memory of `base`, starting `offset` elements further on. */
+tenon_status tensor_view(const char *who, const tenon_tensor *base, const DLTensor *view,
+                         int64_t offset, tenon_tensor **out);
+
+/* Frees the memory of a root that no work uses any longer, and the root. */
+void tensor_destroy(tenon_tensor *root);
+
+/* For clean-up after a failure: these leave the error message alone. */
+COLD void release_quietly(tenon_tensor *tensor);
+COLD void drop_hold_quietly(tenon_hold hold);
+
+/* Releases a tensor that was a means to an end, and returns `status`. */
+static inline tenon_status release_after(tenon_status status, tenon_tensor *tensor) {
+    if (status == TENON_OK) {
+        tenon_release(tensor);
+    } else {
+        release_quietly(tensor);
+    }
+    return status;
+}
+
+#endif

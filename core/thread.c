@@ -1,0 +1,54 @@
+#include "thread.h"
+
+#include "lock.h"
+#include "scratch.h"
+#include "statistics.h"
+
+#include <stdio.h>
+
+pthread_key_t thread_key;
+struct thread *all_threads;
+static atomic_bool some_state_failed;
+
+static void thread_destroy(void *state) {
+    struct thread *thread = state;
+    core_lock();
+    tally_flush(&thread->tally);
+    *thread->link = thread->next;
+    if (thread->next) {
+        thread->next->link = thread->link;
+    }
+    core_unlock();
+    scratch_drop(thread);
+    free(thread->slots.streams);
+    free(thread);
+}
+
+void thread_make_key(void) {
+    if (pthread_key_create(&thread_key, thread_destroy) != 0) {
+        thread_key = (pthread_key_t)-1; /* holds nothing, and refuses to be set */
+    }
+}
+
+const char *stateless_message(void) {
+    return some_state_failed ? "out of memory, or of pthread keys, for this thread's state" : "";
+}
+
+struct thread *thread_create(void) {
+    struct thread *thread = calloc(1, sizeof *thread);
+    if (!thread || pthread_setspecific(thread_key, thread) != 0) {
+        free(thread);
+        some_state_failed = true;
+        return NULL;
+    }
+    snprintf(thread->messages[0], MESSAGE_SIZE, "%s", stateless_message());
+    core_lock();
+    thread->next = all_threads;
+    thread->link = &all_threads;
+    if (all_threads) {
+        all_threads->link = &thread->next;
+    }
+    all_threads = thread;
+    core_unlock();
+    return thread;
+}
