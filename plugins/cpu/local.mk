@@ -25,6 +25,7 @@ CPU_ISA_SOURCES = \
 	plugins/cpu/loops/integer.c \
 	plugins/cpu/loops/move.c
 
+include plugins/cpu/allocators/local.mk
 include plugins/cpu/math/local.mk
 include plugins/cpu/matmul/local.mk
 

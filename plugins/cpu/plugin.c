@@ -1,4 +1,5 @@
 /* The entry point of the cpu plugin. */
+#include "cpu/allocators/allocators.h"
 #include "cpu/elementwise.h"
 
 #include <stdio.h>
@@ -27,6 +28,7 @@ static tenon_status init(const tenon_host *host) {
     };
     cpu_host = host;
     tenon_status status = cpu_choose_isa();
+    status = status == TENON_OK ? cpu_register_allocators(host) : status;
     if (status != TENON_OK) {
         return status;
     }

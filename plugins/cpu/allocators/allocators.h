@@ -1,0 +1,42 @@
+/* The host's allocators: `cpu`, which caches, and `system` and `guard`, which help to find faults.
+ */
+#ifndef CPU_ALLOCATORS_H
+#define CPU_ALLOCATORS_H
+
+#include <stdbool.h>
+#include <tenon/plugin.h>
+
+tenon_status cpu_register_allocators(const tenon_host *host);
+
+/* These return NULL if there is no memory. `bytes` is 1 to PTRDIFF_MAX. */
+
+/* Straight from libc; give it back with free(). */
+void *heap_allocate(size_t bytes, size_t alignment);
+
+/* Small blocks, from libc through a cache for each thread. */
+enum { LARGEST_SMALL_BLOCK = 64 << 10 };
+bool small_start(void);
+void *small_allocate(size_t bytes, size_t alignment);
+void small_deallocate(void *block, size_t bytes, size_t alignment);
+size_t small_cached_bytes(void);
+void small_trim(void);
+
+/* Large blocks, mapped from the kernel and kept in one shared cache. */
+bool large_start(size_t cap);
+void *large_allocate(size_t bytes, size_t alignment);
+void large_deallocate(void *block, size_t bytes);
+size_t large_cached_bytes(void);
+void large_trim(void);
+/* Sets part of the cap aside for small blocks, dropping large ones to make room, and returns it. */
+bool cap_reserve(size_t bytes);
+void cap_return(size_t bytes);
+
+/* Blocks that end at a page which may not be touched. */
+void *guard_allocate(size_t bytes, size_t alignment);
+void guard_deallocate(void *block, size_t bytes);
+
+/* Whole pages, at an address that is a multiple of `alignment`. */
+size_t whole_pages(size_t bytes);
+void *map_pages(size_t length, size_t alignment);
+
+#endif

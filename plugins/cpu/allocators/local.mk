@@ -1,0 +1,7 @@
+tenon_cpu_la_SOURCES += \
+	plugins/cpu/allocators/allocators.c \
+	plugins/cpu/allocators/allocators.h \
+	plugins/cpu/allocators/guard.c \
+	plugins/cpu/allocators/large.c \
+	plugins/cpu/allocators/pages.c \
+	plugins/cpu/allocators/small.c
