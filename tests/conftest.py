@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import embed_model
@@ -11,6 +12,11 @@ SOURCE = Path(__file__).resolve().parent.parent
 
 for name in [name for name in os.environ if name.startswith("TENON_")]:
     del os.environ[name]
+
+# `tools/dev python` lays the package out here, for this process and for those that it starts.
+PACKAGE = str(SOURCE / "build" / "python")
+sys.path.insert(0, PACKAGE)
+os.environ["PYTHONPATH"] = PACKAGE
 
 
 @pytest.fixture(scope="session")

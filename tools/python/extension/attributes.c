@@ -1,0 +1,67 @@
+/* Python values as the attributes of an op. */
+#include "call.h"
+
+static int set_integers(call_options *options, const char *name, PyObject *value) {
+    integer_list list;
+    if (parse_integers(value, name, &list) < 0) {
+        return -1;
+    }
+    if (strcmp(name, "shape") == 0) {
+        options->result_count = 1;
+        for (int32_t i = 0; i < list.count; i++) {
+            options->result_count *= (double)list.values[i];
+        }
+    }
+    return check_status(tenon_attrs_set_ints(options->attrs, name, list.count, list.values));
+}
+
+static int set_number(tenon_attrs *attrs, const tenon_attr_def *def, PyObject *value) {
+    if (def->kind == TENON_ATTR_FLOAT) {
+        double real = PyFloat_AsDouble(value);
+        return real == -1 && PyErr_Occurred()
+                   ? -1
+                   : check_status(tenon_attrs_set_float(attrs, def->name, real));
+    }
+    int64_t integer = 0;
+    if (def->kind == TENON_ATTR_BOOL) {
+        integer = PyObject_IsTrue(value);
+        if (integer < 0) {
+            return -1;
+        }
+    } else if (parse_integer(value, def->name, &integer) < 0) {
+        return -1;
+    }
+    return check_status(tenon_attrs_set_int(attrs, def->name, integer));
+}
+
+int set_attribute(call_options *options, const tenon_attr_def *def, PyObject *value) {
+    if (options->attrs == NULL && check_status(tenon_attrs_new(&options->attrs)) < 0) {
+        return -1;
+    }
+    tenon_attrs *attrs = options->attrs;
+    DLDataType dtype;
+    const char *text = NULL;
+    switch (def->kind) {
+    case TENON_ATTR_INT:
+    case TENON_ATTR_FLOAT:
+    case TENON_ATTR_BOOL:
+        return set_number(attrs, def, value);
+    case TENON_ATTR_INTS:
+        return set_integers(options, def->name, value);
+    case TENON_ATTR_DTYPE:
+        return parse_dtype(value, &dtype) < 0
+                   ? -1
+                   : check_status(tenon_attrs_set_dtype(attrs, def->name, dtype));
+    case TENON_ATTR_DEVICE:
+        return parse_device(value, &options->device) < 0
+                   ? -1
+                   : check_status(tenon_attrs_set_device(attrs, def->name, options->device));
+    case TENON_ATTR_TEXT:
+        text = parse_text(value, def->name);
+        return text == NULL ? -1 : check_status(tenon_attrs_set_text(attrs, def->name, text));
+    default:
+        PyErr_Format(PyExc_TypeError,
+                     "the attribute %s is of a kind that is newer than this module", def->name);
+        return -1;
+    }
+}

@@ -1,0 +1,258 @@
+/* One call of an op: in whose framework it runs, on which stream, and with or without the GIL. */
+#include "call.h"
+
+/* Below this many elements an op takes microseconds, while getting the GIL back from a busy thread
+ * takes milliseconds. */
+enum { BRIEF_WORK = 1 << 14, OPERANDS_ON_STACK = 8 };
+
+static double broadcast_count(const operand_list *list) {
+    double count = 1;
+    for (int32_t back = 1;; back++) {
+        int64_t largest = -1;
+        for (int32_t i = 0; i < list->count; i++) {
+            const DLTensor *view = tenon_dltensor(list->handles[i]);
+            if (view != NULL && view->ndim >= back) {
+                largest = Py_MAX(largest, view->shape[view->ndim - back]);
+            }
+        }
+        if (largest < 0) {
+            return count;
+        }
+        count *= (double)largest;
+    }
+}
+
+/* What the operands say about a call before it runs. */
+typedef struct {
+    DLDevice device; /* the one that is not the host, if there is any */
+    bool is_brief;
+} call_plan;
+
+static call_plan plan_call(const op_binding *binding, const operand_list *list,
+                           const call_options *options) {
+    call_plan plan = {.device = {kDLCPU, 0}};
+    double sum = options != NULL ? options->result_count : 0;
+    double product = 1;
+    for (int32_t i = 0; i < list->count; i++) {
+        const DLTensor *view = tenon_dltensor(list->handles[i]);
+        if (view == NULL) {
+            continue;
+        }
+        double count = (double)element_count(view);
+        sum += count;
+        product *= i < list->input_count ? count : 1;
+        if (!on_host(view->device)) {
+            plan.device = home_device(view->device);
+        }
+    }
+    if (options != NULL && options->device.device_type != 0 && !on_host(options->device)) {
+        plan.device = options->device;
+    }
+    /* No result has more elements than the product of its inputs' counts. */
+    double work = sum;
+    if (product > BRIEF_WORK && binding->info->kind == TENON_OP_ELEMENTWISE) {
+        work = broadcast_count(list);
+    } else if (product > BRIEF_WORK && list->input_count == 2) {
+        work += product / 64; /* as matmul and take, which share an axis between their inputs */
+    }
+    plan.is_brief =
+        binding->info->kind == TENON_OP_VIEW || (on_host(plan.device) && work <= BRIEF_WORK);
+    return plan;
+}
+
+static tenon_status call_core(const op_binding *binding, const operand_list *list,
+                              const call_options *options, bool is_brief, tenon_tensor **results) {
+    const tenon_tensor *const *inputs = (const tenon_tensor *const *)list->handles;
+    const tenon_attrs *attrs = options != NULL ? options->attrs : NULL;
+    int32_t output_count = binding->info->output_count;
+    PyThreadState *thread = is_brief ? NULL : PyEval_SaveThread();
+    tenon_status status =
+        list->count > list->input_count
+            ? tenon_call_into(binding->op, inputs, list->input_count, attrs,
+                              list->handles + list->input_count, output_count)
+            : tenon_call(binding->op, inputs, list->input_count, attrs, results, output_count);
+    if (thread != NULL) {
+        PyEval_RestoreThread(thread);
+    }
+    return status;
+}
+
+/* The framework's allocator fills the thread's slot for the call, unless the thread has one. */
+static int call_with_allocator(const op_binding *binding, const operand_list *list,
+                               const call_options *options, call_plan plan,
+                               tenon_tensor **results) {
+    bool is_placed = options != NULL && options->device.device_type != 0;
+    DLDeviceType type = (is_placed ? options->device : plan.device).device_type;
+    if (list->table == NULL || list->count > list->input_count ||
+        binding->info->kind == TENON_OP_VIEW || tenon_peek_allocator(type, TENON_THREAD) != NULL) {
+        return check_status(call_core(binding, list, options, plan.is_brief, results));
+    }
+    const tenon_allocator *allocator = NULL;
+    if (check_status(tenon_allocator_from_dlpack(type, list->table->managed_tensor_allocator,
+                                                 &allocator)) < 0 ||
+        check_status(tenon_set_allocator(type, TENON_THREAD, allocator, NULL)) < 0) {
+        return -1;
+    }
+    int result = check_status(call_core(binding, list, options, plan.is_brief, results));
+    (void)tenon_set_allocator(type, TENON_THREAD, NULL, NULL); /* emptying a slot cannot fail */
+    return result;
+}
+
+/* An operand of another framework than the call's has its own stream. The call waits for that
+ * stream, and that stream then waits for the call. */
+static int order_operands(const operand_list *list, bool is_before) {
+    for (int32_t i = 0; i < list->count; i++) {
+        const DLTensor *view = tenon_dltensor(list->handles[i]);
+        if (view == NULL || on_host(view->device)) {
+            continue;
+        }
+        const DLPackExchangeAPI *table = list->operands[i].table;
+        DLDevice device = home_device(view->device);
+        void *own = NULL;
+        void *calls = NULL;
+        if (current_stream(table, device, &own) < 0) {
+            return -1;
+        }
+        if (table != NULL && is_before) {
+            tenon_set_owner_stream(list->handles[i], own);
+        }
+        if (table != list->table &&
+            (current_stream(list->table, device, &calls) < 0 ||
+             order_streams(device, is_before ? own : calls, is_before ? calls : own) < 0)) {
+            return -1;
+        }
+    }
+    return 0;
+}
+
+static int call_on_device(const op_binding *binding, const operand_list *list,
+                          const call_options *options, call_plan plan, tenon_tensor **results) {
+    void *stream = NULL;
+    void *previous = NULL;
+    if (order_operands(list, true) < 0 || current_stream(list->table, plan.device, &stream) < 0 ||
+        (list->table != NULL &&
+         check_status(tenon_set_stream(plan.device, stream, &previous)) < 0)) {
+        return -1;
+    }
+    int result = call_with_allocator(binding, list, options, plan, results);
+    if (list->table != NULL) {
+        (void)tenon_set_stream(plan.device, previous, NULL); /* the slot exists by now */
+    }
+    return result < 0 ? -1 : order_operands(list, false);
+}
+
+/* Takes the handles out of `results`. */
+static PyObject *export_results(const DLPackExchangeAPI *table, tenon_tensor **results,
+                                int32_t count) {
+    PyObject *tuple = count > 1 ? PyTuple_New(count) : NULL;
+    if (count > 1 && tuple == NULL) {
+        return NULL;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        PyObject *object = export_to_framework(table, results[i]);
+        results[i] = NULL;
+        if (count == 1 || object == NULL) {
+            Py_XDECREF(tuple);
+            return object;
+        }
+        PyTuple_SET_ITEM(tuple, i, object);
+    }
+    return tuple;
+}
+
+static PyObject *run_gathered(const op_binding *binding, const operand_list *list,
+                              const call_options *options, PyObject *out) {
+    if (binding->guard != NULL &&
+        binding->guard(binding->name, (const tenon_tensor *const *)list->handles) < 0) {
+        return NULL;
+    }
+    call_plan plan = plan_call(binding, list, options);
+    tenon_tensor *results[MOST_OUTPUTS] = {NULL};
+    int result = on_host(plan.device) ? call_with_allocator(binding, list, options, plan, results)
+                                      : call_on_device(binding, list, options, plan, results);
+    if (out != NULL) {
+        return result == 0 ? Py_NewRef(out) : NULL;
+    }
+    int32_t count = binding->info->output_count;
+    PyObject *object = result == 0 ? export_results(list->table, results, count) : NULL;
+    for (int32_t i = 0; object == NULL && i < count; i++) {
+        tenon_release(results[i]);
+    }
+    return object;
+}
+
+static Py_NO_INLINE PyObject *run_general(const op_binding *binding, PyObject *const *inputs,
+                                          Py_ssize_t input_count, const call_options *options,
+                                          PyObject *out) {
+    int32_t output_count = out != NULL ? binding->info->output_count : 0;
+    PyObject *const *outputs = &out;
+    if (out != NULL && PyTuple_Check(out) && PyTuple_GET_SIZE(out) == output_count) {
+        outputs = PySequence_Fast_ITEMS(out);
+        out = output_count == 1 ? outputs[0] : out;
+    } else if (output_count > 1) {
+        return PyErr_Format(PyExc_TypeError, "%s: out must be a tuple of %d tensors", binding->name,
+                            output_count);
+    }
+    if (input_count > INT32_MAX - MOST_OUTPUTS) {
+        return PyErr_Format(PyExc_ValueError, "%s: too many inputs", binding->name);
+    }
+    tenon_tensor *handles[OPERANDS_ON_STACK];
+    operand operands[OPERANDS_ON_STACK];
+    operand_list list = {handles, operands, (int32_t)input_count,
+                         (int32_t)input_count + output_count, NULL};
+    if (list.count > OPERANDS_ON_STACK) {
+        list.handles = PyMem_Calloc((size_t)list.count, sizeof(tenon_tensor *));
+        list.operands = PyMem_Calloc((size_t)list.count, sizeof(operand));
+    }
+    PyObject *result = NULL;
+    if (list.handles == NULL || list.operands == NULL) {
+        PyErr_NoMemory();
+    } else {
+        if (gather_operands(binding, inputs, outputs, options, &list) == 0) {
+            result = run_gathered(binding, &list, options, out);
+        }
+        release_operands(&list);
+    }
+    if (list.handles != handles) {
+        PyMem_Free(list.handles);
+        PyMem_Free(list.operands);
+    }
+    return result;
+}
+
+static inline bool is_small_host_tensor(PyObject *object) {
+    return is_tensor(object) && ((tensor_object *)object)->count <= BRIEF_WORK &&
+           view_of(object)->device.device_type == kDLCPU;
+}
+
+/* Small tensors of Tenon's own need no import, no stream and no release of the GIL. */
+PyObject *run_op(const op_binding *binding, PyObject *const *inputs, Py_ssize_t input_count,
+                 const call_options *options, PyObject *out) {
+    enum { MOST_INPUTS = 3 }; /* few enough that the product below cannot overflow */
+    const tenon_tensor *handles[MOST_INPUTS] = {NULL};
+    bool is_direct = options == NULL && input_count <= MOST_INPUTS &&
+                     binding->info->output_count == 1 && (out == NULL || is_small_host_tensor(out));
+    int64_t product = 1;
+    for (Py_ssize_t i = 0; is_direct && i < input_count; i++) {
+        is_direct = is_small_host_tensor(inputs[i]);
+        if (is_direct) {
+            handles[i] = handle_of(inputs[i]);
+            product *= ((tensor_object *)inputs[i])->count;
+        }
+    }
+    if (!is_direct || product > BRIEF_WORK) {
+        return run_general(binding, inputs, input_count, options, out);
+    }
+    if (binding->guard != NULL && binding->guard(binding->name, handles) < 0) {
+        return NULL;
+    }
+    int32_t count = (int32_t)input_count;
+    tenon_tensor *result = out != NULL ? handle_of(out) : NULL;
+    tenon_status status = out != NULL
+                              ? tenon_call_into(binding->op, handles, count, NULL, &result, 1)
+                              : tenon_call(binding->op, handles, count, NULL, &result, 1);
+    if (status != TENON_OK) {
+        return raise_status(status);
+    }
+    return out != NULL ? Py_NewRef(out) : tensor_from_handle(result);
+}

@@ -1,0 +1,140 @@
+/* The Python objects of one call as tensors. */
+#include "call.h"
+
+/* The dtype that Python numbers take: that of the highest kind among the tensors beside them, else
+ * that of `out`, else NumPy's default for the highest kind among the numbers. */
+static DLDataType number_dtype(const op_binding *binding, PyObject *const *inputs,
+                               const operand_list *list) {
+    const DLTensor *best = NULL;
+    number_kind highest = KIND_NONE;
+    for (int32_t i = 0; i < list->input_count; i++) {
+        if (i == binding->condition || i == binding->indices) {
+            continue;
+        }
+        const DLTensor *view = tenon_dltensor(list->handles[i]);
+        if (view == NULL) {
+            highest = Py_MAX(highest, kind_of_object(inputs[i]));
+        } else if (best == NULL || kind_of_dtype(view->dtype) > kind_of_dtype(best->dtype)) {
+            best = view;
+        }
+    }
+    /* In an expression a bool tensor may be only a condition. */
+    if (best != NULL && !(binding->is_expression && best->dtype.code == kDLBool)) {
+        return best->dtype;
+    }
+    if (list->count > list->input_count) {
+        DLDataType dtype = tenon_dltensor(list->handles[list->input_count])->dtype;
+        if (kind_of_dtype(dtype) >= highest && !binding->converts) {
+            return dtype;
+        }
+    }
+    return default_dtype(highest);
+}
+
+static tenon_tensor *import_nested(PyObject *object, const DLDataType *dtype) {
+    PyObject *tensor = tensor_from_nested(object, dtype);
+    tenon_tensor *handle = tensor != NULL ? tenon_retain(handle_of(tensor)) : NULL;
+    Py_XDECREF(tensor);
+    return handle;
+}
+
+/* The core reads an elementwise op's scalar before it returns, so that can stay in the operand. */
+static tenon_tensor *import_number(const op_binding *binding, PyObject *number, DLDataType dtype,
+                                   operand *item) {
+    if (binding->info->kind != TENON_OP_ELEMENTWISE) {
+        return import_nested(number, &dtype);
+    }
+    DLTensor view = {.data = item->number, .device = {kDLCPU, 0}, .dtype = dtype};
+    tenon_tensor *handle = NULL;
+    if (store_number(number, dtype, item->number) == 0) {
+        check_status(tenon_wrap(&view, 0, (tenon_hold){NULL, NULL}, &handle));
+    }
+    return handle;
+}
+
+/* Indices that were given as Python numbers follow the data to its device. */
+static tenon_tensor *import_indices(PyObject *object, const tenon_tensor *data) {
+    DLDataType dtype = default_dtype(KIND_INTEGER);
+    tenon_tensor *indices = import_nested(object, &dtype);
+    if (indices == NULL || data == NULL || on_host(tenon_dltensor(data)->device)) {
+        return indices;
+    }
+    tenon_tensor *moved = copy_to_device(indices, home_device(tenon_dltensor(data)->device));
+    tenon_release(indices);
+    return moved;
+}
+
+static bool is_left_out(const op_binding *binding, PyObject *const *inputs, int32_t index) {
+    return inputs[index] == Py_None && index >= binding->info->min_inputs;
+}
+
+static int gather_numbers(const op_binding *binding, PyObject *const *inputs,
+                          const call_options *options, operand_list *list) {
+    DLDataType shared = options != NULL && options->number_dtype.bits != 0
+                            ? options->number_dtype
+                            : number_dtype(binding, inputs, list);
+    for (int32_t i = 0; i < list->input_count; i++) {
+        if (list->handles[i] != NULL || is_left_out(binding, inputs, i)) {
+            continue;
+        }
+        bool is_condition =
+            i == binding->condition || (binding->is_expression && PyBool_Check(inputs[i]));
+        DLDataType dtype = is_condition ? default_dtype(KIND_BOOL) : shared;
+        list->handles[i] = i == binding->indices
+                               ? import_indices(inputs[i], list->handles[0])
+                               : import_number(binding, inputs[i], dtype, &list->operands[i]);
+        if (list->handles[i] == NULL) {
+            return -1;
+        }
+        list->operands[i].is_imported = true;
+    }
+    return 0;
+}
+
+static bool is_plain_data(const op_binding *binding, PyObject *object, int32_t index) {
+    return kind_of_object(object) != KIND_NONE ||
+           (index == binding->indices && (PyList_Check(object) || PyTuple_Check(object)));
+}
+
+int gather_operands(const op_binding *binding, PyObject *const *inputs, PyObject *const *outputs,
+                    const call_options *options, operand_list *list) {
+    for (int32_t i = 0; i < list->count; i++) {
+        list->handles[i] = NULL;
+        list->operands[i].table = NULL;
+        list->operands[i].is_imported = false;
+    }
+    import_purpose reading = binding->info->kind == TENON_OP_VIEW ? IMPORT_TO_KEEP : IMPORT_TO_READ;
+    bool has_numbers = false;
+    bool has_framework = false; /* the first operand that has a table gives it */
+    for (int32_t i = 0; i < list->count; i++) {
+        bool is_input = i < list->input_count;
+        PyObject *object = is_input ? inputs[i] : outputs[i - list->input_count];
+        operand *item = &list->operands[i];
+        if (is_tensor(object)) {
+            list->handles[i] = handle_of(object);
+            has_framework = true;
+        } else if (is_input && is_plain_data(binding, object, i)) {
+            has_numbers = true;
+        } else if (!is_input || !is_left_out(binding, inputs, i)) {
+            list->handles[i] =
+                import_object(object, is_input ? reading : IMPORT_TO_WRITE, &item->table);
+            if (list->handles[i] == NULL) {
+                return -1;
+            }
+            item->is_imported = true;
+            if (!has_framework && item->table != NULL) {
+                list->table = item->table;
+                has_framework = true;
+            }
+        }
+    }
+    return has_numbers ? gather_numbers(binding, inputs, options, list) : 0;
+}
+
+void release_operands(const operand_list *list) {
+    for (int32_t i = 0; i < list->count; i++) {
+        if (list->operands[i].is_imported) {
+            tenon_release(list->handles[i]);
+        }
+    }
+}

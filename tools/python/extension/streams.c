@@ -1,0 +1,26 @@
+/* Order between Tenon's streams and those of other frameworks. */
+#include "binding.h"
+
+int order_streams(DLDevice device, void *working, void *waiting) {
+    if (working == waiting) {
+        return 0;
+    }
+    tenon_event *event = NULL;
+    PyThreadState *thread = PyEval_SaveThread();
+    tenon_status status = tenon_event_record(device, working, &event);
+    if (status == TENON_OK) {
+        status = tenon_stream_wait(device, waiting, event);
+    }
+    tenon_event_free(event);
+    PyEval_RestoreThread(thread);
+    return check_status(status);
+}
+
+int current_stream(const DLPackExchangeAPI *table, DLDevice device, void **out) {
+    *out = NULL;
+    if (table == NULL) {
+        *out = tenon_get_stream(device);
+        return 0;
+    }
+    return table->current_work_stream(device.device_type, device.device_id, out) == 0 ? 0 : -1;
+}

@@ -1,0 +1,223 @@
+/* The type tenon.Tensor: its life, its properties and its views. */
+#include "binding.h"
+
+#include <stddef.h>
+
+/* Objects that were freed, kept because a small op is little more than making one. */
+enum { MOST_SPARE = 64 };
+static tensor_object *spare[MOST_SPARE];
+static int spare_count;
+
+PyObject *tensor_from_handle(tenon_tensor *handle) {
+    tensor_object *self = spare_count > 0 ? spare[--spare_count] : PyObject_Malloc(sizeof *self);
+    if (self == NULL) {
+        tenon_release(handle);
+        return PyErr_NoMemory();
+    }
+    self->handle = handle;
+    self->view = tenon_dltensor(handle);
+    self->count = element_count(self->view);
+    self->weak_references = NULL;
+    return PyObject_Init(&self->ob_base, &tensor_type);
+}
+
+static void tensor_free(PyObject *object) {
+    tensor_object *self = (tensor_object *)object;
+    if (self->weak_references != NULL) {
+        PyObject_ClearWeakRefs(object);
+    }
+    tenon_release(self->handle);
+    if (spare_count < MOST_SPARE) {
+        spare[spare_count++] = self;
+    } else {
+        PyObject_Free(self);
+    }
+}
+
+tenon_tensor *copy_to_device(const tenon_tensor *tensor, DLDevice device) {
+    tenon_tensor *copy = NULL;
+    PyThreadState *thread = PyEval_SaveThread();
+    tenon_status status = tenon_copy_to(tensor, device, &copy);
+    PyEval_RestoreThread(thread);
+    check_status(status);
+    return copy;
+}
+
+PyObject *tensor_to_device(PyObject *tensor, DLDevice device) {
+    if (same_device(home_device(view_of(tensor)->device), device)) {
+        return Py_NewRef(tensor);
+    }
+    tenon_tensor *copy = copy_to_device(handle_of(tensor), device);
+    return copy != NULL ? tensor_from_handle(copy) : NULL;
+}
+
+static PyObject *get_shape(PyObject *self, void *Py_UNUSED(closure)) {
+    return integers_to_tuple(view_of(self)->ndim, view_of(self)->shape);
+}
+
+static PyObject *get_strides(PyObject *self, void *Py_UNUSED(closure)) {
+    return integers_to_tuple(view_of(self)->ndim, view_of(self)->strides);
+}
+
+static PyObject *get_ndim(PyObject *self, void *Py_UNUSED(closure)) {
+    return PyLong_FromLong(view_of(self)->ndim);
+}
+
+static PyObject *get_size(PyObject *self, void *Py_UNUSED(closure)) {
+    return PyLong_FromLongLong(((tensor_object *)self)->count);
+}
+
+static PyObject *get_dtype(PyObject *self, void *Py_UNUSED(closure)) {
+    return dtype_to_str(view_of(self)->dtype);
+}
+
+static PyObject *get_device(PyObject *self, void *Py_UNUSED(closure)) {
+    return device_to_str(view_of(self)->device);
+}
+
+static PyObject *get_readonly(PyObject *self, void *Py_UNUSED(closure)) {
+    return PyBool_FromLong((tenon_flags(handle_of(self)) & DLPACK_FLAG_BITMASK_READ_ONLY) != 0);
+}
+
+static PyObject *get_transposed(PyObject *self, void *Py_UNUSED(closure)) {
+    tenon_tensor *view = NULL;
+    tenon_status status = tenon_permute(handle_of(self), 0, NULL, &view);
+    return status == TENON_OK ? tensor_from_handle(view) : raise_status(status);
+}
+
+static PyObject *reshape(PyObject *self, PyObject *args) {
+    PyObject *sizes = PyTuple_GET_SIZE(args) == 1 ? PyTuple_GET_ITEM(args, 0) : args;
+    integer_list shape;
+    if (parse_integers(sizes, "shape", &shape) < 0) {
+        return NULL;
+    }
+    tenon_tensor *view = NULL;
+    tenon_status status = tenon_reshape(handle_of(self), shape.count, shape.values, &view);
+    return status == TENON_OK ? tensor_from_handle(view) : raise_status(status);
+}
+
+static void release_tensor(void *tensor) {
+    tenon_release(tensor);
+}
+
+static PyObject *view_as(PyObject *self, PyObject *dtype) {
+    DLTensor view = *view_of(self);
+    DLDataType own = view.dtype;
+    if (parse_dtype(dtype, &view.dtype) < 0) {
+        return NULL;
+    }
+    if (own.bits * own.lanes != view.dtype.bits * view.dtype.lanes || own.code == kDLOpaqueHandle ||
+        view.dtype.code == kDLOpaqueHandle) {
+        char from[TENON_NAME_SIZE];
+        char to[TENON_NAME_SIZE];
+        return PyErr_Format(PyExc_TypeError,
+                            "view: the dtypes %s and %s are not numbers of one size",
+                            tenon_dtype_name(own, from), tenon_dtype_name(view.dtype, to));
+    }
+    tenon_hold hold = {release_tensor, tenon_retain(handle_of(self))};
+    tenon_tensor *result = NULL;
+    tenon_status status = tenon_wrap(&view, tenon_flags(handle_of(self)), hold, &result);
+    return status == TENON_OK ? tensor_from_handle(result) : raise_status(status);
+}
+
+static PyObject *to(PyObject *self, PyObject *args, PyObject *keywords) {
+    static char *names[] = {"device", NULL};
+    PyObject *name = NULL;
+    DLDevice device;
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "O:to", names, &name) ||
+        parse_device(name, &device) < 0) {
+        return NULL;
+    }
+    return tensor_to_device(self, device);
+}
+
+static PyObject *data_pointer(PyObject *self, PyObject *Py_UNUSED(unused)) {
+    return PyLong_FromVoidPtr(view_of(self)->data);
+}
+
+static PyObject *represent(PyObject *self) {
+    PyObject *module = PyImport_ImportModule("tenon._format");
+    PyObject *text = module != NULL ? PyObject_CallMethod(module, "represent", "O", self) : NULL;
+    Py_XDECREF(module);
+    return text;
+}
+
+static PyGetSetDef properties[] = {
+    {"shape", get_shape, NULL, "The size of each axis.", NULL},
+    {"strides", get_strides, NULL, "The step along each axis, in elements (not in bytes).", NULL},
+    {"ndim", get_ndim, NULL, "The number of axes.", NULL},
+    {"size", get_size, NULL, "The number of elements.", NULL},
+    {"dtype", get_dtype, NULL, "The name of the elements' type, such as 'float32'.", NULL},
+    {"device", get_device, NULL, "Where the memory is, such as 'cpu' or 'cuda:0'.", NULL},
+    {"readonly", get_readonly, NULL, "Whether the owner of the memory forbids writing.", NULL},
+    {"T", get_transposed, NULL, "A view with the axes in reverse order.", NULL},
+    {NULL},
+};
+
+static PyMethodDef methods[] = {
+    {"reshape", reshape, METH_VARARGS,
+     "reshape($self, /, *shape)\n--\n\n"
+     "A view under another shape, in which one size may be -1. It never copies.\n\n"
+     ">>> tenon.asarray([1, 2, 3, 4]).reshape(2, -1).tolist()\n"
+     "[[1, 2], [3, 4]]"},
+    {"view", view_as, METH_O,
+     "view($self, dtype, /)\n--\n\n"
+     "The same bits as another dtype of the same size.\n\n"
+     ">>> tenon.asarray([1.0], 'bfloat16').view('uint16').tolist()\n"
+     "[16256]"},
+    {"to", AS_METHOD(to), WITH_KEYWORDS,
+     "to($self, /, device)\n--\n\n"
+     "The tensor itself if it is on that device, else a copy there.\n\n"
+     ">>> tenon.asarray([1, 2]).to('cpu').device\n"
+     "'cpu'"},
+    {"item", tensor_item, METH_NOARGS,
+     "item($self, /)\n--\n\n"
+     "The only element, as a Python number.\n\n"
+     ">>> tenon.sum(tenon.asarray([1, 2])).item()\n"
+     "3"},
+    {"tolist", tensor_tolist, METH_NOARGS,
+     "tolist($self, /)\n--\n\n"
+     "The elements as nested lists, or as one number for rank 0.\n\n"
+     ">>> tenon.asarray([[1, 2], [3, 4]]).T.tolist()\n"
+     "[[1, 3], [2, 4]]"},
+    {"data_ptr", data_pointer, METH_NOARGS,
+     "data_ptr($self, /)\n--\n\n"
+     "The address of the first element.\n\n"
+     ">>> x = tenon.empty(4, 'int32')\n"
+     ">>> x[1:].data_ptr() - x.data_ptr()\n"
+     "4"},
+    {"__dlpack__", AS_METHOD(tensor_dlpack), WITH_KEYWORDS,
+     "__dlpack__($self, /, *, stream=None, max_version=None, dl_device=None, copy=None)\n--\n\n"
+     "Exports a DLPack capsule. `stream` is made to wait for Tenon's current stream."},
+    {"__dlpack_device__", tensor_dlpack_device, METH_NOARGS,
+     "__dlpack_device__($self, /)\n--\n\nDLPack's numbers for the device's type and index."},
+    {"__array__", AS_METHOD(tensor_array), WITH_KEYWORDS,
+     "__array__($self, /, dtype=None, copy=None)\n--\n\nA NumPy array over the same memory."},
+    {"__complex__", tensor_complex, METH_NOARGS,
+     "__complex__($self, /)\n--\n\nThe only element, as a complex number."},
+    {NULL},
+};
+
+PyTypeObject tensor_type = {
+    STATIC_TYPE_HEAD,
+    .tp_name = "tenon.Tensor",
+    .tp_doc = "A strided view of memory on some device.\n\n"
+              "Make one with tenon.asarray(), tenon.from_dlpack(), tenon.empty() or any op.\n\n"
+              ">>> x = tenon.asarray([[1, 2], [3, 4]], 'float32')\n"
+              ">>> (x @ x.T)[0] / 2\n"
+              "Tensor([2.5, 5.5], dtype='float32')",
+    .tp_basicsize = sizeof(tensor_object),
+    .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION,
+    .tp_dealloc = tensor_free,
+    .tp_weaklistoffset = offsetof(tensor_object, weak_references),
+    .tp_repr = represent,
+    .tp_hash = PyObject_HashNotImplemented,
+    .tp_richcompare = tensor_compare,
+    .tp_iter = tensor_iterate,
+    .tp_as_number = &tensor_as_number,
+    .tp_as_mapping = &tensor_as_mapping,
+    .tp_as_sequence = &tensor_as_sequence,
+    .tp_as_buffer = &tensor_as_buffer,
+    .tp_getset = properties,
+    .tp_methods = methods,
+};

@@ -1,0 +1,21 @@
+"""Fast tensor ops on anyone's memory, with allocators and backends chosen at run time.
+
+Ops take a Tensor, anything with DLPack or the buffer protocol, and Python numbers.
+
+>>> import tenon
+>>> x = tenon.asarray([1.0, 2.0, 3.0], "float32")
+>>> tenon.eval("x*x + 1", x=x)
+Tensor([2.0, 5.0, 10.0], dtype='float32')
+"""
+
+# Importing Tenon is meant to cost little, so nothing here imports typing, contextlib or the like.
+from . import _runtime
+from ._core import *  # noqa: F403 (the ops are those that the core lists)
+from ._core import __version__ as __version__
+from ._ops import clip as clip
+from ._ops import ops as ops
+from ._runtime import get_include as get_include
+from ._runtime import info as info
+from ._use import use as use
+
+_runtime.load_installed_plugins()

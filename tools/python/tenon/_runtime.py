@@ -1,0 +1,50 @@
+"""What is installed and what is loaded."""
+
+import os
+
+from _tenon_start import installed_plugins
+
+from . import _core
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_TOPICS = ("plugins", "skipped", "folders", "allocators", "backends", "slots", "options", "ops")
+
+_skipped: list[dict[str, str]] = []
+
+
+def load_installed_plugins() -> None:
+    """Loads what entry points name. One that fails is skipped, and info() gives the cause."""
+    for path in installed_plugins(
+        lambda path, reason: _skipped.append({"path": path, "reason": reason})
+    ):
+        try:
+            _core.load_plugin(path)
+        except OSError as error:
+            _skipped.append({"path": path, "reason": str(error)})
+
+
+def info() -> "dict[str, Any]":
+    """The version, and a list of records for each topic. It starts no driver.
+
+    The topics are plugins, skipped, folders, allocators, backends, slots, options and ops.
+
+    >>> "cpu" in [backend["name"] for backend in tenon.info()["backends"]]
+    True
+    """
+    topics = {topic: _core._inspect(topic) for topic in _TOPICS}
+    known = {record["path"] for record in topics["skipped"]}
+    topics["skipped"] += [dict(record) for record in _skipped if record["path"] not in known]
+    return {"version": _core.__version__, **topics}
+
+
+def get_include() -> str:
+    """The folder to give a C compiler with -I, for <tenon/plugin.h> and <dlpack/dlpack.h>.
+
+    >>> import os
+    >>> os.path.exists(os.path.join(tenon.get_include(), "tenon", "plugin.h"))
+    True
+    """
+    return os.path.join(os.path.dirname(os.path.abspath(__file__)), "include")
