@@ -144,6 +144,9 @@ COMMON_FUNCTION scalar_c128 scalar_tanh_c128(scalar_c128 x) {
     if (x.imag == 0 || (isinf(x.real) && !isfinite(x.imag))) {
         return make_c128(tanh(x.real), copysign(0.0, x.imag));
     }
+    if (x.real == 0 && !isfinite(x.imag)) {
+        return make_c128(x.real, NAN);
+    }
     double sine = sin(x.imag);
     double cosine = cos(x.imag);
     if (fabs(x.real) > 20 && isfinite(x.imag)) {

@@ -212,7 +212,7 @@ START_TEST(rounding_ignores_the_rounding_mode) {
         ASSERT_FLOATS("round", x, NULL, NULL, 0, 2, 2, -0.0, -2, -0.0, 1, -0.0, 3, INFINITY, NAN);
         ASSERT_FLOATS("floor", x, NULL, NULL, 0, 1, 2, -1, -3, -1, 0, -0.0, 3, INFINITY, NAN);
         ASSERT_FLOATS("ceil", x, NULL, NULL, 1, 2, 3, -0.0, -2, -0.0, 1, -0.0, 3, INFINITY, NAN);
-        double out[COUNT_OF(large)];
+        double out[COUNT_OF(large)] = {0};
         run_vectors("round", COUNT_OF(large), F64, large, NULL, NULL, F64, out);
         ck_assert_mem_eq(out, rounded, sizeof out);
     }

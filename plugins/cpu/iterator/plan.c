@@ -201,7 +201,8 @@ static void choose_prefetches(cpu_plan *plan) {
         cpu_operand *operand = &plan->operands[i];
         int64_t row_stride = plan->rows->strides[i];
         int goes_on = plan->is_packed || plan->rows->tile == 1 ||
-                      row_stride == run * operand->size || run * operand->size > 4 * PREFETCH_BYTES;
+                      row_stride == run * operand->size ||
+                      run * operand->size > 4 * (int64_t)PREFETCH_BYTES;
         int is_read = operand->access == CPU_DIRECT && (i > 0 || !plan->streams);
         operand->ahead = !is_read  ? 0
                          : goes_on ? PREFETCH_BYTES

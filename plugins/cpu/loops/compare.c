@@ -1,5 +1,4 @@
 /* The comparisons, and select. Neither branches on the data. */
-#include "common/complex_number.h"
 #include "cpu/loops/loops.h"
 
 /* `T` is the dtype in memory, and `R`, of width W, the one that is compared. */
@@ -43,10 +42,33 @@ ALL_LOOPS(f16, f32, 32, 1)
 ALL_LOOPS(bf16, f32, 32, 1)
 ALL_LOOPS(f32, f32, 32, 2)
 ALL_LOOPS(f64, f64, 64, 2)
-CPU_SCALAR_BINARY_LOOP(equal_c64, b8, c64, scalar_equal_c64)
-CPU_SCALAR_BINARY_LOOP(equal_c128, b8, c128, scalar_equal_c128)
-CPU_SCALAR_BINARY_LOOP(not_equal_c64, b8, c64, scalar_not_equal_c64)
-CPU_SCALAR_BINARY_LOOP(not_equal_c128, b8, c128, scalar_not_equal_c128)
+
+/* Compares the parts for equality, and then each pair of outcomes with two trues by `combine`. */
+static void compare_complex(char *out, const char *a, const char *b, int64_t count,
+                            uint32_t uniform, int64_t size, cpu_loop combine) {
+    enum { BLOCK = 512 };
+    _Alignas(64) char outcomes[2 * BLOCK];
+    _Alignas(64) char trues[CPU_UNIFORM_BYTES];
+    memset(trues, 1, sizeof trues);
+    for (int64_t done = 0; done < count; done += BLOCK) {
+        int64_t n = count - done < BLOCK ? count - done : BLOCK;
+        (size == 8 ? equal_f32 : equal_f64)(outcomes, a + (uniform & 1 ? 0 : done * size),
+                                            b + (uniform & 2 ? 0 : done * size), NULL, 2 * n,
+                                            uniform);
+        combine(out + done, outcomes, trues, NULL, n, 2);
+    }
+}
+
+#define COMPLEX_LOOP(op, T)                                                                        \
+    CPU_LOOP_HEAD(op##_##T) {                                                                      \
+        (void)third;                                                                               \
+        compare_complex(to, first, second, count, uniform, CPU_SIZE(T), op##_u16);                 \
+    }
+
+COMPLEX_LOOP(equal, c64)
+COMPLEX_LOOP(equal, c128)
+COMPLEX_LOOP(not_equal, c64)
+COMPLEX_LOOP(not_equal, c128)
 
 #define SELECT_LOOP(T, W, unroll)                                                                  \
     CPU_LOOP(                                                                                      \

@@ -53,11 +53,26 @@ VEC_INLINE vf64 pair_f64(vf64 a, vf64 b, int imaginary) {
     return (vf64)vinterleave((vu8)a, (vu8)b, 8, imaginary);
 }
 
+/* The quotient is scalar_div_T's, with both branches taken. */
 #define COMPLEX_LOOPS(T, W)                                                                        \
     VEC_UNARY(conjugate, f##W, (vi##W)x ^ (vi##W)pair_f##W((vf##W){0}, vsplat_f##W(-0.0F), 0))     \
     VEC_UNARY(times_i, f##W, pair_f##W(-pair_f##W(x, x, 1), x, 0))                                 \
     VALUE_LOOP(mul_parts_##T, f##W, 2, 1,                                                          \
                (x * pair_f##W(y, y, 0)) + (times_i_f##W(x) * pair_f##W(y, y, 1)))                  \
+    VEC_INLINE vf##W quotient_f##W(vf##W a, vf##W b) {                                             \
+        vf##W real = pair_f##W(b, b, 0);                                                           \
+        vf##W imag = pair_f##W(b, b, 1);                                                           \
+        mask##W is_flat = vless_equal_f##W(vmagnitude_f##W(imag), vmagnitude_f##W(real));          \
+        vf##W greater = vselect_f##W(is_flat, real, imag);                                         \
+        vf##W lesser = vselect_f##W(is_flat, imag, real);                                          \
+        vf##W ratio = lesser / greater;                                                            \
+        vf##W turned = -times_i_f##W(a);                                                           \
+        vf##W top = vselect_f##W(is_flat, a + turned * ratio, a * ratio + turned);                 \
+        mask##W is_zero = is_flat & vequal_f##W(real, (vf##W){0});                                 \
+        return vselect_f##W(is_zero, a, top) /                                                     \
+               vselect_f##W(is_zero, (vf##W){0}, greater + lesser * ratio);                        \
+    }                                                                                              \
+    CPU_BINARY_LOOP(div_parts_##T, f##W, quotient_f##W)                                            \
     CPU_UNARY_LOOP(conj_parts_##T, f##W, conjugate_f##W)                                           \
     SCALED_LOOP(add_##T, add_f##W, 2)                                                              \
     SCALED_LOOP(sub_##T, sub_f##W, 2)                                                              \
@@ -65,7 +80,7 @@ VEC_INLINE vf64 pair_f64(vf64 a, vf64 b, int imaginary) {
     SCALED_LOOP(neg_##T, neg_f##W, 2)                                                              \
     SCALED_LOOP(round_##T, round_f##W, 2)                                                          \
     SCALED_LOOP(conj_##T, conj_parts_##T, 2)                                                       \
-    CPU_SCALAR_BINARY_LOOP(div_##T, T, T, scalar_div_##T)                                          \
+    SCALED_LOOP(div_##T, div_parts_##T, 2)                                                         \
     CPU_SCALAR_UNARY_LOOP(sign_##T, T, T, scalar_sign_##T)
 
 COMPLEX_LOOPS(c64, 32)

@@ -136,7 +136,7 @@ VEC_INLINE void transpose_groups(vu8 *vectors, int64_t step) {
 
 /* The columns that one block takes. A square of elements under 4 bytes outnumbers the registers. */
 VEC_INLINE int block_columns(int size) {
-    return size < 4 ? 16 / size : VEC_BYTES / size;
+    return 16 / size * (size < 4 ? 1 : VEC_GROUPS);
 }
 
 /* Loads a vector from each of block_columns() columns, and stores them as rows. */
@@ -193,7 +193,7 @@ static void gather(char *buffer, int64_t pitch, const cpu_grid *source, int64_t 
                    int64_t columns, int32_t size) {
     cpu_grid to = {buffer, pitch, size};
     cpu_grid from = *source;
-    cpu_loop stepping = columns >= VEC_LANES_32 * 2 ? find_stepping(from, size) : NULL;
+    cpu_loop stepping = columns >= VEC_LANES_16 ? find_stepping(from, size) : NULL;
     if (from.column_stride == 0) {
         WITH_CONSTANT_SIZE(size, spread_rows, to, from, rows, columns);
     } else if (moves_by_rows(from, columns, size)) {
