@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 #include <string.h>
-#include <tenon/status.h>
 
 size_t cli_character_length(const char *text) {
     const unsigned char *bytes = (const unsigned char *)text;
@@ -53,12 +52,4 @@ int cli_report(int status, const char *format, ...) {
     cli_print_text(stderr, message);
     fputs(length >= (int)sizeof message ? "...\n" : "\n", stderr);
     return status;
-}
-
-int cli_fail_library(void) {
-    return cli_fail("%s", tenon_last_error());
-}
-
-int cli_fail_memory(void) {
-    return cli_fail("out of memory");
 }

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdio.h>
+#include <tenon/status.h>
 
 enum { CLI_OK = 0, CLI_FAILED = 1, CLI_WRONG_USE = 2 };
 
@@ -14,11 +15,13 @@ __attribute__((format(printf, 2, 3))) int cli_report(int status, const char *for
 #define cli_fail(...) (cli_report(CLI_FAILED, __VA_ARGS__), CLI_FAILED)
 #define cli_wrong_use(...) (cli_report(CLI_WRONG_USE, __VA_ARGS__), CLI_WRONG_USE)
 
-/* Reports tenon_last_error(), and returns CLI_FAILED. */
-int cli_fail_library(void);
+static inline int cli_fail_library(void) {
+    return cli_fail("%s", tenon_last_error());
+}
 
-/* Reports that malloc failed, and returns CLI_FAILED. */
-int cli_fail_memory(void);
+static inline int cli_fail_memory(void) {
+    return cli_fail("out of memory");
+}
 
 /* Writes text that came from outside. Control characters and bytes that are not UTF-8 become \xNN,
  * so that it can neither break a line nor steer the terminal. */
