@@ -1,1 +1,1 @@
-# The targets of tests/conformance.
+# These suites are pytest's. They build their plugins against the installed tree, as an author would.

@@ -21,8 +21,8 @@ typedef struct {
     const tenon_allocator *allocator;
     DLDevice device;
     bool has_addresses; /* and not handles, whose value means nothing */
-    uint64_t seed;
     int steps;
+    uint64_t seed;
     block blocks[MAX_BLOCKS];
     finding *finding;
 } heap;

@@ -125,13 +125,13 @@ bool succeeds(check_case *self, check_cause cause, tenon_status status);
 /* Each kind lists its cases as copies of `model`, and runs one. A case passes unless it leaves a
  * cause or another outcome. */
 void list_backend_cases(const check_options *options, check_board *board, const check_case *model);
-void run_backend_case(const check_options *options, check_case *self);
+void run_backend_case(const check_options *options, check_case *record);
 /* The value that --attr gives, or NULL. */
 const char *given_attribute(const check_options *options, const char *name);
 const char *allocator_property(int index); /* NULL past the last */
-void run_allocator_case(const check_options *options, check_case *self);
+void run_allocator_case(const check_options *options, check_case *record);
 const char *device_property(int index);
-void run_device_case(const check_options *options, check_case *self);
+void run_device_case(const check_options *options, check_case *record);
 
 /* report.c */
 void show_progress(const check_board *board);

@@ -10,6 +10,10 @@ bool has_failed(const session *self) {
     return self->record->finding.cause != CAUSE_NONE;
 }
 
+bool is_sample_type(const session *self) {
+    return self->type == TYPE(FLOAT32) || self->type == TYPE(INT32);
+}
+
 void try_one(session *self, trial recipe) {
     if (has_failed(self)) {
         return;
@@ -88,7 +92,29 @@ void try_broadcasts(session *self, trial recipe, int32_t input_count) {
     }
 }
 
-void try_large(session *self, trial recipe) {
-    recipe.threads = THREADS;
+/* Repeats a trial that has passed. A kernel that ignores its stream is overtaken by the download.
+ */
+static void try_on_stream(session *self, trial recipe) {
+    void *stream = NULL;
+    if (has_failed(self) || tenon_stream_create(self->device, &stream) != TENON_OK) {
+        return;
+    }
+    tenon_set_stream(self->device, stream, NULL);
+    self->stays_on_stream = true;
     try_one(self, recipe);
+    self->stays_on_stream = false;
+    if (has_failed(self) && self->record->finding.cause != CAUSE_ERROR) {
+        self->record->finding.cause = CAUSE_STREAM_ORDER;
+        text_add(&self->record->finding.detail, "; is the work queued on args->stream?");
+    }
+    tenon_set_stream(self->device, NULL, NULL);
+    succeeds(self->record, CAUSE_ERROR, tenon_stream_destroy(self->device, stream));
+}
+
+void try_large(session *self, trial recipe) {
+    recipe.threads = self->is_brief ? 0 : THREADS;
+    try_one(self, recipe);
+    if (self->is_brief && is_sample_type(self) && recipe.layout == LAYOUT_COMPACT) {
+        try_on_stream(self, recipe);
+    }
 }

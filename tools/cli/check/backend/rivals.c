@@ -203,7 +203,7 @@ static bool enter(caller *self, session *owner, trial recipe) {
 }
 
 void try_rivals(session *self, trial recipe) {
-    if (self->is_brief && self->type != TYPE(FLOAT32) && self->type != TYPE(INT32)) {
+    if (self->is_brief && !is_sample_type(self)) {
         return;
     }
     caller callers[2];

@@ -79,7 +79,7 @@ void call_kernel(run *self, spy_mode mode) {
     }
     self->report = call_through_spy(owner, mode, self->inputs, outputs);
     text_set(&owner->finding.detail, "%s", self->report.status ? tenon_last_error() : "");
-    if (owner->session->device.device_type != kDLCPU) {
+    if (owner->session->device.device_type != kDLCPU && !owner->session->stays_on_stream) {
         tenon_status queued = tenon_synchronize(owner->session->device);
         if (self->report.status == TENON_OK && queued != TENON_OK) {
             self->report.status = queued;

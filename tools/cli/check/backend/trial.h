@@ -55,8 +55,9 @@ typedef struct {
     const tenon_op *op;     /* NULL for expressions */
     const formula *formula; /* of a built-in elementwise op */
     DLDevice device;
-    bool is_brief;      /* off the host, where each call is slow */
-    int64_t large_size; /* elements in the largest calls */
+    bool is_brief;        /* off the host, where each call is slow */
+    bool stays_on_stream; /* results are read behind the kernel, with no wait for the device */
+    int64_t large_size;   /* elements in the largest calls */
     uint64_t trial_count;
     int64_t refusals; /* by the core */
 } session;
@@ -170,6 +171,8 @@ void diagnose(session *self, const problem *failed);
 
 /* plan.c and rivals.c: series of trials. Each does nothing once the case has failed. */
 bool has_failed(const session *self);
+/* The dtypes for trials that cost too much to make with all. */
+bool is_sample_type(const session *self);
 void try_one(session *self, trial recipe);
 void try_lengths(session *self, trial recipe, int32_t axis);
 void try_layouts(session *self, trial recipe, int32_t input_count);

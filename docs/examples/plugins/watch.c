@@ -1,0 +1,76 @@
+/* Wraps an allocator and a backend of other plugins, and has options. The allocator refuses blocks
+ * over a limit; the backend logs the time of each matmul. */
+#include <stdio.h>
+#include <string.h>
+#include <tenon/plugin.h>
+#include <time.h>
+
+static const tenon_host *host;
+static const tenon_allocator *inner_allocator;
+static const tenon_backend *inner_backend;
+static tenon_option_value limit;
+
+static tenon_status allocate(void *ctx, DLDevice device, size_t bytes, size_t alignment,
+                             void *stream, void **out) {
+    (void)ctx;
+    if (bytes > (uint64_t)limit.number) {
+        char message[128];
+        snprintf(message, sizeof message, "%zu bytes are over TENON_WATCH_LIMIT", bytes);
+        return host->fail(TENON_NO_MEMORY, message);
+    }
+    return host->allocate(inner_allocator, device, bytes, alignment, stream, out);
+}
+
+static void deallocate(void *ctx, DLDevice device, void *data, size_t bytes, size_t alignment,
+                       void *stream) {
+    (void)ctx;
+    host->deallocate(inner_allocator, device, data, bytes, alignment, stream);
+}
+
+static double microseconds(void) {
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+}
+
+static tenon_status timed_matmul(void *ctx, const tenon_kernel_args *args) {
+    tenon_kernel inner = host->find_kernel(inner_backend, args->op, args->inputs[0]->dtype, &ctx);
+    double start = microseconds();
+    tenon_status status = inner(ctx, args);
+    char line[64];
+    snprintf(line, sizeof line, "watch: matmul took %.0f us", microseconds() - start);
+    host->log(TENON_LOG_INFO, line);
+    return status;
+}
+
+static tenon_kernel lookup(void *ctx, const char *op, DLDataType dtype) {
+    if (strcmp(op, "matmul") != 0 || host->find_kernel(inner_backend, op, dtype, &ctx) == NULL) {
+        return NULL;
+    }
+    return timed_matmul;
+}
+
+static tenon_status init(const tenon_host *services) {
+    host = services;
+    const tenon_option_def option = {sizeof option, "LIMIT", TENON_OPTION_BYTES,
+                                     "1 GiB",       NULL,    "the largest block"};
+    const tenon_allocator_def allocator = {.struct_size = sizeof allocator,
+                                           .name = "watch",
+                                           .device_type = kDLCPU,
+                                           .allocate = allocate,
+                                           .deallocate = deallocate};
+    const tenon_backend_def backend = {
+        .struct_size = sizeof backend, .name = "watch", .device_type = kDLCPU, .lookup = lookup};
+
+    /* If a step fails, the core takes back the earlier ones. */
+    tenon_status status = host->option(&option, &limit);
+    status = status ? status : host->find_allocator("system", &inner_allocator);
+    status = status ? status : host->find_backend("cpu", &inner_backend);
+    status = status ? status : host->register_allocator(&allocator, NULL);
+    return status ? status : host->register_backend(&backend, NULL);
+}
+
+const tenon_plugin_def *tenon_plugin(void) {
+    static const tenon_plugin_def plugin = {sizeof plugin, TENON_ABI_MAJOR, "watch", "1.0", init};
+    return &plugin;
+}

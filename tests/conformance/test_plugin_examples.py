@@ -1,0 +1,99 @@
+"""The plugins in docs/examples/plugins build against an installed Tenon, conform and work."""
+
+import shutil
+import sys
+
+import numpy as np
+import pytest
+
+
+@pytest.fixture(scope="module")
+def example(source, run, installed, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("examples")
+
+    def build(name):
+        compiler = {"cxx": "g++", "rust": "rustc"}.get(name, "cc")
+        if not shutil.which(compiler) or run(compiler, "--version", status=None).returncode:
+            pytest.skip(f"there is no {compiler}")
+        strict = "-O2 -Wall -Wextra -Werror"
+        flags = [f"CFLAGS={strict}", f"CXXFLAGS={strict}", "RUSTFLAGS=-Dwarnings"]
+        makefile = source / "docs/examples/plugins/Makefile"
+        run("make", "-f", makefile, f"tenon-{name}.so", *flags, cwd=folder, env=installed)
+        return folder / f"tenon-{name}.so"
+
+    return build
+
+
+@pytest.mark.parametrize(("name", "cases"), [("cxx", 12), ("rust", 3), ("window", 1)])
+def test_an_example_conforms(example, check, name, cases):
+    report = check(example(name))
+    assert report["passed"] == len(report["cases"]) == cases
+
+
+@pytest.mark.parametrize(
+    ("name", "op", "reference", "arity"),
+    [("cxx", "sub", np.subtract, 2), ("rust", "sqrt", np.sqrt, 1)],
+)
+def test_a_backend_in_another_language_does_the_work(
+    example, tenon_command, tmp_path, name, op, reference, arity
+):
+    inputs = np.random.default_rng(1).random((arity, 50), dtype=np.float32)
+    files = [tmp_path / f"{i}.npy" for i in range(arity)]
+    for file, values in zip(files, inputs, strict=True):
+        np.save(file, values)
+    only = {"TENON_PLUGIN_PATH": example(name), "TENON_BACKEND": name, "TENON_STRICT": 1}
+    tenon_command("run", op, *files, "-o", tmp_path / "out.npy", env=only)
+    np.testing.assert_array_equal(np.load(tmp_path / "out.npy"), reference(*inputs))
+
+
+def test_a_plugins_op_conforms_with_given_attributes(example, check):
+    assert check(example("window"), "--attr", "size=3", "--attr", "step=2")["conforms"]
+
+
+def test_a_plugins_op_is_called_from_the_command(example, tenon_command, tmp_path):
+    x = np.random.default_rng(2).random((4, 11))
+    np.save(tmp_path / "x.npy", x)
+    options = {"env": {"TENON_PLUGIN_PATH": example("window")}, "cwd": tmp_path}
+    tenon_command("run", "window.mean", "x.npy", "--size", 3, "--step", 2, "-o", "y.npy", **options)
+    windows = np.lib.stride_tricks.sliding_window_view(x, 3, axis=-1)[:, ::2]
+    np.testing.assert_allclose(np.load(tmp_path / "y.npy"), windows.mean(-1), rtol=1e-15)
+    refused = tenon_command("run", "window.mean", "x.npy", "--size", 12, status=1, **options)
+    assert "size 12 and step 1 do not suit" in refused.stderr
+
+
+def test_a_plugins_op_is_called_from_c(example, source, compile_c, run, tmp_path):
+    program = source / "docs/examples/plugins/window_host.c"
+    compile_c(program, "-o", tmp_path / "host", wants=("--cflags", "--libs"))
+    output = run(tmp_path / "host", env={"TENON_PLUGIN_PATH": example("window")}).stdout
+    assert output.split() == ["1.5", "3", "6", "12"]
+
+
+def test_a_wrapping_plugin_conforms(example, check):
+    report = check(example("watch"), "--size", 1000)
+    assert {case["kind"] for case in report["cases"]} == {"allocator", "backend"}
+
+
+def test_a_wrapping_plugin_stands_in_front_of_the_other(example, tenon_command, tmp_path):
+    a = np.arange(400.0).reshape(20, 20)
+    np.save(tmp_path / "a.npy", a)
+    variables = {
+        "TENON_PLUGIN_PATH": example("watch"),
+        "TENON_ALLOCATOR": "watch",
+        "TENON_BACKEND": "watch",
+        "TENON_LOG": "info",
+    }
+    command = ["run", "matmul", "a.npy", "a.npy", "-o", "b.npy"]
+    assert "watch: matmul took" in tenon_command(*command, env=variables, cwd=tmp_path).stderr
+    np.testing.assert_array_equal(np.load(tmp_path / "b.npy"), a @ a)
+    limited = {**variables, "TENON_WATCH_LIMIT": "1K"}
+    refused = tenon_command(*command, env=limited, cwd=tmp_path, status=1)
+    assert "3200 bytes are over TENON_WATCH_LIMIT" in refused.stderr
+
+
+def test_a_plugins_op_is_called_from_python(example, run):
+    script = """
+import numpy, tenon
+print(*numpy.from_dlpack(tenon.ops.window.mean(numpy.arange(5.0), size=2)))
+"""
+    output = run(sys.executable, "-c", script, env={"TENON_PLUGIN_PATH": example("window")}).stdout
+    assert output.split() == ["0.5", "1.5", "2.5", "3.5"]
