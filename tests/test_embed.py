@@ -24,9 +24,9 @@ def test_a_batch_of_several_passes_equals_the_reference(embed, lengths):
 @pytest.mark.parametrize("backend", ["cpu", "openblas"])
 def test_the_trace_shows_who_ran_each_matmul(embed, backend):
     log = embed.check({"TENON_BACKEND": backend, "TENON_LOG": "trace"}, lengths=[5])
-    lines = [line for line in log.splitlines() if "matmul" in line]
+    lines = [line for line in log.splitlines() if "trace: matmul" in line]
     assert len(lines) == LAYERS * 9  # Six dense layers, two for attention, and one at load.
-    assert all(("openblas" in line) == (backend == "openblas") for line in lines)
+    assert all(line.endswith(f"ran on {backend}") for line in lines)
 
 
 def test_an_openblas_with_64_bit_integers_and_other_names_works(embed):

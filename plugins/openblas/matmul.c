@@ -1,6 +1,7 @@
 /* matmul as calls of gemm, gemv or dot on the operands where they lie. Every argument is checked
  * here: OpenBLAS reports a bad one to xerbla, which prints, or ends the process. */
 #include "calls.h"
+#include "common/dtype.h"
 #include "common/product.h"
 
 #include <stdio.h>
@@ -17,6 +18,7 @@ typedef struct {
     product_batch batch;
     blas_call call;
     bool transposed; /* the call computes the product's transpose */
+    bool holds_back; /* the call leaves out the last term of each sum */
     blas_routine routine;
     blas_caller caller;
     int64_t products_per_task;
@@ -98,7 +100,7 @@ static tenon_status plan(const blas_library *library, blas_type type, job *work)
     if (work->transposed) {
         p = product_transposed(p);
     }
-    blas_call call = work->call = describe_call(&p);
+    blas_call call = describe_call(&p);
     if (!call.a_step || !call.b_step || !call.c_step) {
         return decline_strides(&work->batch.first);
     }
@@ -106,6 +108,13 @@ static tenon_status plan(const blas_library *library, blas_type type, job *work)
         return openblas_host->fail(TENON_UNSUPPORTED,
                                    "a size or a stride is past this OpenBLAS's 32-bit integers");
     }
+    /* OpenBLAS's complex dot and transposed gemv read one step past a vector's end, where there may
+     * be no memory. Without its last term, that step stays inside the vector. */
+    work->holds_back =
+        type >= BLAS_COMPLEX64 &&
+        (call.kind == CALL_DOT || (call.kind == CALL_GEMV && call.a_form == CBLAS_TRANSPOSED));
+    *(call.kind == CALL_DOT ? &call.k : &call.m) -= work->holds_back;
+    work->call = call;
     work->caller = caller_for(library->wide, type);
     work->routine = call.kind == CALL_GEMM   ? library->gemm[type]
                     : call.kind == CALL_GEMV ? library->gemv[type]
@@ -118,6 +127,21 @@ static char *lowest(char *first, int64_t step, int64_t length, int64_t element_s
     return step < 0 ? first + (length - 1) * step * element_size : first;
 }
 
+#define DEFINE_LAST_TERM(T)                                                                        \
+    static void add_last_term_##T(const product *p) {                                              \
+        scalar_##T x = ((const scalar_##T *)p->b.data)[(p->k - 1) * p->b.row];                     \
+        for (int64_t i = 0; i < p->m; i++) {                                                       \
+            scalar_##T a =                                                                         \
+                ((const scalar_##T *)p->a.data)[i * p->a.row + (p->k - 1) * p->a.column];          \
+            scalar_##T *c = (scalar_##T *)p->c.data + i * p->c.row;                                \
+            c->real += a.real * x.real - a.imag * x.imag;                                          \
+            c->imag += a.real * x.imag + a.imag * x.real;                                          \
+        }                                                                                          \
+    }
+
+DEFINE_LAST_TERM(c64)
+DEFINE_LAST_TERM(c128)
+
 static void multiply(const job *work, int64_t index) {
     const blas_call *call = &work->call;
     int64_t size = work->batch.element_size;
@@ -125,13 +149,19 @@ static void multiply(const job *work, int64_t index) {
     if (work->transposed) {
         p = product_transposed(p);
     }
-    if (call->kind == CALL_GEMV) {
-        /* Some versions scale the result by 0 first, which would keep a NaN that was there. */
+    if (call->kind != CALL_GEMM) {
+        /* Some versions of gemv scale the result by 0 first, which would keep a NaN. */
         product_zero(matrix_transposed(p.c), 1, p.m, size);
     }
-    work->caller(work->routine, call, lowest(p.a.data, call->a_step, p.k, size),
-                 lowest(p.b.data, call->b_step, p.k, size),
-                 lowest(p.c.data, call->c_step, p.m, size));
+    int64_t terms = p.k - work->holds_back;
+    if (terms > 0) {
+        work->caller(work->routine, call, lowest(p.a.data, call->a_step, terms, size),
+                     lowest(p.b.data, call->b_step, terms, size),
+                     lowest(p.c.data, call->c_step, p.m, size));
+    }
+    if (work->holds_back) {
+        (size == sizeof(scalar_c64) ? add_last_term_c64 : add_last_term_c128)(&p);
+    }
 }
 
 static void multiply_some(void *ctx, int64_t task, int32_t worker) {

@@ -1,39 +1,17 @@
 /* The cpu backend's matmul, for each instruction set that this machine has. */
+#include "cpu/helpers.h"
 #include "cpu/products.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-static const char *const known_isas[] = {"baseline", "avx2", "avx512"};
-static const char *isas[COUNT_OF(known_isas)];
-
-static void use_isa(int index) {
-    setenv("TENON_CPU_ISA", isas[index], 1);
-}
-
-static bool has_isa(const char *name) {
-    pid_t child = fork();
-    if (child == 0) {
-        setenv("TENON_CPU_ISA", name, 1);
-        _exit(tenon_init() != TENON_OK && strstr(tenon_last_error(), "TENON_CPU_ISA"));
-    }
-    int status = 0;
-    return child < 0 || waitpid(child, &status, 0) < 0 || !WIFEXITED(status) ||
-           WEXITSTATUS(status) == 0;
-}
 
 START_TEST(every_dtype_is_exact_on_random_shapes_and_layouts) {
-    use_isa(_i);
     static const char *const names[] = {
         "bool",   "int8",    "int16",    "int32",   "int64",   "uint8",     "uint16",    "uint32",
         "uint64", "float16", "bfloat16", "float32", "float64", "complex64", "complex128"};
-    uint64_t seed = (uint64_t)_i;
+    uint64_t seed = 1;
     for (int i = 0; i < COUNT_OF(names); i++) {
         DLDataType dtype;
         ASSERT_OK(tenon_parse_dtype(names[i], &dtype));
@@ -45,7 +23,6 @@ START_TEST(every_dtype_is_exact_on_random_shapes_and_layouts) {
 END_TEST
 
 START_TEST(every_edge_of_a_tile_is_exact) {
-    use_isa(_i);
     for (int64_t m = 1; m <= 13; m++) {
         for (int64_t n = 1; n <= 81; n += m % 6 ? 7 : 1) {
             check_product((product_case){F32, m, n, 19, .b = n % 2 ? ROW_MAJOR : COLUMN_MAJOR});
@@ -56,7 +33,6 @@ START_TEST(every_edge_of_a_tile_is_exact) {
 END_TEST
 
 START_TEST(products_of_several_blocks_are_exact) {
-    use_isa(_i);
     const product_case cases[] = {
         {F32, 50, 300, 600, .a = ROW_MAJOR},
         {F32, 100, 270, 530, .a = COLUMN_MAJOR, .b = COLUMN_MAJOR},
@@ -91,7 +67,6 @@ START_TEST(a_result_that_outgrows_its_buffer_is_exact) {
 END_TEST
 
 START_TEST(large_batches_are_exact) {
-    use_isa(_i);
     check_product((product_case){F32, 33, 33, 32, INTERLEAVED, COLUMN_MAJOR, ROW_MAJOR, 2, 12});
     check_product((product_case){F32, 33, 32, 33, ROW_MAJOR, INTERLEAVED, INTERLEAVED, 2, 12});
     check_product((product_case){F64, 3, 3, 3, ROW_MAJOR, COLUMN_MAJOR, ROW_MAJOR, 70, 71});
@@ -123,7 +98,6 @@ static void multiply_arrays(void) {
 }
 
 START_TEST(fractions_stay_within_the_error_bound) {
-    use_isa(_i);
     uint64_t seed = 5;
     for (int k = 0; k < K; k++) {
         for (int i = 0; i < N; i++) {
@@ -149,7 +123,6 @@ START_TEST(fractions_stay_within_the_error_bound) {
 END_TEST
 
 START_TEST(nan_and_infinity_reach_only_their_row_and_column) {
-    use_isa(_i);
     a[M - 1][K - 1] = NAN;
     b[3][N - 1] = INFINITY;
     a[0][3] = 2;
@@ -191,26 +164,16 @@ START_TEST(packing_needs_far_less_memory_than_an_operand) {
 END_TEST
 
 int main(void) {
-    int count = 0;
-    for (int i = 0; i < COUNT_OF(known_isas); i++) {
-        if (has_isa(known_isas[i])) {
-            isas[count++] = known_isas[i];
-        } else {
-            printf("skipped %s: this CPU or this build lacks it\n", known_isas[i]);
-        }
-    }
-    fflush(stdout);
-    Suite *suite = suite_create("cpu matmul");
-    TCase *tests = tcase_create("matmul");
-    tcase_add_loop_test(tests, every_dtype_is_exact_on_random_shapes_and_layouts, 0, count);
-    tcase_add_loop_test(tests, every_edge_of_a_tile_is_exact, 0, count);
-    tcase_add_loop_test(tests, products_of_several_blocks_are_exact, 0, count);
-    tcase_add_loop_test(tests, large_batches_are_exact, 0, count);
-    tcase_add_loop_test(tests, fractions_stay_within_the_error_bound, 0, count);
-    tcase_add_loop_test(tests, nan_and_infinity_reach_only_their_row_and_column, 0, count);
-    tcase_add_test(tests, a_result_that_outgrows_its_buffer_is_exact);
-    tcase_add_test(tests, an_inner_size_of_zero_gives_zeros);
-    tcase_add_test(tests, packing_needs_far_less_memory_than_an_operand);
-    suite_add_tcase(suite, tests);
-    return run_suite(suite);
+    const TTest *const tests[] = {
+        every_dtype_is_exact_on_random_shapes_and_layouts,
+        every_edge_of_a_tile_is_exact,
+        products_of_several_blocks_are_exact,
+        a_result_that_outgrows_its_buffer_is_exact,
+        large_batches_are_exact,
+        an_inner_size_of_zero_gives_zeros,
+        fractions_stay_within_the_error_bound,
+        nan_and_infinity_reach_only_their_row_and_column,
+        packing_needs_far_less_memory_than_an_operand,
+    };
+    return run_suite(suite_for_each_isa("matmul", tests, COUNT_OF(tests)));
 }

@@ -2,6 +2,7 @@ check_LTLIBRARIES += tests/cpu/libproducts.la
 tests_cpu_libproducts_la_SOURCES = tests/cpu/products.c tests/cpu/products.h
 tests_cpu_libproducts_la_CPPFLAGS = $(TEST_CPPFLAGS) -I$(srcdir)/plugins
 tests_cpu_libproducts_la_CFLAGS = $(TEST_CFLAGS)
+tests_cpu_libproducts_la_LIBADD = tests/cpu/libhelpers.la
 
 check_PROGRAMS += tests/cpu/matmul
 TESTS += tests/cpu/matmul

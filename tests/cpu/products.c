@@ -1,14 +1,15 @@
 #include "cpu/products.h"
 
 #include "common/half.h"
+#include "cpu/helpers.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-/* As a float of any width, a NaN. */
-enum { GAP = 0xff };
+enum {
+    GAP = 0xff, /* as a float of any width, a NaN */
+    MARGIN = 64,
+};
 
 typedef struct {
     uint64_t real, imag;
@@ -19,8 +20,8 @@ typedef struct {
     int64_t shape[4], strides[4];
     int64_t size;
     char *first;
-    char *mapping;
-    size_t bytes; /* up to the guard page */
+    fenced memory;
+    size_t bytes;
     tenon_tensor *tensor;
 } operand;
 
@@ -55,12 +56,10 @@ static operand make_operand(const product_case *test, int64_t rows, int64_t colu
         int64_t reach = (x.shape[axis] - (x.shape[axis] > 0)) * x.strides[axis];
         *(reach < 0 ? &below : &above) += llabs(reach);
     }
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    x.bytes = ((size_t)((below + above) * x.size) + page - 1) / page * page;
-    x.mapping = mmap(NULL, x.bytes + page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    ck_assert(x.mapping != MAP_FAILED && !mprotect(x.mapping, x.bytes, PROT_READ | PROT_WRITE));
-    memset(x.mapping, GAP, x.bytes);
-    x.first = x.mapping + x.bytes - above * x.size;
+    x.bytes = (size_t)(MARGIN + (below + above) * x.size);
+    x.memory = fenced_new(x.bytes, 0);
+    memset(x.memory.data, GAP, x.bytes);
+    x.first = x.memory.data + x.bytes - above * x.size;
 
     int skipped = test->outer ? 0 : test->inner ? 1 : 2;
     DLTensor view = {x.first, CPU, 4 - skipped, test->dtype, x.shape + skipped, x.strides + skipped,
@@ -71,7 +70,7 @@ static operand make_operand(const product_case *test, int64_t rows, int64_t colu
 
 static void free_operand(operand *x) {
     tenon_release(x->tensor);
-    munmap(x->mapping, x->bytes + (size_t)sysconf(_SC_PAGESIZE));
+    fenced_free(x->memory);
 }
 
 static int64_t count_of(const operand *x) {
@@ -134,7 +133,7 @@ add_row(number *c, number x, const number *b, int64_t n) {
     }
 }
 
-/* What the result's whole mapping should hold. */
+/* What the result's whole memory should hold. */
 static char *expected_bytes(const product_case *test, const operand *a, const operand *b,
                             const operand *c) {
     number *left = fill(test, a, 0);
@@ -151,7 +150,7 @@ static char *expected_bytes(const product_case *test, const operand *a, const op
         }
         for (int64_t j = 0; j < test->n; j++) {
             sums[j].real = test->dtype.code == kDLBool ? sums[j].real != 0 : sums[j].real;
-            encode(test->dtype, sums[j], bytes + (element(c, row * test->n + j) - c->mapping));
+            encode(test->dtype, sums[j], bytes + (element(c, row * test->n + j) - c->memory.data));
         }
     }
     free(left);
@@ -184,17 +183,18 @@ void check_product(product_case test) {
     operand c = make_operand(&test, test.m, test.n, overlaps ? ROW_MAJOR : test.c);
     char *expected = expected_bytes(&test, &a, &b, &c);
     for (int32_t threads = 1; threads <= 3; threads += 2) {
-        memset(c.mapping, GAP, c.bytes);
+        memset(c.memory.data, GAP, c.bytes);
         ASSERT_OK(tenon_set_threads(TENON_THREAD, threads, NULL));
         tenon_status status = tenon_matmul_into(a.tensor, b.tensor, c.tensor);
-        size_t wrong = first_difference(test.dtype, c.mapping, expected, c.bytes);
+        size_t wrong = first_difference(test.dtype, c.memory.data, expected, c.bytes);
         if (status != TENON_OK || wrong != c.bytes) {
             char name[TENON_NAME_SIZE];
             ck_abort_msg("%s, batch %ld x %ld, m %ld, n %ld, k %ld, layouts %d %d %d, %d threads: "
                          "wrong at offset %ld; %s",
                          tenon_dtype_name(test.dtype, name), test.outer, test.inner, test.m, test.n,
                          test.k, test.a, test.b, test.c, threads,
-                         (c.mapping + wrong - c.first) / c.size, status ? tenon_last_error() : "");
+                         (c.memory.data + wrong - c.first) / c.size,
+                         status ? tenon_last_error() : "");
         }
     }
     free(expected);

@@ -32,6 +32,18 @@ START_TEST(every_layout_of_blas_is_served) {
 }
 END_TEST
 
+START_TEST(nothing_past_the_end_of_a_vector_is_read) {
+    choose("openblas");
+    for (int64_t k = 1; k <= 3; k++) {
+        for (layout vector = STEPPED_ROWS; vector <= REVERSED; vector++) {
+            check_product((product_case){DTYPES[_i], 6, 1, k, COLUMN_MAJOR, .b = vector});
+            check_product((product_case){DTYPES[_i], 1, 1, k, .a = vector});
+        }
+        check_product((product_case){DTYPES[_i], 1, 6, k, .a = ROW_MAJOR});
+    }
+}
+END_TEST
+
 START_TEST(broadcast_and_stepped_operands_go_to_cpu) {
     choose("openblas,cpu");
     for (layout other = BLAS_LAYOUTS; other < LAYOUTS; other++) {
@@ -190,6 +202,7 @@ int main(void) {
     Suite *suite = suite_create("openblas");
     TCase *tests = tcase_create("real");
     tcase_add_loop_test(tests, every_layout_of_blas_is_served, 0, 4);
+    tcase_add_loop_test(tests, nothing_past_the_end_of_a_vector_is_read, 0, 4);
     tcase_add_test(tests, broadcast_and_stepped_operands_go_to_cpu);
     tcase_add_loop_test(tests, an_inner_size_of_zero_gives_zeros, 0, 4);
     tcase_add_test(tests, a_leading_dimension_past_32_bits_gives_right_values);
