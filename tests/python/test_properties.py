@@ -1,0 +1,92 @@
+"""Every op and dtype against a reference, on each instruction set that this machine runs."""
+
+import functools
+import json
+import platform
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import tenon
+from dtypes import ALL, to_numpy, to_tenon
+from properties import elementwise
+from properties.checks import AGAINST_PYTORCH, CHECKS
+
+ISAS = ["baseline", "avx2", "avx512"] if platform.machine() == "x86_64" else ["neon"]
+
+
+@pytest.fixture(scope="session")
+def outcome(run):
+    """The failures of one op. One process checks all ops for an instruction set."""
+
+    @functools.cache
+    def process(isa, *arguments) -> subprocess.CompletedProcess:
+        options = {"env": {"TENON_CPU_ISA": isa}, "status": None, "cwd": Path(__file__).parent}
+        start = run(sys.executable, "-c", "import tenon; tenon.get_threads()", **options)
+        return (
+            start
+            if start.returncode
+            else run(sys.executable, "-m", "properties", *arguments, **options)
+        )
+
+    def outcome(isa, op, *arguments):
+        result = process(isa, *arguments)
+        if "this CPU lacks" in result.stderr:
+            pytest.skip(f"this CPU lacks {isa}")
+        reports = {
+            line["op"]: line["failures"] for line in map(json.loads, result.stdout.splitlines())
+        }
+        assert op in reports, f"the checks ended with status {result.returncode}: {result.stderr}"
+        return "\n".join(reports[op])
+
+    return outcome
+
+
+def test_every_built_in_op_has_a_check():
+    assert {name for name in tenon.ops if "." not in name} == set(CHECKS) - {"eval"}
+
+
+@pytest.mark.parametrize("op", CHECKS)
+@pytest.mark.parametrize("isa", ISAS)
+def test_op_equals_its_reference(outcome, isa, op):
+    failures = outcome(isa, op)
+    assert not failures, f"TENON_CPU_ISA={isa} python -m properties {op}\n{failures}"
+
+
+@pytest.mark.parametrize("op", AGAINST_PYTORCH)
+@pytest.mark.parametrize("isa", ISAS)
+def test_op_on_bfloat16_equals_pytorch(torch, outcome, isa, op):
+    failures = outcome(isa, op, "--pytorch")
+    assert not failures, f"TENON_CPU_ISA={isa} python -m properties --pytorch {op}\n{failures}"
+
+
+@pytest.mark.parametrize("op", [op for op, (_, dtypes) in CHECKS.items() if dtypes != ALL])
+def test_each_dtype_without_a_check_is_refused(op):
+    count = elementwise.OPS[op][1] if op in elementwise.OPS else 1
+    for dtype in set(ALL) - set(CHECKS[op][1]):
+        with pytest.raises(TypeError, match=dtype.name):
+            tenon.ops[op](*[to_tenon(np.ones(3, dtype))] * count)
+
+
+# A fault that is written to a view changes the reference too.
+@pytest.mark.parametrize(
+    "op", sorted(set(CHECKS) - {"reshape", "permute", "slice", "broadcast_to"})
+)
+def test_the_check_finds_a_planted_fault(monkeypatch, op):
+    function = getattr(tenon, op)
+
+    def faulty(*arguments, **options):
+        result = function(*arguments, **options)
+        values = to_numpy(result)
+        if values.size > 0 and values.flags.writeable:
+            last = values.flat[-1]
+            values.flat[-1] = last * (1 + 1e-11) if values.dtype.kind in "fc" else not last
+        return result
+
+    monkeypatch.setattr(tenon, op, faulty)
+    check, dtypes = CHECKS[op]
+    with np.errstate(all="ignore"), pytest.raises(AssertionError, match="found"):
+        for seed in range(50):
+            check(np.random.default_rng(seed), dtypes[-1], False)

@@ -1,0 +1,33 @@
+"""The type stubs match the module, and every public name has an example that is right."""
+
+import doctest
+import sys
+
+import pytest
+import tenon
+
+PUBLIC = {name: getattr(tenon, name) for name in dir(tenon) if not name.startswith("_")}
+PUBLIC |= {
+    f"Tensor.{name}": member
+    for name, member in vars(tenon.Tensor).items()
+    if callable(member) and not name.startswith("_")
+}
+PUBLIC["tenon"] = tenon
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_the_docstring_has_an_example_that_is_right(name):
+    test = doctest.DocTestParser().get_doctest(
+        PUBLIC[name].__doc__, {"tenon": tenon}, name, None, 0
+    )
+    result = doctest.DocTestRunner().run(test)
+    assert (result.failed, result.attempted > 0) == (0, True)
+
+
+def test_the_stubs_match_the_module(run, source, tmp_path):
+    pytest.importorskip("mypy", reason="mypy is not installed")
+    # Python 3.11 has the buffer protocol without its methods.
+    absent = ["__buffer__", "__release_buffer__"] * (sys.version_info < (3, 12))
+    (tmp_path / "allowed").write_text("".join(f"tenon._core.Tensor.{name}\n" for name in absent))
+    stubtest = [sys.executable, "-m", "mypy.stubtest", "tenon", "--allowlist", "allowed"]
+    run(*stubtest, env={"MYPYPATH": source / "tools" / "python"}, cwd=tmp_path)

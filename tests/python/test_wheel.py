@@ -1,0 +1,106 @@
+"""Installing with pip. One build from a git URL serves every test: pip keeps its wheel."""
+
+import json
+import re
+import shutil
+import sys
+import zipfile
+
+import pytest
+
+pytestmark = pytest.mark.slow
+
+OUTSIDE = {"PYTHONPATH": ""}
+
+
+@pytest.fixture(scope="module")
+def work(tmp_path_factory):
+    return tmp_path_factory.mktemp("pip")
+
+
+@pytest.fixture(scope="module")
+def git_url(run, source, work):
+    """A repository of the working tree as it is now, without its ignored files."""
+    repository = work / "repository"
+    listed = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=source)
+    for name in filter(None, listed.stdout.split("\0")):
+        if (source / name).is_file():
+            (repository / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(source / name, repository / name)
+    git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@localhost"]
+    for command in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Snapshot"]):
+        run(*git, *command)
+    return f"git+file://{repository}@{run(*git, 'rev-parse', 'HEAD').stdout.strip()}"
+
+
+@pytest.fixture(scope="module")
+def install(run, work):
+    """Makes a virtual environment, and installs into it with this interpreter's pip."""
+
+    def install(name, requirement, **variables):
+        run(sys.executable, "-m", "venv", "--without-pip", work / name)
+        pip = [sys.executable, "-m", "pip", "--python", work / name / "bin" / "python", "install"]
+        options = ["--no-compile", "--cache-dir", work / "cache"]
+        run(*pip, *options, requirement, "numpy", env=OUTSIDE | variables, timeout=1800)
+        return work / name
+
+    return install
+
+
+@pytest.fixture(scope="module")
+def from_git(install, git_url, work):
+    # With the flags of `tools/dev build`, ccache has most objects already.
+    (work / "config.site").write_text("enable_werror=yes\n")
+    compiler = {"CC": "ccache gcc", "CFLAGS": "-O2 -g1"} if shutil.which("ccache") else {}
+    return install("git", git_url, CONFIG_SITE=work / "config.site", **compiler)
+
+
+@pytest.fixture(scope="module")
+def wheel(from_git, work):
+    (path,) = work.glob("cache/wheels/**/tenon_runtime-*.whl")
+    return path
+
+
+@pytest.fixture(scope="module")
+def from_wheel(install, wheel):
+    return install("wheel", wheel)
+
+
+@pytest.fixture(params=["from_git", "from_wheel"])
+def environment(request):
+    return request.getfixturevalue(request.param)
+
+
+def test_the_readmes_example_runs(run, source, environment, tmp_path):
+    text = (source / "README.md").read_text()
+    examples = re.findall(r"(?<!-->)\n```python\n(.*?)\n```", text, re.DOTALL)
+    assert examples
+    for example in examples:
+        run(environment / "bin" / "python", "-c", example, env=OUTSIDE, cwd=tmp_path)
+
+
+def test_the_command_finds_the_wheels_own_plugins(run, environment, tmp_path):
+    info = json.loads(
+        run(environment / "bin/tenon", "info", "--json", env=OUTSIDE, cwd=tmp_path).stdout
+    )
+    paths = {plugin["name"]: plugin["path"] for plugin in info["plugins"]}
+    assert {"cpu", "openblas"} <= set(paths)
+    assert all(path.startswith(str(environment)) for path in paths.values())
+
+
+def test_a_c_host_builds_with_the_wheels_headers_and_library(run, from_wheel, tmp_path):
+    script = "import tenon; print(tenon.get_include(), end='')"
+    include = run(from_wheel / "bin" / "python", "-c", script, env=OUTSIDE).stdout
+    (tmp_path / "host.c").write_text(
+        "#include <tenon/tenon.h>\nint main(void) { return tenon_init(); }"
+    )
+    library = [f"-L{include}/../lib", f"-Wl,-rpath,{include}/../lib", "-ltenon"]
+    run("cc", "host.c", f"-I{include}", *library, "-o", "host", cwd=tmp_path)
+    run(tmp_path / "host")
+
+
+def test_the_wheel_has_its_stubs_and_no_dependency(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        assert {"tenon/_core.pyi", "tenon/py.typed"} <= set(archive.namelist())
+        (metadata,) = (name for name in archive.namelist() if name.endswith("/METADATA"))
+        assert b"Requires-Dist" not in archive.read(metadata)
