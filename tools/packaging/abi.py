@@ -20,6 +20,7 @@ from headers import ENUM, NUMBER_MACRO, STRUCT, TYPEDEF, Code, read_headers
 # Plugins export this; the library does not.
 PLUGIN_ENTRY = "tenon_plugin"
 
+ABIDIFF_FOUND_A_CHANGE = 4
 ABIDW_FLAGS = [
     "--no-architecture",
     "--no-comp-dir-path",
@@ -84,7 +85,9 @@ def breaks(code: Code, baseline: Path, current: str, work: Path) -> str:
     )
     if result.returncode == 0:
         return ""
-    return f"{result.stdout}{result.stderr}abidiff ended with status {result.returncode}"
+    if not result.returncode & ABIDIFF_FOUND_A_CHANGE:
+        sys.exit(f"abidiff failed: {result.stderr}")
+    return result.stdout
 
 
 def frozen_tables(code: Code) -> str:
@@ -124,8 +127,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         current = describe(code, symbols, [arguments.include, arguments.dlpack], Path(folder))
         if arguments.record:
-            arguments.baseline.write_text(current)
             arguments.record.parent.mkdir(parents=True, exist_ok=True)
+            arguments.baseline.write_text(current)
             arguments.record.write_text(frozen_tables(code))
         elif report := breaks(code, arguments.baseline, current, Path(folder)):
             sys.exit(

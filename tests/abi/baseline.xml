@@ -1,0 +1,2808 @@
+<abi-corpus version='2.1'>
+  <elf-variable-symbols>
+    <elf-symbol name='constants' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_allocator_def__allocate' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_allocator_def__cached_bytes' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_allocator_def__ctx' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_allocator_def__deallocate' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_allocator_def__device_type' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_allocator_def__name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_allocator_def__priority' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_allocator_def__start' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_allocator_def__struct_size' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_allocator_def__trim' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_attr_def__help' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_attr_def__kind' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_attr_def__name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_attr_def__required' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_backend_def__ctx' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_backend_def__describe' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_backend_def__device_type' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_backend_def__lookup' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_backend_def__name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_backend_def__priority' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_backend_def__start' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_backend_def__struct_size' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_device_def__copy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_device_def__count' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_device_def__ctx' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_device_def__describe' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_device_def__device_type' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_device_def__event_free' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_device_def__event_query' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_device_def__event_record' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_device_def__event_wait' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_device_def__name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_device_def__stream_create' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_device_def__stream_destroy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_device_def__stream_query' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_device_def__stream_synchronize' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_device_def__stream_wait' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_device_def__struct_size' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_device_def__synchronize' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_field__key' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_field__value' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_hold__ctx' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_hold__release' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__acquire_scratch' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__allocate' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__attr_device' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__attr_dtype' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__attr_float' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__attr_int' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__attr_ints' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__attr_text' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__attrs_free' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__attrs_new' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__attrs_set_dtype' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__attrs_set_float' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__attrs_set_int' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__attrs_set_ints' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__call' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__call_into' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__deallocate' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__dltensor' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__dtype_name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__fail' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__find_allocator' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__find_backend' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__find_kernel' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__find_op' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__last_error' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__log' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__option' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__parallel_for' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__register_allocator' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__register_backend' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__register_device' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__register_op' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__reject_option' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__release' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__release_scratch' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__rest_pool' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__struct_size' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host__wrap' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host_buffer__hold' size='16' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host_buffer__shard_count' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host_buffer__shards' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_host_buffer__view' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_kernel_args__attrs' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_kernel_args__flat_count' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_kernel_args__input_count' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_kernel_args__inputs' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_kernel_args__op' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_kernel_args__output_count' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_kernel_args__outputs' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_kernel_args__program' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_kernel_args__stream' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_kernel_args__struct_size' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_kernel_args__threads' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_memory_stats__allocations' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_memory_stats__cached_bytes' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_memory_stats__frees' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_memory_stats__live_bytes' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_memory_stats__peak_bytes' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_memory_stats__struct_size' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_node__constant' size='16' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_node__dtype' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_node__input' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_node__op' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_node__operand_count' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_node__operands' size='12' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_node__slot' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_def__attr_count' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_def__attrs' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_def__ctx' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_def__help' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_def__infer' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_def__max_inputs' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_def__min_inputs' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_def__name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_def__output_count' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_def__struct_size' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_info__attr_count' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_info__attrs' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_info__help' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_info__inputs' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_info__kind' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_info__max_inputs' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_info__min_inputs' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_info__name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_info__output_count' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_op_info__struct_size' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_option_def__choices' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_option_def__fallback' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_option_def__help' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_option_def__kind' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_option_def__name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_option_def__struct_size' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_option_value__is_set' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_option_value__number' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_option_value__text' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_plugin_def__abi_major' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_plugin_def__init' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_plugin_def__name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_plugin_def__struct_size' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_plugin_def__version' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_program__node_count' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_program__nodes' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_program__slot_count' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_program__struct_size' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_result__dtype' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_result__ndim' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_result__shape' size='512' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_span__data' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_span__device' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='field_tenon_span__offset' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_abs_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_abs_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_add_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_add_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_allocate_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_allocator_from_dlpack_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_allocator_name_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_allocator_stats_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_argmax_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_argmax_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_argmin_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_argmin_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_attrs_free_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_attrs_new_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_attrs_set_device_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_attrs_set_dtype_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_attrs_set_float_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_attrs_set_int_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_attrs_set_ints_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_attrs_set_text_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_backend_name_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_bitwise_and_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_bitwise_and_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_bitwise_not_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_bitwise_not_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_bitwise_or_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_bitwise_or_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_bitwise_xor_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_bitwise_xor_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_broadcast_to_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_call_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_call_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_cast_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_cast_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_ceil_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_ceil_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_clamp_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_clamp_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_compare_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_compare_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_compile_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_concat_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_concat_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_conj_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_conj_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_copy_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_copy_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_copy_to_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_cos_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_cos_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_data_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_deallocate_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_default_device_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_device_count_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_device_name_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_div_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_div_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_dlpack_allocate_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_dltensor_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_dtype_name_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_empty_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_equal_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_equal_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_erf_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_erf_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_event_free_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_event_query_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_event_record_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_event_wait_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_exp_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_exp_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_fail_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_fill_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_fill_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_find_allocator_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_find_backend_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_find_op_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_flags_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_floor_div_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_floor_div_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_floor_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_floor_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_from_dlpack_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_from_dlpack_legacy_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_from_host_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_from_host_shards_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_gelu_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_gelu_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_get_allocator_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_get_backend_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_get_stream_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_get_threads_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_greater_equal_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_greater_equal_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_greater_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_greater_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_host_services_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_init_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_inspect_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_last_error_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_layer_norm_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_layer_norm_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_less_equal_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_less_equal_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_less_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_less_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_load_plugin_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_log_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_log_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_matmul_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_matmul_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_max_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_max_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_maximum_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_maximum_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_mean_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_mean_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_min_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_min_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_minimum_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_minimum_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_mod_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_mod_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_mul_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_mul_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_mutable_data_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_neg_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_neg_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_not_equal_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_not_equal_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_op_describe_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_op_free_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_parse_device_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_parse_dtype_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_peek_allocator_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_peek_backend_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_peek_threads_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_permute_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_plugin_in_plugins' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_pow_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_pow_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_prod_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_prod_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_register_allocator_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_register_backend_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_release_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_relu_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_relu_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_rem_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_rem_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_reset_peak_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_reshape_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_retain_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_round_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_round_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_rsqrt_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_rsqrt_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_scalar_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_select_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_select_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_set_allocator_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_set_backend_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_set_owner_stream_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_set_stream_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_set_threads_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_sigmoid_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_sigmoid_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_sign_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_sign_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_sin_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_sin_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_slice_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_slots_apply_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_slots_free_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_slots_save_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_softmax_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_softmax_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_sqrt_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_sqrt_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_stream_create_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_stream_destroy_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_stream_wait_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_sub_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_sub_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_sum_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_sum_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_synchronize_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_take_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_take_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_tanh_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_tanh_into_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_to_dlpack_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_to_dlpack_legacy_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_to_host_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_trim_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_version_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_tenon_wrap_in_TENON_1_0' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='offsets_tenon_allocator_def' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='offsets_tenon_attr_def' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='offsets_tenon_backend_def' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='offsets_tenon_device_def' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='offsets_tenon_field' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='offsets_tenon_hold' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='offsets_tenon_host' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='offsets_tenon_host_buffer' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='offsets_tenon_kernel_args' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='offsets_tenon_memory_stats' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='offsets_tenon_node' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='offsets_tenon_op_def' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='offsets_tenon_op_info' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='offsets_tenon_option_def' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='offsets_tenon_option_value' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='offsets_tenon_plugin_def' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='offsets_tenon_program' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='offsets_tenon_result' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='offsets_tenon_span' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_allocator' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_allocator_def' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_attr_def' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_attr_kind' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_attrs' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_backend' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_backend_def' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_device_def' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_direction' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_event' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_field' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_hold' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_host' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_host_buffer' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_host_mode' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_kernel' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_kernel_args' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_log_level' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_memory_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_node' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_op' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_op_def' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_op_info' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_op_kind' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_option_def' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_option_kind' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_option_value' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_plugin_def' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_program' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_result' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_scope' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_slots' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_span' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_status' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_task' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_tensor' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='type_tenon_visitor' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+  </elf-variable-symbols>
+  <abi-instr address-size='64' path='probe.c' language='LANG_C11'>
+    <type-decl name='char' size-in-bits='8' id='a84c031d'/>
+    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
+    <enum-decl name='DLDeviceType' naming-typedef-id='0363c566' id='0155952a'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='kDLCPU' value='1'/>
+      <enumerator name='kDLCUDA' value='2'/>
+      <enumerator name='kDLCUDAHost' value='3'/>
+      <enumerator name='kDLOpenCL' value='4'/>
+      <enumerator name='kDLVulkan' value='7'/>
+      <enumerator name='kDLMetal' value='8'/>
+      <enumerator name='kDLVPI' value='9'/>
+      <enumerator name='kDLROCM' value='10'/>
+      <enumerator name='kDLROCMHost' value='11'/>
+      <enumerator name='kDLExtDev' value='12'/>
+      <enumerator name='kDLCUDAManaged' value='13'/>
+      <enumerator name='kDLOneAPI' value='14'/>
+      <enumerator name='kDLWebGPU' value='15'/>
+      <enumerator name='kDLHexagon' value='16'/>
+      <enumerator name='kDLMAIA' value='17'/>
+      <enumerator name='kDLTrn' value='18'/>
+    </enum-decl>
+    <enum-decl name='tenon_allocator_def_offsets' id='d0f3f93f'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='tenon_allocator_def__struct_size' value='0'/>
+      <enumerator name='tenon_allocator_def__name' value='8'/>
+      <enumerator name='tenon_allocator_def__device_type' value='16'/>
+      <enumerator name='tenon_allocator_def__priority' value='20'/>
+      <enumerator name='tenon_allocator_def__ctx' value='24'/>
+      <enumerator name='tenon_allocator_def__allocate' value='32'/>
+      <enumerator name='tenon_allocator_def__deallocate' value='40'/>
+      <enumerator name='tenon_allocator_def__start' value='48'/>
+      <enumerator name='tenon_allocator_def__cached_bytes' value='56'/>
+      <enumerator name='tenon_allocator_def__trim' value='64'/>
+    </enum-decl>
+    <enum-decl name='tenon_attr_def_offsets' id='20b26d4f'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='tenon_attr_def__name' value='0'/>
+      <enumerator name='tenon_attr_def__kind' value='8'/>
+      <enumerator name='tenon_attr_def__required' value='12'/>
+      <enumerator name='tenon_attr_def__help' value='16'/>
+    </enum-decl>
+    <enum-decl name='tenon_backend_def_offsets' id='ec9dea96'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='tenon_backend_def__struct_size' value='0'/>
+      <enumerator name='tenon_backend_def__name' value='8'/>
+      <enumerator name='tenon_backend_def__device_type' value='16'/>
+      <enumerator name='tenon_backend_def__priority' value='20'/>
+      <enumerator name='tenon_backend_def__ctx' value='24'/>
+      <enumerator name='tenon_backend_def__lookup' value='32'/>
+      <enumerator name='tenon_backend_def__start' value='40'/>
+      <enumerator name='tenon_backend_def__describe' value='48'/>
+    </enum-decl>
+    <enum-decl name='tenon_constants' id='376d4518'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_TENON_OK' value='0'/>
+      <enumerator name='value_of_TENON_INVALID' value='1'/>
+      <enumerator name='value_of_TENON_NO_MEMORY' value='2'/>
+      <enumerator name='value_of_TENON_NOT_FOUND' value='3'/>
+      <enumerator name='value_of_TENON_UNSUPPORTED' value='4'/>
+      <enumerator name='value_of_TENON_VERSION' value='5'/>
+      <enumerator name='value_of_TENON_DEVICE' value='6'/>
+      <enumerator name='value_of_TENON_ATTR_INT' value='0'/>
+      <enumerator name='value_of_TENON_ATTR_FLOAT' value='1'/>
+      <enumerator name='value_of_TENON_ATTR_BOOL' value='2'/>
+      <enumerator name='value_of_TENON_ATTR_INTS' value='3'/>
+      <enumerator name='value_of_TENON_ATTR_DTYPE' value='4'/>
+      <enumerator name='value_of_TENON_ATTR_DEVICE' value='5'/>
+      <enumerator name='value_of_TENON_ATTR_TEXT' value='6'/>
+      <enumerator name='value_of_TENON_OP_ELEMENTWISE' value='0'/>
+      <enumerator name='value_of_TENON_OP_SHAPED' value='1'/>
+      <enumerator name='value_of_TENON_OP_VIEW' value='2'/>
+      <enumerator name='value_of_TENON_PRIORITY_CHOSEN' value='0'/>
+      <enumerator name='value_of_TENON_PRIORITY_BUILTIN' value='100'/>
+      <enumerator name='value_of_TENON_COPY_NOW' value='0'/>
+      <enumerator name='value_of_TENON_COPY_ASYNC' value='1'/>
+      <enumerator name='value_of_TENON_SHARE_READONLY' value='2'/>
+      <enumerator name='value_of_TENON_SHARE_WRITABLE' value='3'/>
+      <enumerator name='value_of_TENON_LOG_ERROR' value='1'/>
+      <enumerator name='value_of_TENON_LOG_WARN' value='2'/>
+      <enumerator name='value_of_TENON_LOG_INFO' value='3'/>
+      <enumerator name='value_of_TENON_LOG_DEBUG' value='4'/>
+      <enumerator name='value_of_TENON_LOG_TRACE' value='5'/>
+      <enumerator name='value_of_TENON_OPTION_TEXT' value='0'/>
+      <enumerator name='value_of_TENON_OPTION_CHOICE' value='1'/>
+      <enumerator name='value_of_TENON_OPTION_INT' value='2'/>
+      <enumerator name='value_of_TENON_OPTION_BOOL' value='3'/>
+      <enumerator name='value_of_TENON_OPTION_BYTES' value='4'/>
+      <enumerator name='value_of_TENON_EQUAL' value='0'/>
+      <enumerator name='value_of_TENON_NOT_EQUAL' value='1'/>
+      <enumerator name='value_of_TENON_LESS' value='2'/>
+      <enumerator name='value_of_TENON_LESS_EQUAL' value='3'/>
+      <enumerator name='value_of_TENON_GREATER' value='4'/>
+      <enumerator name='value_of_TENON_GREATER_EQUAL' value='5'/>
+      <enumerator name='value_of_TENON_THREAD' value='0'/>
+      <enumerator name='value_of_TENON_GLOBAL' value='1'/>
+      <enumerator name='value_of_TENON_MAX_RANK' value='64'/>
+      <enumerator name='value_of_TENON_NAME_SIZE' value='48'/>
+      <enumerator name='value_of_TENON_ABI_MAJOR' value='1'/>
+    </enum-decl>
+    <enum-decl name='tenon_device_def_offsets' id='305c315e'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='tenon_device_def__struct_size' value='0'/>
+      <enumerator name='tenon_device_def__name' value='8'/>
+      <enumerator name='tenon_device_def__device_type' value='16'/>
+      <enumerator name='tenon_device_def__ctx' value='24'/>
+      <enumerator name='tenon_device_def__count' value='32'/>
+      <enumerator name='tenon_device_def__describe' value='40'/>
+      <enumerator name='tenon_device_def__copy' value='48'/>
+      <enumerator name='tenon_device_def__synchronize' value='56'/>
+      <enumerator name='tenon_device_def__stream_create' value='64'/>
+      <enumerator name='tenon_device_def__stream_destroy' value='72'/>
+      <enumerator name='tenon_device_def__stream_query' value='80'/>
+      <enumerator name='tenon_device_def__stream_synchronize' value='88'/>
+      <enumerator name='tenon_device_def__stream_wait' value='96'/>
+      <enumerator name='tenon_device_def__event_record' value='104'/>
+      <enumerator name='tenon_device_def__event_query' value='112'/>
+      <enumerator name='tenon_device_def__event_wait' value='120'/>
+      <enumerator name='tenon_device_def__event_free' value='128'/>
+    </enum-decl>
+    <enum-decl name='tenon_field_offsets' id='281eca0a'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='tenon_field__key' value='0'/>
+      <enumerator name='tenon_field__value' value='8'/>
+    </enum-decl>
+    <enum-decl name='tenon_hold_offsets' id='21408aa1'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='tenon_hold__release' value='0'/>
+      <enumerator name='tenon_hold__ctx' value='8'/>
+    </enum-decl>
+    <enum-decl name='tenon_host_buffer_offsets' id='51fbc7af'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='tenon_host_buffer__view' value='0'/>
+      <enumerator name='tenon_host_buffer__hold' value='8'/>
+      <enumerator name='tenon_host_buffer__shards' value='24'/>
+      <enumerator name='tenon_host_buffer__shard_count' value='32'/>
+    </enum-decl>
+    <enum-decl name='tenon_host_offsets' id='99ab1db2'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='tenon_host__struct_size' value='0'/>
+      <enumerator name='tenon_host__register_allocator' value='8'/>
+      <enumerator name='tenon_host__register_backend' value='16'/>
+      <enumerator name='tenon_host__fail' value='24'/>
+      <enumerator name='tenon_host__register_op' value='32'/>
+      <enumerator name='tenon_host__register_device' value='40'/>
+      <enumerator name='tenon_host__last_error' value='48'/>
+      <enumerator name='tenon_host__log' value='56'/>
+      <enumerator name='tenon_host__option' value='64'/>
+      <enumerator name='tenon_host__reject_option' value='72'/>
+      <enumerator name='tenon_host__parallel_for' value='80'/>
+      <enumerator name='tenon_host__rest_pool' value='88'/>
+      <enumerator name='tenon_host__acquire_scratch' value='96'/>
+      <enumerator name='tenon_host__release_scratch' value='104'/>
+      <enumerator name='tenon_host__attr_int' value='112'/>
+      <enumerator name='tenon_host__attr_float' value='120'/>
+      <enumerator name='tenon_host__attr_ints' value='128'/>
+      <enumerator name='tenon_host__attr_dtype' value='136'/>
+      <enumerator name='tenon_host__attr_device' value='144'/>
+      <enumerator name='tenon_host__attr_text' value='152'/>
+      <enumerator name='tenon_host__find_allocator' value='160'/>
+      <enumerator name='tenon_host__allocate' value='168'/>
+      <enumerator name='tenon_host__deallocate' value='176'/>
+      <enumerator name='tenon_host__find_backend' value='184'/>
+      <enumerator name='tenon_host__find_kernel' value='192'/>
+      <enumerator name='tenon_host__find_op' value='200'/>
+      <enumerator name='tenon_host__call' value='208'/>
+      <enumerator name='tenon_host__call_into' value='216'/>
+      <enumerator name='tenon_host__wrap' value='224'/>
+      <enumerator name='tenon_host__dltensor' value='232'/>
+      <enumerator name='tenon_host__release' value='240'/>
+      <enumerator name='tenon_host__attrs_new' value='248'/>
+      <enumerator name='tenon_host__attrs_free' value='256'/>
+      <enumerator name='tenon_host__attrs_set_int' value='264'/>
+      <enumerator name='tenon_host__attrs_set_float' value='272'/>
+      <enumerator name='tenon_host__attrs_set_ints' value='280'/>
+      <enumerator name='tenon_host__attrs_set_dtype' value='288'/>
+      <enumerator name='tenon_host__dtype_name' value='296'/>
+    </enum-decl>
+    <enum-decl name='tenon_kernel_args_offsets' id='0a2f19c9'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='tenon_kernel_args__struct_size' value='0'/>
+      <enumerator name='tenon_kernel_args__op' value='8'/>
+      <enumerator name='tenon_kernel_args__inputs' value='16'/>
+      <enumerator name='tenon_kernel_args__outputs' value='24'/>
+      <enumerator name='tenon_kernel_args__input_count' value='32'/>
+      <enumerator name='tenon_kernel_args__output_count' value='36'/>
+      <enumerator name='tenon_kernel_args__attrs' value='40'/>
+      <enumerator name='tenon_kernel_args__stream' value='48'/>
+      <enumerator name='tenon_kernel_args__flat_count' value='56'/>
+      <enumerator name='tenon_kernel_args__threads' value='64'/>
+      <enumerator name='tenon_kernel_args__program' value='72'/>
+    </enum-decl>
+    <enum-decl name='tenon_memory_stats_offsets' id='7725108f'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='tenon_memory_stats__struct_size' value='0'/>
+      <enumerator name='tenon_memory_stats__live_bytes' value='8'/>
+      <enumerator name='tenon_memory_stats__peak_bytes' value='16'/>
+      <enumerator name='tenon_memory_stats__cached_bytes' value='24'/>
+      <enumerator name='tenon_memory_stats__allocations' value='32'/>
+      <enumerator name='tenon_memory_stats__frees' value='40'/>
+    </enum-decl>
+    <enum-decl name='tenon_node_offsets' id='dfd3b920'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='tenon_node__op' value='0'/>
+      <enumerator name='tenon_node__dtype' value='8'/>
+      <enumerator name='tenon_node__operand_count' value='12'/>
+      <enumerator name='tenon_node__operands' value='16'/>
+      <enumerator name='tenon_node__input' value='28'/>
+      <enumerator name='tenon_node__slot' value='32'/>
+      <enumerator name='tenon_node__constant' value='36'/>
+    </enum-decl>
+    <enum-decl name='tenon_op_def_offsets' id='50c18767'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='tenon_op_def__struct_size' value='0'/>
+      <enumerator name='tenon_op_def__name' value='8'/>
+      <enumerator name='tenon_op_def__help' value='16'/>
+      <enumerator name='tenon_op_def__min_inputs' value='24'/>
+      <enumerator name='tenon_op_def__max_inputs' value='28'/>
+      <enumerator name='tenon_op_def__output_count' value='32'/>
+      <enumerator name='tenon_op_def__attr_count' value='36'/>
+      <enumerator name='tenon_op_def__attrs' value='40'/>
+      <enumerator name='tenon_op_def__ctx' value='48'/>
+      <enumerator name='tenon_op_def__infer' value='56'/>
+    </enum-decl>
+    <enum-decl name='tenon_op_info_offsets' id='0b699ea6'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='tenon_op_info__struct_size' value='0'/>
+      <enumerator name='tenon_op_info__name' value='8'/>
+      <enumerator name='tenon_op_info__help' value='16'/>
+      <enumerator name='tenon_op_info__inputs' value='24'/>
+      <enumerator name='tenon_op_info__kind' value='32'/>
+      <enumerator name='tenon_op_info__min_inputs' value='36'/>
+      <enumerator name='tenon_op_info__max_inputs' value='40'/>
+      <enumerator name='tenon_op_info__output_count' value='44'/>
+      <enumerator name='tenon_op_info__attrs' value='48'/>
+      <enumerator name='tenon_op_info__attr_count' value='56'/>
+    </enum-decl>
+    <enum-decl name='tenon_option_def_offsets' id='66a18a09'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='tenon_option_def__struct_size' value='0'/>
+      <enumerator name='tenon_option_def__name' value='8'/>
+      <enumerator name='tenon_option_def__kind' value='16'/>
+      <enumerator name='tenon_option_def__fallback' value='24'/>
+      <enumerator name='tenon_option_def__choices' value='32'/>
+      <enumerator name='tenon_option_def__help' value='40'/>
+    </enum-decl>
+    <enum-decl name='tenon_option_value_offsets' id='c4345267'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='tenon_option_value__text' value='0'/>
+      <enumerator name='tenon_option_value__number' value='8'/>
+      <enumerator name='tenon_option_value__is_set' value='16'/>
+    </enum-decl>
+    <enum-decl name='tenon_plugin_def_offsets' id='4180854b'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='tenon_plugin_def__struct_size' value='0'/>
+      <enumerator name='tenon_plugin_def__abi_major' value='8'/>
+      <enumerator name='tenon_plugin_def__name' value='16'/>
+      <enumerator name='tenon_plugin_def__version' value='24'/>
+      <enumerator name='tenon_plugin_def__init' value='32'/>
+    </enum-decl>
+    <enum-decl name='tenon_program_offsets' id='b13d173a'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='tenon_program__struct_size' value='0'/>
+      <enumerator name='tenon_program__nodes' value='8'/>
+      <enumerator name='tenon_program__node_count' value='16'/>
+      <enumerator name='tenon_program__slot_count' value='20'/>
+    </enum-decl>
+    <enum-decl name='tenon_result_offsets' id='16930901'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='tenon_result__dtype' value='0'/>
+      <enumerator name='tenon_result__ndim' value='4'/>
+      <enumerator name='tenon_result__shape' value='8'/>
+    </enum-decl>
+    <enum-decl name='tenon_span_offsets' id='42273b6c'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='tenon_span__device' value='0'/>
+      <enumerator name='tenon_span__data' value='8'/>
+      <enumerator name='tenon_span__offset' value='16'/>
+    </enum-decl>
+    <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
+    <array-type-def dimensions='1' type-id='3ff5601b' size-in-bits='96' id='e86b43ed'>
+      <subrange length='3' type-id='f0981eeb' id='56f209d2'/>
+    </array-type-def>
+    <array-type-def dimensions='1' type-id='9da381c4' size-in-bits='4096' id='03ad3b59'>
+      <subrange length='64' type-id='f0981eeb' id='b10be967'/>
+    </array-type-def>
+    <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
+    <class-decl name='DLDataType' size-in-bits='32' is-struct='yes' naming-typedef-id='cfd4d3ac' visibility='default' id='3ab6290d'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='code' type-id='b96825af' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='8'>
+        <var-decl name='bits' type-id='b96825af' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='16'>
+        <var-decl name='lanes' type-id='149c6638' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='DLDevice' size-in-bits='64' is-struct='yes' naming-typedef-id='cc1ced76' visibility='default' id='ece40df3'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='device_type' type-id='0363c566' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='device_id' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='DLManagedTensor' size-in-bits='512' is-struct='yes' visibility='default' id='4572a18f'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='dl_tensor' type-id='75425975' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='manager_ctx' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='deleter' type-id='1e00c06a' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='DLManagedTensorVersioned' size-in-bits='640' is-struct='yes' visibility='default' id='9089c088'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='version' type-id='258f0a3f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='manager_ctx' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='deleter' type-id='e2af96bf' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='flags' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='dl_tensor' type-id='75425975' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='DLPackVersion' size-in-bits='64' is-struct='yes' naming-typedef-id='258f0a3f' visibility='default' id='7e34c88c'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='major' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='minor' type-id='8f92235e' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='DLTensor' size-in-bits='384' is-struct='yes' naming-typedef-id='75425975' visibility='default' id='31e5f624'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='device' type-id='cc1ced76' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='ndim' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='dtype' type-id='cfd4d3ac' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='shape' type-id='cb785ebf' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='strides' type-id='cb785ebf' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='byte_offset' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tenon_allocator_def' size-in-bits='576' is-struct='yes' naming-typedef-id='4b238488' visibility='default' id='e39b200f'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='device_type' type-id='0363c566' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='priority' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='ctx' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='allocate' type-id='31dd3dad' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='deallocate' type-id='66d1c958' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='start' type-id='b9b212f5' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='cached_bytes' type-id='caa804f2' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='trim' type-id='b7f9d8e6' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tenon_attr_def' size-in-bits='192' is-struct='yes' naming-typedef-id='2897b718' visibility='default' id='e219d69d'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='kind' type-id='398ba69f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='required' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='help' type-id='80f4b756' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tenon_backend_def' size-in-bits='448' is-struct='yes' naming-typedef-id='7d6d3579' visibility='default' id='b7bd67c6'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='device_type' type-id='0363c566' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='priority' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='ctx' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='lookup' type-id='5b93ec32' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='start' type-id='b9b212f5' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='describe' type-id='25acb000' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tenon_device_def' size-in-bits='1088' is-struct='yes' naming-typedef-id='fd646fd1' visibility='default' id='494a5cf4'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='device_type' type-id='0363c566' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='ctx' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='count' type-id='062abd9a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='describe' type-id='5757048a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='copy' type-id='afc82e2b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='synchronize' type-id='dbff155c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='stream_create' type-id='6c7db5fe' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='stream_destroy' type-id='3235578e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='stream_query' type-id='0d026bf9' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='stream_synchronize' type-id='3235578e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='stream_wait' type-id='4335ed60' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='event_record' type-id='ca893f70' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='event_query' type-id='0d026bf9' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='960'>
+        <var-decl name='event_wait' type-id='3235578e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1024'>
+        <var-decl name='event_free' type-id='4ae70611' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tenon_field' size-in-bits='128' is-struct='yes' naming-typedef-id='9e0e9415' visibility='default' id='6f2b367a'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='key' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='value' type-id='80f4b756' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tenon_hold' size-in-bits='128' is-struct='yes' naming-typedef-id='392cc64a' visibility='default' id='bc14d92f'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='release' type-id='b7f9d8e6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='ctx' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tenon_host' size-in-bits='2432' is-struct='yes' naming-typedef-id='3b338535' visibility='default' id='ba2a9c58'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='register_allocator' type-id='2ad09c87' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='register_backend' type-id='5ce2c61f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='fail' type-id='190daf3f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='register_op' type-id='328999f1' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='register_device' type-id='4bf97f87' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='last_error' type-id='e5f872ed' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='log' type-id='12db5512' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='option' type-id='2f865f72' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='reject_option' type-id='1753e85a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='parallel_for' type-id='35372357' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='rest_pool' type-id='953b12f8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='acquire_scratch' type-id='7fe259ce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='release_scratch' type-id='b7f9d8e6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='attr_int' type-id='efb513c6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='960'>
+        <var-decl name='attr_float' type-id='66c21a83' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1024'>
+        <var-decl name='attr_ints' type-id='ef6465a8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1088'>
+        <var-decl name='attr_dtype' type-id='ff25d9d8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1152'>
+        <var-decl name='attr_device' type-id='90639902' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1216'>
+        <var-decl name='attr_text' type-id='436bbe9d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1280'>
+        <var-decl name='find_allocator' type-id='bd895a39' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1344'>
+        <var-decl name='allocate' type-id='925e45c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1408'>
+        <var-decl name='deallocate' type-id='601764d5' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1472'>
+        <var-decl name='find_backend' type-id='6bef8fbc' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1536'>
+        <var-decl name='find_kernel' type-id='8789a028' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1600'>
+        <var-decl name='find_op' type-id='94842d59' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1664'>
+        <var-decl name='call' type-id='f8867f6a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1728'>
+        <var-decl name='call_into' type-id='ac6a4109' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1792'>
+        <var-decl name='wrap' type-id='fddf87f5' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1856'>
+        <var-decl name='dltensor' type-id='e77d5d33' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1920'>
+        <var-decl name='release' type-id='aac2f37e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1984'>
+        <var-decl name='attrs_new' type-id='2e8aeaf4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2048'>
+        <var-decl name='attrs_free' type-id='c0a315cd' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2112'>
+        <var-decl name='attrs_set_int' type-id='a4a6533a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2176'>
+        <var-decl name='attrs_set_float' type-id='65c7fb76' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2240'>
+        <var-decl name='attrs_set_ints' type-id='c13d259d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2304'>
+        <var-decl name='attrs_set_dtype' type-id='9d824fbf' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2368'>
+        <var-decl name='dtype_name' type-id='5c3afa3b' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tenon_host_buffer' size-in-bits='320' is-struct='yes' naming-typedef-id='d6904a68' visibility='default' id='712a79bb'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='view' type-id='d2abf35d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='hold' type-id='392cc64a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='shards' type-id='1f526493' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='shard_count' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tenon_kernel_args' size-in-bits='640' is-struct='yes' naming-typedef-id='f431c102' visibility='default' id='034e7a65'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='op' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='inputs' type-id='ca735dc8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='outputs' type-id='ca735dc8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='input_count' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='output_count' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='attrs' type-id='12161b7d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='stream' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='flat_count' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='threads' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='program' type-id='651c4675' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tenon_memory_stats' size-in-bits='384' is-struct='yes' naming-typedef-id='6d950130' visibility='default' id='1b3c06d1'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='live_bytes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='peak_bytes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='cached_bytes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='allocations' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='frees' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tenon_node' size-in-bits='448' is-struct='yes' naming-typedef-id='7555919b' visibility='default' id='d298cf5a'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='op' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='dtype' type-id='cfd4d3ac' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='operand_count' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='operands' type-id='e86b43ed' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='224'>
+        <var-decl name='input' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='slot' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='constant' type-id='92a46553' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tenon_op_def' size-in-bits='512' is-struct='yes' naming-typedef-id='a024ffc8' visibility='default' id='47529599'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='help' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='min_inputs' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='224'>
+        <var-decl name='max_inputs' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='output_count' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='attr_count' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='attrs' type-id='e803f4e6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='ctx' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='infer' type-id='c2552203' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tenon_op_info' size-in-bits='512' is-struct='yes' naming-typedef-id='e3310769' visibility='default' id='ce4657ea'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='help' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='inputs' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='kind' type-id='dc56de2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='min_inputs' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='max_inputs' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='352'>
+        <var-decl name='output_count' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='attrs' type-id='e803f4e6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='attr_count' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tenon_option_def' size-in-bits='384' is-struct='yes' naming-typedef-id='30214a5a' visibility='default' id='e0786fdb'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='kind' type-id='295e6ab1' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='fallback' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='choices' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='help' type-id='80f4b756' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tenon_option_value' size-in-bits='192' is-struct='yes' naming-typedef-id='b43c1778' visibility='default' id='5158bf3d'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='text' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='number' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='is_set' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tenon_plugin_def' size-in-bits='320' is-struct='yes' naming-typedef-id='17d98ac4' visibility='default' id='ef013139'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='abi_major' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='version' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='init' type-id='5d4a0433' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tenon_program' size-in-bits='192' is-struct='yes' naming-typedef-id='cfb3fbed' visibility='default' id='b71c31ce'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='nodes' type-id='4b38c013' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='node_count' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='slot_count' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tenon_result' size-in-bits='4160' is-struct='yes' naming-typedef-id='f84a8422' visibility='default' id='cf2ceb47'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='dtype' type-id='cfd4d3ac' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='ndim' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='shape' type-id='03ad3b59' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tenon_span' size-in-bits='192' is-struct='yes' naming-typedef-id='50e84c7f' visibility='default' id='109eccd6'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='device' type-id='cc1ced76' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='offset' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='DLDataType' type-id='3ab6290d' id='cfd4d3ac'/>
+    <typedef-decl name='DLDevice' type-id='ece40df3' id='cc1ced76'/>
+    <typedef-decl name='DLDeviceType' type-id='0155952a' id='0363c566'/>
+    <typedef-decl name='DLManagedTensor' type-id='4572a18f' id='b6065044'/>
+    <typedef-decl name='DLManagedTensorVersioned' type-id='9089c088' id='d876db19'/>
+    <typedef-decl name='DLPackManagedTensorAllocator' type-id='54dc8fb6' id='216b6220'/>
+    <typedef-decl name='DLPackVersion' type-id='7e34c88c' id='258f0a3f'/>
+    <typedef-decl name='DLTensor' type-id='31e5f624' id='75425975'/>
+    <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65'/>
+    <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
+    <typedef-decl name='__uint16_t' type-id='f0981eec' id='253c2d2a'/>
+    <typedef-decl name='__uint32_t' type-id='f0981eed' id='62f1140c'/>
+    <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f'/>
+    <typedef-decl name='__uint8_t' type-id='002ac4a6' id='c51d6389'/>
+    <typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b'/>
+    <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
+    <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
+    <typedef-decl name='tenon_allocator' type-id='447bf347' id='6cfcb5d4'/>
+    <typedef-decl name='tenon_allocator_def' type-id='e39b200f' id='4b238488'/>
+    <typedef-decl name='tenon_attr_def' type-id='e219d69d' id='2897b718'/>
+    <typedef-decl name='tenon_attr_kind' type-id='3ff5601b' id='398ba69f'/>
+    <typedef-decl name='tenon_attrs' type-id='64ca3fda' id='38734f95'/>
+    <typedef-decl name='tenon_backend' type-id='862cf432' id='c02a52f9'/>
+    <typedef-decl name='tenon_backend_def' type-id='b7bd67c6' id='7d6d3579'/>
+    <typedef-decl name='tenon_device_def' type-id='494a5cf4' id='fd646fd1'/>
+    <typedef-decl name='tenon_direction' type-id='3ff5601b' id='f5cfc3c4'/>
+    <typedef-decl name='tenon_event' type-id='23280a7a' id='c08df6f9'/>
+    <typedef-decl name='tenon_field' type-id='6f2b367a' id='9e0e9415'/>
+    <typedef-decl name='tenon_hold' type-id='bc14d92f' id='392cc64a'/>
+    <typedef-decl name='tenon_host' type-id='ba2a9c58' id='3b338535'/>
+    <typedef-decl name='tenon_host_buffer' type-id='712a79bb' id='d6904a68'/>
+    <typedef-decl name='tenon_host_mode' type-id='3ff5601b' id='92272625'/>
+    <typedef-decl name='tenon_kernel' type-id='6cf3a5e4' id='60449b62'/>
+    <typedef-decl name='tenon_kernel_args' type-id='034e7a65' id='f431c102'/>
+    <typedef-decl name='tenon_log_level' type-id='3ff5601b' id='45b73832'/>
+    <typedef-decl name='tenon_memory_stats' type-id='1b3c06d1' id='6d950130'/>
+    <typedef-decl name='tenon_node' type-id='d298cf5a' id='7555919b'/>
+    <typedef-decl name='tenon_op' type-id='7bba26d9' id='c192f414'/>
+    <typedef-decl name='tenon_op_def' type-id='47529599' id='a024ffc8'/>
+    <typedef-decl name='tenon_op_info' type-id='ce4657ea' id='e3310769'/>
+    <typedef-decl name='tenon_op_kind' type-id='3ff5601b' id='dc56de2f'/>
+    <typedef-decl name='tenon_option_def' type-id='e0786fdb' id='30214a5a'/>
+    <typedef-decl name='tenon_option_kind' type-id='3ff5601b' id='295e6ab1'/>
+    <typedef-decl name='tenon_option_value' type-id='5158bf3d' id='b43c1778'/>
+    <typedef-decl name='tenon_plugin_def' type-id='ef013139' id='17d98ac4'/>
+    <typedef-decl name='tenon_program' type-id='b71c31ce' id='cfb3fbed'/>
+    <typedef-decl name='tenon_result' type-id='cf2ceb47' id='f84a8422'/>
+    <typedef-decl name='tenon_scope' type-id='3ff5601b' id='1e28a061'/>
+    <typedef-decl name='tenon_slots' type-id='bf26ec5b' id='8d2a186c'/>
+    <typedef-decl name='tenon_span' type-id='109eccd6' id='50e84c7f'/>
+    <typedef-decl name='tenon_status' type-id='3ff5601b' id='1ee1d7fd'/>
+    <typedef-decl name='tenon_task' type-id='dc62c7f4' id='4f59d1fa'/>
+    <typedef-decl name='tenon_tensor' type-id='97b84947' id='94ee8f62'/>
+    <typedef-decl name='tenon_visitor' type-id='1626b749' id='58623b9b'/>
+    <typedef-decl name='uint16_t' type-id='253c2d2a' id='149c6638'/>
+    <typedef-decl name='uint32_t' type-id='62f1140c' id='8f92235e'/>
+    <typedef-decl name='uint64_t' type-id='8910171f' id='9c313c2d'/>
+    <typedef-decl name='uint8_t' type-id='c51d6389' id='b96825af'/>
+    <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
+    <type-decl name='unsigned char' size-in-bits='8' id='002ac4a6'/>
+    <array-type-def dimensions='1' type-id='002ac4a6' size-in-bits='128' id='92a46553'>
+      <subrange length='16' type-id='f0981eeb' id='848d0938'/>
+    </array-type-def>
+    <type-decl name='unsigned int' size-in-bits='32' id='f0981eed'/>
+    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb'/>
+    <type-decl name='unsigned short int' size-in-bits='16' id='f0981eec'/>
+    <pointer-type-def type-id='cfd4d3ac' size-in-bits='64' id='1978815d'/>
+    <pointer-type-def type-id='cc1ced76' size-in-bits='64' id='21475373'/>
+    <pointer-type-def type-id='4572a18f' size-in-bits='64' id='3cfca5d7'/>
+    <pointer-type-def type-id='b6065044' size-in-bits='64' id='3cfca5d8'/>
+    <pointer-type-def type-id='3cfca5d8' size-in-bits='64' id='feb94d47'/>
+    <pointer-type-def type-id='9089c088' size-in-bits='64' id='2e154b9e'/>
+    <pointer-type-def type-id='d876db19' size-in-bits='64' id='2e154b9f'/>
+    <pointer-type-def type-id='2e154b9f' size-in-bits='64' id='3f862c5c'/>
+    <pointer-type-def type-id='75425975' size-in-bits='64' id='578c2d72'/>
+    <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
+    <qualified-type-def type-id='cc1ced76' const='yes' id='dc9ae9a6'/>
+    <pointer-type-def type-id='dc9ae9a6' size-in-bits='64' id='d3dda764'/>
+    <qualified-type-def type-id='75425975' const='yes' id='c86d0d65'/>
+    <pointer-type-def type-id='c86d0d65' size-in-bits='64' id='d2abf35d'/>
+    <pointer-type-def type-id='5006c457' size-in-bits='64' id='e77d5d33'/>
+    <qualified-type-def type-id='d2abf35d' const='yes' id='c6a2e832'/>
+    <pointer-type-def type-id='c6a2e832' size-in-bits='64' id='ca735dc8'/>
+    <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
+    <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
+    <pointer-type-def type-id='403dbc71' size-in-bits='64' id='e5f872ed'/>
+    <pointer-type-def type-id='59d7f118' size-in-bits='64' id='2f27e122'/>
+    <pointer-type-def type-id='28ed7009' size-in-bits='64' id='cff24255'/>
+    <pointer-type-def type-id='8e575ef7' size-in-bits='64' id='5c3afa3b'/>
+    <pointer-type-def type-id='bc9588ad' size-in-bits='64' id='4f18ecf9'/>
+    <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9'/>
+    <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559'/>
+    <pointer-type-def type-id='80f4b756' size-in-bits='64' id='7d3cd834'/>
+    <qualified-type-def type-id='3ff5601b' const='yes' id='922df12b'/>
+    <pointer-type-def type-id='922df12b' size-in-bits='64' id='1f526493'/>
+    <qualified-type-def type-id='9da381c4' const='yes' id='f07b7694'/>
+    <pointer-type-def type-id='f07b7694' size-in-bits='64' id='505bed1a'/>
+    <pointer-type-def type-id='505bed1a' size-in-bits='64' id='b0b66290'/>
+    <qualified-type-def type-id='6cfcb5d4' const='yes' id='61070444'/>
+    <pointer-type-def type-id='61070444' size-in-bits='64' id='2c0bf92a'/>
+    <pointer-type-def type-id='4edf5e8e' size-in-bits='64' id='4bb6e9b0'/>
+    <pointer-type-def type-id='a9782323' size-in-bits='64' id='56694c1f'/>
+    <pointer-type-def type-id='2c0bf92a' size-in-bits='64' id='56d8fb00'/>
+    <qualified-type-def type-id='4b238488' const='yes' id='7d410818'/>
+    <pointer-type-def type-id='7d410818' size-in-bits='64' id='5f5fe6b6'/>
+    <qualified-type-def type-id='2897b718' const='yes' id='619a5f68'/>
+    <pointer-type-def type-id='619a5f68' size-in-bits='64' id='e803f4e6'/>
+    <qualified-type-def type-id='38734f95' const='yes' id='73dbd885'/>
+    <pointer-type-def type-id='73dbd885' size-in-bits='64' id='12161b7d'/>
+    <qualified-type-def type-id='c02a52f9' const='yes' id='9e1d27a9'/>
+    <pointer-type-def type-id='9e1d27a9' size-in-bits='64' id='6ae53339'/>
+    <pointer-type-def type-id='b61f1d41' size-in-bits='64' id='b7b03a65'/>
+    <pointer-type-def type-id='d665e682' size-in-bits='64' id='06b3150c'/>
+    <pointer-type-def type-id='6ae53339' size-in-bits='64' id='59cf66e9'/>
+    <qualified-type-def type-id='7d6d3579' const='yes' id='e58f4009'/>
+    <pointer-type-def type-id='e58f4009' size-in-bits='64' id='8381f719'/>
+    <qualified-type-def type-id='fd646fd1' const='yes' id='53a31221'/>
+    <pointer-type-def type-id='53a31221' size-in-bits='64' id='b4b56751'/>
+    <qualified-type-def type-id='c08df6f9' const='yes' id='45841469'/>
+    <pointer-type-def type-id='45841469' size-in-bits='64' id='b1ebe579'/>
+    <qualified-type-def type-id='9e0e9415' const='yes' id='83325e45'/>
+    <pointer-type-def type-id='83325e45' size-in-bits='64' id='f74aa8bd'/>
+    <qualified-type-def type-id='3b338535' const='yes' id='7ca8c685'/>
+    <pointer-type-def type-id='7ca8c685' size-in-bits='64' id='ecb0c57d'/>
+    <pointer-type-def type-id='d8aa73b8' size-in-bits='64' id='d2e35782'/>
+    <qualified-type-def type-id='d6904a68' const='yes' id='cd8b4db8'/>
+    <pointer-type-def type-id='cd8b4db8' size-in-bits='64' id='244b1cd6'/>
+    <qualified-type-def type-id='f431c102' const='yes' id='ffab0032'/>
+    <pointer-type-def type-id='ffab0032' size-in-bits='64' id='923125c8'/>
+    <qualified-type-def type-id='7555919b' const='yes' id='98f557ab'/>
+    <pointer-type-def type-id='98f557ab' size-in-bits='64' id='4b38c013'/>
+    <qualified-type-def type-id='c192f414' const='yes' id='e9cda744'/>
+    <pointer-type-def type-id='e9cda744' size-in-bits='64' id='7cbe922a'/>
+    <pointer-type-def type-id='7cbe922a' size-in-bits='64' id='5fffd600'/>
+    <qualified-type-def type-id='a024ffc8' const='yes' id='788edb18'/>
+    <pointer-type-def type-id='788edb18' size-in-bits='64' id='fae30fb6'/>
+    <qualified-type-def type-id='e3310769' const='yes' id='0888f619'/>
+    <pointer-type-def type-id='0888f619' size-in-bits='64' id='a29b9249'/>
+    <pointer-type-def type-id='d4d359a1' size-in-bits='64' id='39cf6115'/>
+    <qualified-type-def type-id='30214a5a' const='yes' id='4faccd4a'/>
+    <pointer-type-def type-id='4faccd4a' size-in-bits='64' id='cd074e20'/>
+    <qualified-type-def type-id='17d98ac4' const='yes' id='1759a3f4'/>
+    <pointer-type-def type-id='1759a3f4' size-in-bits='64' id='a01cf67a'/>
+    <pointer-type-def type-id='9b17106d' size-in-bits='64' id='25bfc0f1'/>
+    <qualified-type-def type-id='cfb3fbed' const='yes' id='e321bcfd'/>
+    <pointer-type-def type-id='e321bcfd' size-in-bits='64' id='651c4675'/>
+    <qualified-type-def type-id='8d2a186c' const='yes' id='891cc63c'/>
+    <pointer-type-def type-id='891cc63c' size-in-bits='64' id='ee4bd4a2'/>
+    <qualified-type-def type-id='94ee8f62' const='yes' id='4b525a12'/>
+    <pointer-type-def type-id='4b525a12' size-in-bits='64' id='caa40628'/>
+    <qualified-type-def type-id='caa40628' const='yes' id='4ebbdbfb'/>
+    <pointer-type-def type-id='4ebbdbfb' size-in-bits='64' id='c2bb0a03'/>
+    <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
+    <pointer-type-def type-id='bead778c' size-in-bits='64' id='54dc8fb6'/>
+    <pointer-type-def type-id='3ff5601b' size-in-bits='64' id='4aafb922'/>
+    <pointer-type-def type-id='9da381c4' size-in-bits='64' id='cb785ebf'/>
+    <pointer-type-def type-id='6cfcb5d4' size-in-bits='64' id='c876a1ff'/>
+    <pointer-type-def type-id='4b238488' size-in-bits='64' id='ad55f517'/>
+    <pointer-type-def type-id='2897b718' size-in-bits='64' id='5eb71add'/>
+    <pointer-type-def type-id='398ba69f' size-in-bits='64' id='eff0773e'/>
+    <pointer-type-def type-id='38734f95' size-in-bits='64' id='88613e78'/>
+    <pointer-type-def type-id='88613e78' size-in-bits='64' id='03151b16'/>
+    <pointer-type-def type-id='c02a52f9' size-in-bits='64' id='acc159d0'/>
+    <pointer-type-def type-id='7d6d3579' size-in-bits='64' id='df6a085c'/>
+    <pointer-type-def type-id='fd646fd1' size-in-bits='64' id='2665bad2'/>
+    <pointer-type-def type-id='f5cfc3c4' size-in-bits='64' id='19d9e6c3'/>
+    <pointer-type-def type-id='c08df6f9' size-in-bits='64' id='f6bb9dc8'/>
+    <pointer-type-def type-id='f6bb9dc8' size-in-bits='64' id='4b598ac6'/>
+    <pointer-type-def type-id='9e0e9415' size-in-bits='64' id='d91b5898'/>
+    <pointer-type-def type-id='392cc64a' size-in-bits='64' id='af5464e7'/>
+    <pointer-type-def type-id='3b338535' size-in-bits='64' id='2b19576e'/>
+    <pointer-type-def type-id='d6904a68' size-in-bits='64' id='1776cefb'/>
+    <pointer-type-def type-id='92272625' size-in-bits='64' id='51c8ad80'/>
+    <pointer-type-def type-id='60449b62' size-in-bits='64' id='c4c8de7f'/>
+    <pointer-type-def type-id='f431c102' size-in-bits='64' id='d3dabb85'/>
+    <pointer-type-def type-id='45b73832' size-in-bits='64' id='758d37d1'/>
+    <pointer-type-def type-id='6d950130' size-in-bits='64' id='802d2149'/>
+    <pointer-type-def type-id='7555919b' size-in-bits='64' id='d436d9c8'/>
+    <pointer-type-def type-id='c192f414' size-in-bits='64' id='4a9aaef1'/>
+    <pointer-type-def type-id='4a9aaef1' size-in-bits='64' id='4c8142c1'/>
+    <pointer-type-def type-id='a024ffc8' size-in-bits='64' id='ee511581'/>
+    <pointer-type-def type-id='e3310769' size-in-bits='64' id='bf7bccb8'/>
+    <pointer-type-def type-id='dc56de2f' size-in-bits='64' id='1a0c1782'/>
+    <pointer-type-def type-id='30214a5a' size-in-bits='64' id='51669f0b'/>
+    <pointer-type-def type-id='295e6ab1' size-in-bits='64' id='e104b63c'/>
+    <pointer-type-def type-id='b43c1778' size-in-bits='64' id='2dd8ca6d'/>
+    <pointer-type-def type-id='17d98ac4' size-in-bits='64' id='65707081'/>
+    <pointer-type-def type-id='cfb3fbed' size-in-bits='64' id='688082b4'/>
+    <pointer-type-def type-id='f84a8422' size-in-bits='64' id='07ffe05f'/>
+    <pointer-type-def type-id='1e28a061' size-in-bits='64' id='3c2b2938'/>
+    <pointer-type-def type-id='8d2a186c' size-in-bits='64' id='14c776ab'/>
+    <pointer-type-def type-id='14c776ab' size-in-bits='64' id='36ff8d13'/>
+    <pointer-type-def type-id='50e84c7f' size-in-bits='64' id='2177177c'/>
+    <pointer-type-def type-id='1ee1d7fd' size-in-bits='64' id='b4ba87e6'/>
+    <pointer-type-def type-id='4f59d1fa' size-in-bits='64' id='e910f903'/>
+    <pointer-type-def type-id='94ee8f62' size-in-bits='64' id='7171f9ef'/>
+    <pointer-type-def type-id='17b5367c' size-in-bits='64' id='097d6c4e'/>
+    <qualified-type-def type-id='7171f9ef' const='yes' id='84d02e7c'/>
+    <pointer-type-def type-id='84d02e7c' size-in-bits='64' id='69b8f162'/>
+    <pointer-type-def type-id='7171f9ef' size-in-bits='64' id='5b6c311f'/>
+    <pointer-type-def type-id='58623b9b' size-in-bits='64' id='3484fd7a'/>
+    <pointer-type-def type-id='276427e1' size-in-bits='64' id='1db260e5'/>
+    <pointer-type-def type-id='050559d6' size-in-bits='64' id='ff25d9d8'/>
+    <pointer-type-def type-id='94bb3650' size-in-bits='64' id='90639902'/>
+    <pointer-type-def type-id='912867b9' size-in-bits='64' id='436bbe9d'/>
+    <pointer-type-def type-id='b1c94487' size-in-bits='64' id='66c21a83'/>
+    <pointer-type-def type-id='bd1ca476' size-in-bits='64' id='ef6465a8'/>
+    <pointer-type-def type-id='5777e1b4' size-in-bits='64' id='efb513c6'/>
+    <pointer-type-def type-id='9b634486' size-in-bits='64' id='7f416e10'/>
+    <pointer-type-def type-id='768a0f3e' size-in-bits='64' id='8789a028'/>
+    <pointer-type-def type-id='e19a0558' size-in-bits='64' id='5b93ec32'/>
+    <pointer-type-def type-id='ebd4d251' size-in-bits='64' id='a49b5cfd'/>
+    <pointer-type-def type-id='dead7149' size-in-bits='64' id='eb216c9d'/>
+    <pointer-type-def type-id='c38ee990' size-in-bits='64' id='443a52ca'/>
+    <pointer-type-def type-id='4c6c8ebe' size-in-bits='64' id='6cd2d100'/>
+    <pointer-type-def type-id='23164879' size-in-bits='64' id='fddf87f5'/>
+    <pointer-type-def type-id='5113b296' size-in-bits='64' id='70487b28'/>
+    <pointer-type-def type-id='71681d8a' size-in-bits='64' id='dbc68d24'/>
+    <pointer-type-def type-id='c925ae04' size-in-bits='64' id='6b6cdbde'/>
+    <pointer-type-def type-id='40eb74e3' size-in-bits='64' id='bf8cd197'/>
+    <pointer-type-def type-id='bc497c6d' size-in-bits='64' id='bd895a39'/>
+    <pointer-type-def type-id='c68dcda2' size-in-bits='64' id='6bef8fbc'/>
+    <pointer-type-def type-id='1ad57aa5' size-in-bits='64' id='94842d59'/>
+    <pointer-type-def type-id='09de42dc' size-in-bits='64' id='260692be'/>
+    <pointer-type-def type-id='4c3ba7e0' size-in-bits='64' id='04603e0a'/>
+    <pointer-type-def type-id='e4b45762' size-in-bits='64' id='925e45c4'/>
+    <pointer-type-def type-id='e626bbdb' size-in-bits='64' id='2ad09c87'/>
+    <pointer-type-def type-id='34dd6753' size-in-bits='64' id='5ce2c61f'/>
+    <pointer-type-def type-id='b3c3dd6b' size-in-bits='64' id='4bf97f87'/>
+    <pointer-type-def type-id='eb1b8929' size-in-bits='64' id='245fceed'/>
+    <pointer-type-def type-id='50590a48' size-in-bits='64' id='e154af22'/>
+    <pointer-type-def type-id='01abcd7f' size-in-bits='64' id='5d4a0433'/>
+    <pointer-type-def type-id='7e5ae1a0' size-in-bits='64' id='c24da6e2'/>
+    <pointer-type-def type-id='bd5a737d' size-in-bits='64' id='ac6a4109'/>
+    <pointer-type-def type-id='eec829b0' size-in-bits='64' id='f8867f6a'/>
+    <pointer-type-def type-id='183bdde5' size-in-bits='64' id='328999f1'/>
+    <pointer-type-def type-id='f4ced4d8' size-in-bits='64' id='2f865f72'/>
+    <pointer-type-def type-id='e1123cc0' size-in-bits='64' id='1307e472'/>
+    <pointer-type-def type-id='8e08c9d1' size-in-bits='64' id='ee9f7375'/>
+    <pointer-type-def type-id='0fce6c23' size-in-bits='64' id='3e12a987'/>
+    <pointer-type-def type-id='17850ab8' size-in-bits='64' id='f301a7e2'/>
+    <pointer-type-def type-id='fc793d29' size-in-bits='64' id='999d4b1d'/>
+    <pointer-type-def type-id='12d3b41b' size-in-bits='64' id='c2bf266f'/>
+    <pointer-type-def type-id='c6215e90' size-in-bits='64' id='ea9b69a2'/>
+    <pointer-type-def type-id='ff8f7020' size-in-bits='64' id='c97bdd5a'/>
+    <pointer-type-def type-id='237b50a7' size-in-bits='64' id='551ff7e3'/>
+    <pointer-type-def type-id='812233e9' size-in-bits='64' id='3ea304bd'/>
+    <pointer-type-def type-id='8e11dc72' size-in-bits='64' id='6e898fa4'/>
+    <pointer-type-def type-id='091bb142' size-in-bits='64' id='2447a32c'/>
+    <pointer-type-def type-id='98a24176' size-in-bits='64' id='b6517ca8'/>
+    <pointer-type-def type-id='7e6a6afe' size-in-bits='64' id='969c99d8'/>
+    <pointer-type-def type-id='cccb32da' size-in-bits='64' id='8c4d963c'/>
+    <pointer-type-def type-id='2b8793c4' size-in-bits='64' id='f5d54e9e'/>
+    <pointer-type-def type-id='691f71e4' size-in-bits='64' id='cf300946'/>
+    <pointer-type-def type-id='2d567b30' size-in-bits='64' id='b96dd3fa'/>
+    <pointer-type-def type-id='314b2405' size-in-bits='64' id='14118a59'/>
+    <pointer-type-def type-id='e1e0dda6' size-in-bits='64' id='f77c5968'/>
+    <pointer-type-def type-id='3bfaaf4e' size-in-bits='64' id='ed161c18'/>
+    <pointer-type-def type-id='bbb89b12' size-in-bits='64' id='727b19b4'/>
+    <pointer-type-def type-id='dd01d891' size-in-bits='64' id='adee3eb5'/>
+    <pointer-type-def type-id='21e0a463' size-in-bits='64' id='a71c9f47'/>
+    <pointer-type-def type-id='92bad9e2' size-in-bits='64' id='757a44b4'/>
+    <pointer-type-def type-id='bb8a3852' size-in-bits='64' id='2e8aeaf4'/>
+    <pointer-type-def type-id='485f88b0' size-in-bits='64' id='865ab8e2'/>
+    <pointer-type-def type-id='ee2f45d4' size-in-bits='64' id='65c7fb76'/>
+    <pointer-type-def type-id='c04e0cab' size-in-bits='64' id='9d824fbf'/>
+    <pointer-type-def type-id='958c9bd9' size-in-bits='64' id='6e540595'/>
+    <pointer-type-def type-id='01d23c91' size-in-bits='64' id='c13d259d'/>
+    <pointer-type-def type-id='9b52db80' size-in-bits='64' id='a4a6533a'/>
+    <pointer-type-def type-id='32906405' size-in-bits='64' id='ca24db01'/>
+    <pointer-type-def type-id='4c8fc1d9' size-in-bits='64' id='bc347a8d'/>
+    <pointer-type-def type-id='ad09dca6' size-in-bits='64' id='b95ec550'/>
+    <pointer-type-def type-id='fcb82115' size-in-bits='64' id='35dc04f9'/>
+    <pointer-type-def type-id='91d2c564' size-in-bits='64' id='7046029e'/>
+    <pointer-type-def type-id='0c8e2beb' size-in-bits='64' id='5cb95eaf'/>
+    <pointer-type-def type-id='0d105593' size-in-bits='64' id='12e690ff'/>
+    <pointer-type-def type-id='4751abcf' size-in-bits='64' id='128a6fe3'/>
+    <pointer-type-def type-id='2393cd11' size-in-bits='64' id='6d3decbd'/>
+    <pointer-type-def type-id='cae7deb7' size-in-bits='64' id='485cc943'/>
+    <pointer-type-def type-id='787eb74c' size-in-bits='64' id='8e816b5e'/>
+    <pointer-type-def type-id='08705355' size-in-bits='64' id='ed71f811'/>
+    <pointer-type-def type-id='b2227197' size-in-bits='64' id='cfba0ebb'/>
+    <pointer-type-def type-id='3519fab2' size-in-bits='64' id='0367e294'/>
+    <pointer-type-def type-id='be53999d' size-in-bits='64' id='f7de80a9'/>
+    <pointer-type-def type-id='9f95f421' size-in-bits='64' id='5ddf3915'/>
+    <pointer-type-def type-id='a8b3c8ae' size-in-bits='64' id='56f3e4f0'/>
+    <pointer-type-def type-id='d6f85ba3' size-in-bits='64' id='190daf3f'/>
+    <pointer-type-def type-id='9efbfb11' size-in-bits='64' id='b9b212f5'/>
+    <pointer-type-def type-id='6cba17c7' size-in-bits='64' id='c2552203'/>
+    <pointer-type-def type-id='df0437ba' size-in-bits='64' id='6cf3a5e4'/>
+    <pointer-type-def type-id='19c3df20' size-in-bits='64' id='062abd9a'/>
+    <pointer-type-def type-id='120dbb91' size-in-bits='64' id='31dd3dad'/>
+    <pointer-type-def type-id='dd42ab12' size-in-bits='64' id='dbff155c'/>
+    <pointer-type-def type-id='17a28b50' size-in-bits='64' id='5757048a'/>
+    <pointer-type-def type-id='29791aec' size-in-bits='64' id='3235578e'/>
+    <pointer-type-def type-id='8eaca964' size-in-bits='64' id='6c7db5fe'/>
+    <pointer-type-def type-id='1c5e74dd' size-in-bits='64' id='0d026bf9'/>
+    <pointer-type-def type-id='8c9b94be' size-in-bits='64' id='4335ed60'/>
+    <pointer-type-def type-id='c7e86c26' size-in-bits='64' id='ca893f70'/>
+    <pointer-type-def type-id='9b3f9d67' size-in-bits='64' id='afc82e2b'/>
+    <pointer-type-def type-id='03331b39' size-in-bits='64' id='5e34c795'/>
+    <pointer-type-def type-id='2ea97d28' size-in-bits='64' id='caa804f2'/>
+    <pointer-type-def type-id='ee076206' size-in-bits='64' id='953b12f8'/>
+    <pointer-type-def type-id='50ec3d80' size-in-bits='64' id='1e00c06a'/>
+    <pointer-type-def type-id='62fccb23' size-in-bits='64' id='e2af96bf'/>
+    <pointer-type-def type-id='ac128450' size-in-bits='64' id='1753e85a'/>
+    <pointer-type-def type-id='e68fb017' size-in-bits='64' id='7541669b'/>
+    <pointer-type-def type-id='a2d7e601' size-in-bits='64' id='601764d5'/>
+    <pointer-type-def type-id='8937e679' size-in-bits='64' id='c0a315cd'/>
+    <pointer-type-def type-id='7afa81b9' size-in-bits='64' id='fb411a25'/>
+    <pointer-type-def type-id='8e27df0e' size-in-bits='64' id='d6457390'/>
+    <pointer-type-def type-id='cbfdfc30' size-in-bits='64' id='9c686b3a'/>
+    <pointer-type-def type-id='1f9db35c' size-in-bits='64' id='aac2f37e'/>
+    <pointer-type-def type-id='b54f566e' size-in-bits='64' id='722a9550'/>
+    <pointer-type-def type-id='708550fb' size-in-bits='64' id='35372357'/>
+    <pointer-type-def type-id='feb4e7d0' size-in-bits='64' id='12db5512'/>
+    <pointer-type-def type-id='c5c76c9c' size-in-bits='64' id='b7f9d8e6'/>
+    <pointer-type-def type-id='39ec05a6' size-in-bits='64' id='25acb000'/>
+    <pointer-type-def type-id='7cca9422' size-in-bits='64' id='e60a2cfc'/>
+    <pointer-type-def type-id='b106175d' size-in-bits='64' id='1626b749'/>
+    <pointer-type-def type-id='ddfc7f06' size-in-bits='64' id='66d1c958'/>
+    <pointer-type-def type-id='6b03b0fd' size-in-bits='64' id='4ae70611'/>
+    <pointer-type-def type-id='8570a21a' size-in-bits='64' id='dc62c7f4'/>
+    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
+    <pointer-type-def type-id='2df1174c' size-in-bits='64' id='5f53f1b6'/>
+    <pointer-type-def type-id='1fba0dbc' size-in-bits='64' id='7fe259ce'/>
+    <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
+    <class-decl name='tenon_allocator' is-struct='yes' visibility='default' is-declaration-only='yes' id='447bf347'/>
+    <class-decl name='tenon_attrs' is-struct='yes' visibility='default' is-declaration-only='yes' id='64ca3fda'/>
+    <class-decl name='tenon_backend' is-struct='yes' visibility='default' is-declaration-only='yes' id='862cf432'/>
+    <class-decl name='tenon_event' is-struct='yes' visibility='default' is-declaration-only='yes' id='23280a7a'/>
+    <class-decl name='tenon_op' is-struct='yes' visibility='default' is-declaration-only='yes' id='7bba26d9'/>
+    <class-decl name='tenon_slots' is-struct='yes' visibility='default' is-declaration-only='yes' id='bf26ec5b'/>
+    <class-decl name='tenon_tensor' is-struct='yes' visibility='default' is-declaration-only='yes' id='97b84947'/>
+    <type-decl name='void' id='48b5725f'/>
+    <var-decl name='function_tenon_abs_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_abs_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_abs_in_TENON_1_0'/>
+    <var-decl name='function_tenon_abs_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_abs_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_abs_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_add_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_add_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_add_in_TENON_1_0'/>
+    <var-decl name='function_tenon_add_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_add_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_add_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_allocate_in_TENON_1_0' type-id='925e45c4' mangled-name='function_tenon_allocate_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_allocate_in_TENON_1_0'/>
+    <var-decl name='function_tenon_allocator_from_dlpack_in_TENON_1_0' type-id='0367e294' mangled-name='function_tenon_allocator_from_dlpack_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_allocator_from_dlpack_in_TENON_1_0'/>
+    <var-decl name='function_tenon_allocator_name_in_TENON_1_0' type-id='2f27e122' mangled-name='function_tenon_allocator_name_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_allocator_name_in_TENON_1_0'/>
+    <var-decl name='function_tenon_allocator_stats_in_TENON_1_0' type-id='04603e0a' mangled-name='function_tenon_allocator_stats_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_allocator_stats_in_TENON_1_0'/>
+    <var-decl name='function_tenon_argmax_in_TENON_1_0' type-id='ed161c18' mangled-name='function_tenon_argmax_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_argmax_in_TENON_1_0'/>
+    <var-decl name='function_tenon_argmax_into_in_TENON_1_0' type-id='f77c5968' mangled-name='function_tenon_argmax_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_argmax_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_argmin_in_TENON_1_0' type-id='ed161c18' mangled-name='function_tenon_argmin_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_argmin_in_TENON_1_0'/>
+    <var-decl name='function_tenon_argmin_into_in_TENON_1_0' type-id='f77c5968' mangled-name='function_tenon_argmin_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_argmin_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_attrs_free_in_TENON_1_0' type-id='c0a315cd' mangled-name='function_tenon_attrs_free_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_attrs_free_in_TENON_1_0'/>
+    <var-decl name='function_tenon_attrs_new_in_TENON_1_0' type-id='2e8aeaf4' mangled-name='function_tenon_attrs_new_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_attrs_new_in_TENON_1_0'/>
+    <var-decl name='function_tenon_attrs_set_device_in_TENON_1_0' type-id='6e540595' mangled-name='function_tenon_attrs_set_device_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_attrs_set_device_in_TENON_1_0'/>
+    <var-decl name='function_tenon_attrs_set_dtype_in_TENON_1_0' type-id='9d824fbf' mangled-name='function_tenon_attrs_set_dtype_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_attrs_set_dtype_in_TENON_1_0'/>
+    <var-decl name='function_tenon_attrs_set_float_in_TENON_1_0' type-id='65c7fb76' mangled-name='function_tenon_attrs_set_float_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_attrs_set_float_in_TENON_1_0'/>
+    <var-decl name='function_tenon_attrs_set_int_in_TENON_1_0' type-id='a4a6533a' mangled-name='function_tenon_attrs_set_int_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_attrs_set_int_in_TENON_1_0'/>
+    <var-decl name='function_tenon_attrs_set_ints_in_TENON_1_0' type-id='c13d259d' mangled-name='function_tenon_attrs_set_ints_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_attrs_set_ints_in_TENON_1_0'/>
+    <var-decl name='function_tenon_attrs_set_text_in_TENON_1_0' type-id='865ab8e2' mangled-name='function_tenon_attrs_set_text_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_attrs_set_text_in_TENON_1_0'/>
+    <var-decl name='function_tenon_backend_name_in_TENON_1_0' type-id='cff24255' mangled-name='function_tenon_backend_name_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_backend_name_in_TENON_1_0'/>
+    <var-decl name='function_tenon_bitwise_and_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_bitwise_and_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_bitwise_and_in_TENON_1_0'/>
+    <var-decl name='function_tenon_bitwise_and_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_bitwise_and_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_bitwise_and_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_bitwise_not_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_bitwise_not_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_bitwise_not_in_TENON_1_0'/>
+    <var-decl name='function_tenon_bitwise_not_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_bitwise_not_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_bitwise_not_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_bitwise_or_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_bitwise_or_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_bitwise_or_in_TENON_1_0'/>
+    <var-decl name='function_tenon_bitwise_or_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_bitwise_or_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_bitwise_or_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_bitwise_xor_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_bitwise_xor_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_bitwise_xor_in_TENON_1_0'/>
+    <var-decl name='function_tenon_bitwise_xor_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_bitwise_xor_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_bitwise_xor_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_broadcast_to_in_TENON_1_0' type-id='727b19b4' mangled-name='function_tenon_broadcast_to_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_broadcast_to_in_TENON_1_0'/>
+    <var-decl name='function_tenon_call_in_TENON_1_0' type-id='f8867f6a' mangled-name='function_tenon_call_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_call_in_TENON_1_0'/>
+    <var-decl name='function_tenon_call_into_in_TENON_1_0' type-id='ac6a4109' mangled-name='function_tenon_call_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_call_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_cast_in_TENON_1_0' type-id='8c4d963c' mangled-name='function_tenon_cast_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_cast_in_TENON_1_0'/>
+    <var-decl name='function_tenon_cast_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_cast_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_cast_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_ceil_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_ceil_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_ceil_in_TENON_1_0'/>
+    <var-decl name='function_tenon_ceil_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_ceil_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_ceil_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_clamp_in_TENON_1_0' type-id='c97bdd5a' mangled-name='function_tenon_clamp_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_clamp_in_TENON_1_0'/>
+    <var-decl name='function_tenon_clamp_into_in_TENON_1_0' type-id='ea9b69a2' mangled-name='function_tenon_clamp_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_clamp_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_compare_in_TENON_1_0' type-id='2447a32c' mangled-name='function_tenon_compare_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_compare_in_TENON_1_0'/>
+    <var-decl name='function_tenon_compare_into_in_TENON_1_0' type-id='6e898fa4' mangled-name='function_tenon_compare_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_compare_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_compile_in_TENON_1_0' type-id='bf8cd197' mangled-name='function_tenon_compile_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_compile_in_TENON_1_0'/>
+    <var-decl name='function_tenon_concat_in_TENON_1_0' type-id='3e12a987' mangled-name='function_tenon_concat_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_concat_in_TENON_1_0'/>
+    <var-decl name='function_tenon_concat_into_in_TENON_1_0' type-id='ee9f7375' mangled-name='function_tenon_concat_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_concat_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_conj_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_conj_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_conj_in_TENON_1_0'/>
+    <var-decl name='function_tenon_conj_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_conj_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_conj_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_copy_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_copy_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_copy_in_TENON_1_0'/>
+    <var-decl name='function_tenon_copy_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_copy_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_copy_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_copy_to_in_TENON_1_0' type-id='cf300946' mangled-name='function_tenon_copy_to_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_copy_to_in_TENON_1_0'/>
+    <var-decl name='function_tenon_cos_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_cos_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_cos_in_TENON_1_0'/>
+    <var-decl name='function_tenon_cos_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_cos_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_cos_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_data_in_TENON_1_0' type-id='f5d54e9e' mangled-name='function_tenon_data_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_data_in_TENON_1_0'/>
+    <var-decl name='function_tenon_deallocate_in_TENON_1_0' type-id='601764d5' mangled-name='function_tenon_deallocate_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_deallocate_in_TENON_1_0'/>
+    <var-decl name='function_tenon_default_device_in_TENON_1_0' type-id='a49b5cfd' mangled-name='function_tenon_default_device_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_default_device_in_TENON_1_0'/>
+    <var-decl name='function_tenon_device_count_in_TENON_1_0' type-id='cfba0ebb' mangled-name='function_tenon_device_count_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_device_count_in_TENON_1_0'/>
+    <var-decl name='function_tenon_device_name_in_TENON_1_0' type-id='4f18ecf9' mangled-name='function_tenon_device_name_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_device_name_in_TENON_1_0'/>
+    <var-decl name='function_tenon_div_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_div_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_div_in_TENON_1_0'/>
+    <var-decl name='function_tenon_div_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_div_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_div_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_dlpack_allocate_in_TENON_1_0' type-id='54dc8fb6' mangled-name='function_tenon_dlpack_allocate_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_dlpack_allocate_in_TENON_1_0'/>
+    <var-decl name='function_tenon_dltensor_in_TENON_1_0' type-id='e77d5d33' mangled-name='function_tenon_dltensor_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_dltensor_in_TENON_1_0'/>
+    <var-decl name='function_tenon_dtype_name_in_TENON_1_0' type-id='5c3afa3b' mangled-name='function_tenon_dtype_name_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_dtype_name_in_TENON_1_0'/>
+    <var-decl name='function_tenon_empty_in_TENON_1_0' type-id='12e690ff' mangled-name='function_tenon_empty_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_empty_in_TENON_1_0'/>
+    <var-decl name='function_tenon_equal_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_equal_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_equal_in_TENON_1_0'/>
+    <var-decl name='function_tenon_equal_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_equal_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_equal_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_erf_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_erf_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_erf_in_TENON_1_0'/>
+    <var-decl name='function_tenon_erf_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_erf_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_erf_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_event_free_in_TENON_1_0' type-id='fb411a25' mangled-name='function_tenon_event_free_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_event_free_in_TENON_1_0'/>
+    <var-decl name='function_tenon_event_query_in_TENON_1_0' type-id='e154af22' mangled-name='function_tenon_event_query_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_event_query_in_TENON_1_0'/>
+    <var-decl name='function_tenon_event_record_in_TENON_1_0' type-id='8e816b5e' mangled-name='function_tenon_event_record_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_event_record_in_TENON_1_0'/>
+    <var-decl name='function_tenon_event_wait_in_TENON_1_0' type-id='245fceed' mangled-name='function_tenon_event_wait_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_event_wait_in_TENON_1_0'/>
+    <var-decl name='function_tenon_exp_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_exp_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_exp_in_TENON_1_0'/>
+    <var-decl name='function_tenon_exp_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_exp_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_exp_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_fail_in_TENON_1_0' type-id='190daf3f' mangled-name='function_tenon_fail_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_fail_in_TENON_1_0'/>
+    <var-decl name='function_tenon_fill_in_TENON_1_0' type-id='b96dd3fa' mangled-name='function_tenon_fill_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_fill_in_TENON_1_0'/>
+    <var-decl name='function_tenon_fill_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_fill_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_fill_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_find_allocator_in_TENON_1_0' type-id='bd895a39' mangled-name='function_tenon_find_allocator_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_find_allocator_in_TENON_1_0'/>
+    <var-decl name='function_tenon_find_backend_in_TENON_1_0' type-id='6bef8fbc' mangled-name='function_tenon_find_backend_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_find_backend_in_TENON_1_0'/>
+    <var-decl name='function_tenon_find_op_in_TENON_1_0' type-id='94842d59' mangled-name='function_tenon_find_op_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_find_op_in_TENON_1_0'/>
+    <var-decl name='function_tenon_flags_in_TENON_1_0' type-id='5e34c795' mangled-name='function_tenon_flags_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_flags_in_TENON_1_0'/>
+    <var-decl name='function_tenon_floor_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_floor_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_floor_in_TENON_1_0'/>
+    <var-decl name='function_tenon_floor_div_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_floor_div_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_floor_div_in_TENON_1_0'/>
+    <var-decl name='function_tenon_floor_div_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_floor_div_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_floor_div_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_floor_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_floor_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_floor_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_from_dlpack_in_TENON_1_0' type-id='443a52ca' mangled-name='function_tenon_from_dlpack_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_from_dlpack_in_TENON_1_0'/>
+    <var-decl name='function_tenon_from_dlpack_legacy_in_TENON_1_0' type-id='eb216c9d' mangled-name='function_tenon_from_dlpack_legacy_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_from_dlpack_legacy_in_TENON_1_0'/>
+    <var-decl name='function_tenon_from_host_in_TENON_1_0' type-id='6cd2d100' mangled-name='function_tenon_from_host_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_from_host_in_TENON_1_0'/>
+    <var-decl name='function_tenon_from_host_shards_in_TENON_1_0' type-id='c24da6e2' mangled-name='function_tenon_from_host_shards_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_from_host_shards_in_TENON_1_0'/>
+    <var-decl name='function_tenon_gelu_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_gelu_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_gelu_in_TENON_1_0'/>
+    <var-decl name='function_tenon_gelu_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_gelu_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_gelu_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_get_allocator_in_TENON_1_0' type-id='4bb6e9b0' mangled-name='function_tenon_get_allocator_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_get_allocator_in_TENON_1_0'/>
+    <var-decl name='function_tenon_get_backend_in_TENON_1_0' type-id='b7b03a65' mangled-name='function_tenon_get_backend_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_get_backend_in_TENON_1_0'/>
+    <var-decl name='function_tenon_get_stream_in_TENON_1_0' type-id='5f53f1b6' mangled-name='function_tenon_get_stream_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_get_stream_in_TENON_1_0'/>
+    <var-decl name='function_tenon_get_threads_in_TENON_1_0' type-id='1db260e5' mangled-name='function_tenon_get_threads_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_get_threads_in_TENON_1_0'/>
+    <var-decl name='function_tenon_greater_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_greater_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_greater_in_TENON_1_0'/>
+    <var-decl name='function_tenon_greater_equal_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_greater_equal_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_greater_equal_in_TENON_1_0'/>
+    <var-decl name='function_tenon_greater_equal_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_greater_equal_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_greater_equal_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_greater_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_greater_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_greater_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_host_services_in_TENON_1_0' type-id='d2e35782' mangled-name='function_tenon_host_services_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_host_services_in_TENON_1_0'/>
+    <var-decl name='function_tenon_init_in_TENON_1_0' type-id='1db260e5' mangled-name='function_tenon_init_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_init_in_TENON_1_0'/>
+    <var-decl name='function_tenon_inspect_in_TENON_1_0' type-id='260692be' mangled-name='function_tenon_inspect_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_inspect_in_TENON_1_0'/>
+    <var-decl name='function_tenon_last_error_in_TENON_1_0' type-id='e5f872ed' mangled-name='function_tenon_last_error_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_last_error_in_TENON_1_0'/>
+    <var-decl name='function_tenon_layer_norm_in_TENON_1_0' type-id='c2bf266f' mangled-name='function_tenon_layer_norm_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_layer_norm_in_TENON_1_0'/>
+    <var-decl name='function_tenon_layer_norm_into_in_TENON_1_0' type-id='999d4b1d' mangled-name='function_tenon_layer_norm_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_layer_norm_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_less_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_less_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_less_in_TENON_1_0'/>
+    <var-decl name='function_tenon_less_equal_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_less_equal_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_less_equal_in_TENON_1_0'/>
+    <var-decl name='function_tenon_less_equal_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_less_equal_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_less_equal_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_less_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_less_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_less_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_load_plugin_in_TENON_1_0' type-id='70487b28' mangled-name='function_tenon_load_plugin_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_load_plugin_in_TENON_1_0'/>
+    <var-decl name='function_tenon_log_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_log_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_log_in_TENON_1_0'/>
+    <var-decl name='function_tenon_log_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_log_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_log_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_matmul_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_matmul_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_matmul_in_TENON_1_0'/>
+    <var-decl name='function_tenon_matmul_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_matmul_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_matmul_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_max_in_TENON_1_0' type-id='ed161c18' mangled-name='function_tenon_max_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_max_in_TENON_1_0'/>
+    <var-decl name='function_tenon_max_into_in_TENON_1_0' type-id='f77c5968' mangled-name='function_tenon_max_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_max_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_maximum_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_maximum_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_maximum_in_TENON_1_0'/>
+    <var-decl name='function_tenon_maximum_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_maximum_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_maximum_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_mean_in_TENON_1_0' type-id='ed161c18' mangled-name='function_tenon_mean_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_mean_in_TENON_1_0'/>
+    <var-decl name='function_tenon_mean_into_in_TENON_1_0' type-id='f77c5968' mangled-name='function_tenon_mean_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_mean_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_min_in_TENON_1_0' type-id='ed161c18' mangled-name='function_tenon_min_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_min_in_TENON_1_0'/>
+    <var-decl name='function_tenon_min_into_in_TENON_1_0' type-id='f77c5968' mangled-name='function_tenon_min_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_min_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_minimum_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_minimum_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_minimum_in_TENON_1_0'/>
+    <var-decl name='function_tenon_minimum_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_minimum_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_minimum_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_mod_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_mod_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_mod_in_TENON_1_0'/>
+    <var-decl name='function_tenon_mod_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_mod_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_mod_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_mul_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_mul_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_mul_in_TENON_1_0'/>
+    <var-decl name='function_tenon_mul_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_mul_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_mul_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_mutable_data_in_TENON_1_0' type-id='35dc04f9' mangled-name='function_tenon_mutable_data_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_mutable_data_in_TENON_1_0'/>
+    <var-decl name='function_tenon_neg_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_neg_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_neg_in_TENON_1_0'/>
+    <var-decl name='function_tenon_neg_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_neg_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_neg_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_not_equal_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_not_equal_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_not_equal_in_TENON_1_0'/>
+    <var-decl name='function_tenon_not_equal_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_not_equal_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_not_equal_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_op_describe_in_TENON_1_0' type-id='39cf6115' mangled-name='function_tenon_op_describe_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_op_describe_in_TENON_1_0'/>
+    <var-decl name='function_tenon_op_free_in_TENON_1_0' type-id='d6457390' mangled-name='function_tenon_op_free_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_op_free_in_TENON_1_0'/>
+    <var-decl name='function_tenon_parse_device_in_TENON_1_0' type-id='6b6cdbde' mangled-name='function_tenon_parse_device_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_parse_device_in_TENON_1_0'/>
+    <var-decl name='function_tenon_parse_dtype_in_TENON_1_0' type-id='dbc68d24' mangled-name='function_tenon_parse_dtype_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_parse_dtype_in_TENON_1_0'/>
+    <var-decl name='function_tenon_peek_allocator_in_TENON_1_0' type-id='56694c1f' mangled-name='function_tenon_peek_allocator_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_peek_allocator_in_TENON_1_0'/>
+    <var-decl name='function_tenon_peek_backend_in_TENON_1_0' type-id='06b3150c' mangled-name='function_tenon_peek_backend_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_peek_backend_in_TENON_1_0'/>
+    <var-decl name='function_tenon_peek_threads_in_TENON_1_0' type-id='7f416e10' mangled-name='function_tenon_peek_threads_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_peek_threads_in_TENON_1_0'/>
+    <var-decl name='function_tenon_permute_in_TENON_1_0' type-id='14118a59' mangled-name='function_tenon_permute_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_permute_in_TENON_1_0'/>
+    <var-decl name='function_tenon_plugin_in_plugins' type-id='25bfc0f1' mangled-name='function_tenon_plugin_in_plugins' visibility='default' elf-symbol-id='function_tenon_plugin_in_plugins'/>
+    <var-decl name='function_tenon_pow_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_pow_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_pow_in_TENON_1_0'/>
+    <var-decl name='function_tenon_pow_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_pow_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_pow_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_prod_in_TENON_1_0' type-id='ed161c18' mangled-name='function_tenon_prod_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_prod_in_TENON_1_0'/>
+    <var-decl name='function_tenon_prod_into_in_TENON_1_0' type-id='f77c5968' mangled-name='function_tenon_prod_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_prod_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_register_allocator_in_TENON_1_0' type-id='2ad09c87' mangled-name='function_tenon_register_allocator_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_register_allocator_in_TENON_1_0'/>
+    <var-decl name='function_tenon_register_backend_in_TENON_1_0' type-id='5ce2c61f' mangled-name='function_tenon_register_backend_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_register_backend_in_TENON_1_0'/>
+    <var-decl name='function_tenon_release_in_TENON_1_0' type-id='aac2f37e' mangled-name='function_tenon_release_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_release_in_TENON_1_0'/>
+    <var-decl name='function_tenon_relu_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_relu_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_relu_in_TENON_1_0'/>
+    <var-decl name='function_tenon_relu_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_relu_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_relu_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_rem_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_rem_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_rem_in_TENON_1_0'/>
+    <var-decl name='function_tenon_rem_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_rem_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_rem_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_reset_peak_in_TENON_1_0' type-id='7541669b' mangled-name='function_tenon_reset_peak_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_reset_peak_in_TENON_1_0'/>
+    <var-decl name='function_tenon_reshape_in_TENON_1_0' type-id='727b19b4' mangled-name='function_tenon_reshape_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_reshape_in_TENON_1_0'/>
+    <var-decl name='function_tenon_retain_in_TENON_1_0' type-id='097d6c4e' mangled-name='function_tenon_retain_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_retain_in_TENON_1_0'/>
+    <var-decl name='function_tenon_round_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_round_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_round_in_TENON_1_0'/>
+    <var-decl name='function_tenon_round_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_round_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_round_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_rsqrt_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_rsqrt_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_rsqrt_in_TENON_1_0'/>
+    <var-decl name='function_tenon_rsqrt_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_rsqrt_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_rsqrt_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_scalar_in_TENON_1_0' type-id='7046029e' mangled-name='function_tenon_scalar_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_scalar_in_TENON_1_0'/>
+    <var-decl name='function_tenon_select_in_TENON_1_0' type-id='c97bdd5a' mangled-name='function_tenon_select_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_select_in_TENON_1_0'/>
+    <var-decl name='function_tenon_select_into_in_TENON_1_0' type-id='ea9b69a2' mangled-name='function_tenon_select_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_select_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_set_allocator_in_TENON_1_0' type-id='f7de80a9' mangled-name='function_tenon_set_allocator_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_set_allocator_in_TENON_1_0'/>
+    <var-decl name='function_tenon_set_backend_in_TENON_1_0' type-id='5ddf3915' mangled-name='function_tenon_set_backend_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_set_backend_in_TENON_1_0'/>
+    <var-decl name='function_tenon_set_owner_stream_in_TENON_1_0' type-id='722a9550' mangled-name='function_tenon_set_owner_stream_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_set_owner_stream_in_TENON_1_0'/>
+    <var-decl name='function_tenon_set_stream_in_TENON_1_0' type-id='ed71f811' mangled-name='function_tenon_set_stream_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_set_stream_in_TENON_1_0'/>
+    <var-decl name='function_tenon_set_threads_in_TENON_1_0' type-id='56f3e4f0' mangled-name='function_tenon_set_threads_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_set_threads_in_TENON_1_0'/>
+    <var-decl name='function_tenon_sigmoid_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_sigmoid_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_sigmoid_in_TENON_1_0'/>
+    <var-decl name='function_tenon_sigmoid_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_sigmoid_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_sigmoid_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_sign_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_sign_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_sign_in_TENON_1_0'/>
+    <var-decl name='function_tenon_sign_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_sign_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_sign_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_sin_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_sin_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_sin_in_TENON_1_0'/>
+    <var-decl name='function_tenon_sin_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_sin_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_sin_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_slice_in_TENON_1_0' type-id='757a44b4' mangled-name='function_tenon_slice_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_slice_in_TENON_1_0'/>
+    <var-decl name='function_tenon_slots_apply_in_TENON_1_0' type-id='1307e472' mangled-name='function_tenon_slots_apply_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_slots_apply_in_TENON_1_0'/>
+    <var-decl name='function_tenon_slots_free_in_TENON_1_0' type-id='9c686b3a' mangled-name='function_tenon_slots_free_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_slots_free_in_TENON_1_0'/>
+    <var-decl name='function_tenon_slots_save_in_TENON_1_0' type-id='ca24db01' mangled-name='function_tenon_slots_save_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_slots_save_in_TENON_1_0'/>
+    <var-decl name='function_tenon_softmax_in_TENON_1_0' type-id='a71c9f47' mangled-name='function_tenon_softmax_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_softmax_in_TENON_1_0'/>
+    <var-decl name='function_tenon_softmax_into_in_TENON_1_0' type-id='adee3eb5' mangled-name='function_tenon_softmax_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_softmax_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_sqrt_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_sqrt_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_sqrt_in_TENON_1_0'/>
+    <var-decl name='function_tenon_sqrt_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_sqrt_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_sqrt_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_stream_create_in_TENON_1_0' type-id='6d3decbd' mangled-name='function_tenon_stream_create_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_stream_create_in_TENON_1_0'/>
+    <var-decl name='function_tenon_stream_destroy_in_TENON_1_0' type-id='128a6fe3' mangled-name='function_tenon_stream_destroy_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_stream_destroy_in_TENON_1_0'/>
+    <var-decl name='function_tenon_stream_wait_in_TENON_1_0' type-id='485cc943' mangled-name='function_tenon_stream_wait_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_stream_wait_in_TENON_1_0'/>
+    <var-decl name='function_tenon_sub_in_TENON_1_0' type-id='3ea304bd' mangled-name='function_tenon_sub_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_sub_in_TENON_1_0'/>
+    <var-decl name='function_tenon_sub_into_in_TENON_1_0' type-id='551ff7e3' mangled-name='function_tenon_sub_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_sub_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_sum_in_TENON_1_0' type-id='ed161c18' mangled-name='function_tenon_sum_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_sum_in_TENON_1_0'/>
+    <var-decl name='function_tenon_sum_into_in_TENON_1_0' type-id='f77c5968' mangled-name='function_tenon_sum_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_sum_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_synchronize_in_TENON_1_0' type-id='5cb95eaf' mangled-name='function_tenon_synchronize_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_synchronize_in_TENON_1_0'/>
+    <var-decl name='function_tenon_take_in_TENON_1_0' type-id='2447a32c' mangled-name='function_tenon_take_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_take_in_TENON_1_0'/>
+    <var-decl name='function_tenon_take_into_in_TENON_1_0' type-id='6e898fa4' mangled-name='function_tenon_take_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_take_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_tanh_in_TENON_1_0' type-id='969c99d8' mangled-name='function_tenon_tanh_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_tanh_in_TENON_1_0'/>
+    <var-decl name='function_tenon_tanh_into_in_TENON_1_0' type-id='b6517ca8' mangled-name='function_tenon_tanh_into_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_tanh_into_in_TENON_1_0'/>
+    <var-decl name='function_tenon_to_dlpack_in_TENON_1_0' type-id='b95ec550' mangled-name='function_tenon_to_dlpack_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_to_dlpack_in_TENON_1_0'/>
+    <var-decl name='function_tenon_to_dlpack_legacy_in_TENON_1_0' type-id='bc347a8d' mangled-name='function_tenon_to_dlpack_legacy_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_to_dlpack_legacy_in_TENON_1_0'/>
+    <var-decl name='function_tenon_to_host_in_TENON_1_0' type-id='f301a7e2' mangled-name='function_tenon_to_host_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_to_host_in_TENON_1_0'/>
+    <var-decl name='function_tenon_trim_in_TENON_1_0' type-id='7541669b' mangled-name='function_tenon_trim_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_trim_in_TENON_1_0'/>
+    <var-decl name='function_tenon_version_in_TENON_1_0' type-id='e5f872ed' mangled-name='function_tenon_version_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_version_in_TENON_1_0'/>
+    <var-decl name='function_tenon_wrap_in_TENON_1_0' type-id='fddf87f5' mangled-name='function_tenon_wrap_in_TENON_1_0' visibility='default' elf-symbol-id='function_tenon_wrap_in_TENON_1_0'/>
+    <var-decl name='type_tenon_allocator' type-id='c876a1ff' mangled-name='type_tenon_allocator' visibility='default' elf-symbol-id='type_tenon_allocator'/>
+    <var-decl name='type_tenon_allocator_def' type-id='ad55f517' mangled-name='type_tenon_allocator_def' visibility='default' elf-symbol-id='type_tenon_allocator_def'/>
+    <var-decl name='type_tenon_attr_def' type-id='5eb71add' mangled-name='type_tenon_attr_def' visibility='default' elf-symbol-id='type_tenon_attr_def'/>
+    <var-decl name='type_tenon_attr_kind' type-id='eff0773e' mangled-name='type_tenon_attr_kind' visibility='default' elf-symbol-id='type_tenon_attr_kind'/>
+    <var-decl name='type_tenon_attrs' type-id='88613e78' mangled-name='type_tenon_attrs' visibility='default' elf-symbol-id='type_tenon_attrs'/>
+    <var-decl name='type_tenon_backend' type-id='acc159d0' mangled-name='type_tenon_backend' visibility='default' elf-symbol-id='type_tenon_backend'/>
+    <var-decl name='type_tenon_backend_def' type-id='df6a085c' mangled-name='type_tenon_backend_def' visibility='default' elf-symbol-id='type_tenon_backend_def'/>
+    <var-decl name='type_tenon_device_def' type-id='2665bad2' mangled-name='type_tenon_device_def' visibility='default' elf-symbol-id='type_tenon_device_def'/>
+    <var-decl name='type_tenon_direction' type-id='19d9e6c3' mangled-name='type_tenon_direction' visibility='default' elf-symbol-id='type_tenon_direction'/>
+    <var-decl name='type_tenon_event' type-id='f6bb9dc8' mangled-name='type_tenon_event' visibility='default' elf-symbol-id='type_tenon_event'/>
+    <var-decl name='type_tenon_field' type-id='d91b5898' mangled-name='type_tenon_field' visibility='default' elf-symbol-id='type_tenon_field'/>
+    <var-decl name='type_tenon_hold' type-id='af5464e7' mangled-name='type_tenon_hold' visibility='default' elf-symbol-id='type_tenon_hold'/>
+    <var-decl name='type_tenon_host' type-id='2b19576e' mangled-name='type_tenon_host' visibility='default' elf-symbol-id='type_tenon_host'/>
+    <var-decl name='type_tenon_host_buffer' type-id='1776cefb' mangled-name='type_tenon_host_buffer' visibility='default' elf-symbol-id='type_tenon_host_buffer'/>
+    <var-decl name='type_tenon_host_mode' type-id='51c8ad80' mangled-name='type_tenon_host_mode' visibility='default' elf-symbol-id='type_tenon_host_mode'/>
+    <var-decl name='type_tenon_kernel' type-id='c4c8de7f' mangled-name='type_tenon_kernel' visibility='default' elf-symbol-id='type_tenon_kernel'/>
+    <var-decl name='type_tenon_kernel_args' type-id='d3dabb85' mangled-name='type_tenon_kernel_args' visibility='default' elf-symbol-id='type_tenon_kernel_args'/>
+    <var-decl name='type_tenon_log_level' type-id='758d37d1' mangled-name='type_tenon_log_level' visibility='default' elf-symbol-id='type_tenon_log_level'/>
+    <var-decl name='type_tenon_memory_stats' type-id='802d2149' mangled-name='type_tenon_memory_stats' visibility='default' elf-symbol-id='type_tenon_memory_stats'/>
+    <var-decl name='type_tenon_node' type-id='d436d9c8' mangled-name='type_tenon_node' visibility='default' elf-symbol-id='type_tenon_node'/>
+    <var-decl name='type_tenon_op' type-id='4a9aaef1' mangled-name='type_tenon_op' visibility='default' elf-symbol-id='type_tenon_op'/>
+    <var-decl name='type_tenon_op_def' type-id='ee511581' mangled-name='type_tenon_op_def' visibility='default' elf-symbol-id='type_tenon_op_def'/>
+    <var-decl name='type_tenon_op_info' type-id='bf7bccb8' mangled-name='type_tenon_op_info' visibility='default' elf-symbol-id='type_tenon_op_info'/>
+    <var-decl name='type_tenon_op_kind' type-id='1a0c1782' mangled-name='type_tenon_op_kind' visibility='default' elf-symbol-id='type_tenon_op_kind'/>
+    <var-decl name='type_tenon_option_def' type-id='51669f0b' mangled-name='type_tenon_option_def' visibility='default' elf-symbol-id='type_tenon_option_def'/>
+    <var-decl name='type_tenon_option_kind' type-id='e104b63c' mangled-name='type_tenon_option_kind' visibility='default' elf-symbol-id='type_tenon_option_kind'/>
+    <var-decl name='type_tenon_option_value' type-id='2dd8ca6d' mangled-name='type_tenon_option_value' visibility='default' elf-symbol-id='type_tenon_option_value'/>
+    <var-decl name='type_tenon_plugin_def' type-id='65707081' mangled-name='type_tenon_plugin_def' visibility='default' elf-symbol-id='type_tenon_plugin_def'/>
+    <var-decl name='type_tenon_program' type-id='688082b4' mangled-name='type_tenon_program' visibility='default' elf-symbol-id='type_tenon_program'/>
+    <var-decl name='type_tenon_result' type-id='07ffe05f' mangled-name='type_tenon_result' visibility='default' elf-symbol-id='type_tenon_result'/>
+    <var-decl name='type_tenon_scope' type-id='3c2b2938' mangled-name='type_tenon_scope' visibility='default' elf-symbol-id='type_tenon_scope'/>
+    <var-decl name='type_tenon_slots' type-id='14c776ab' mangled-name='type_tenon_slots' visibility='default' elf-symbol-id='type_tenon_slots'/>
+    <var-decl name='type_tenon_span' type-id='2177177c' mangled-name='type_tenon_span' visibility='default' elf-symbol-id='type_tenon_span'/>
+    <var-decl name='type_tenon_status' type-id='b4ba87e6' mangled-name='type_tenon_status' visibility='default' elf-symbol-id='type_tenon_status'/>
+    <var-decl name='type_tenon_task' type-id='e910f903' mangled-name='type_tenon_task' visibility='default' elf-symbol-id='type_tenon_task'/>
+    <var-decl name='type_tenon_tensor' type-id='7171f9ef' mangled-name='type_tenon_tensor' visibility='default' elf-symbol-id='type_tenon_tensor'/>
+    <var-decl name='type_tenon_visitor' type-id='3484fd7a' mangled-name='type_tenon_visitor' visibility='default' elf-symbol-id='type_tenon_visitor'/>
+    <var-decl name='offsets_tenon_attr_def' type-id='20b26d4f' mangled-name='offsets_tenon_attr_def' visibility='default' elf-symbol-id='offsets_tenon_attr_def'/>
+    <var-decl name='field_tenon_attr_def__name' type-id='80f4b756' mangled-name='field_tenon_attr_def__name' visibility='default' elf-symbol-id='field_tenon_attr_def__name'/>
+    <var-decl name='field_tenon_attr_def__kind' type-id='398ba69f' mangled-name='field_tenon_attr_def__kind' visibility='default' elf-symbol-id='field_tenon_attr_def__kind'/>
+    <var-decl name='field_tenon_attr_def__required' type-id='3ff5601b' mangled-name='field_tenon_attr_def__required' visibility='default' elf-symbol-id='field_tenon_attr_def__required'/>
+    <var-decl name='field_tenon_attr_def__help' type-id='80f4b756' mangled-name='field_tenon_attr_def__help' visibility='default' elf-symbol-id='field_tenon_attr_def__help'/>
+    <var-decl name='offsets_tenon_op_info' type-id='0b699ea6' mangled-name='offsets_tenon_op_info' visibility='default' elf-symbol-id='offsets_tenon_op_info'/>
+    <var-decl name='field_tenon_op_info__struct_size' type-id='b59d7dce' mangled-name='field_tenon_op_info__struct_size' visibility='default' elf-symbol-id='field_tenon_op_info__struct_size'/>
+    <var-decl name='field_tenon_op_info__name' type-id='80f4b756' mangled-name='field_tenon_op_info__name' visibility='default' elf-symbol-id='field_tenon_op_info__name'/>
+    <var-decl name='field_tenon_op_info__help' type-id='80f4b756' mangled-name='field_tenon_op_info__help' visibility='default' elf-symbol-id='field_tenon_op_info__help'/>
+    <var-decl name='field_tenon_op_info__inputs' type-id='80f4b756' mangled-name='field_tenon_op_info__inputs' visibility='default' elf-symbol-id='field_tenon_op_info__inputs'/>
+    <var-decl name='field_tenon_op_info__kind' type-id='dc56de2f' mangled-name='field_tenon_op_info__kind' visibility='default' elf-symbol-id='field_tenon_op_info__kind'/>
+    <var-decl name='field_tenon_op_info__min_inputs' type-id='3ff5601b' mangled-name='field_tenon_op_info__min_inputs' visibility='default' elf-symbol-id='field_tenon_op_info__min_inputs'/>
+    <var-decl name='field_tenon_op_info__max_inputs' type-id='3ff5601b' mangled-name='field_tenon_op_info__max_inputs' visibility='default' elf-symbol-id='field_tenon_op_info__max_inputs'/>
+    <var-decl name='field_tenon_op_info__output_count' type-id='3ff5601b' mangled-name='field_tenon_op_info__output_count' visibility='default' elf-symbol-id='field_tenon_op_info__output_count'/>
+    <var-decl name='field_tenon_op_info__attrs' type-id='e803f4e6' mangled-name='field_tenon_op_info__attrs' visibility='default' elf-symbol-id='field_tenon_op_info__attrs'/>
+    <var-decl name='field_tenon_op_info__attr_count' type-id='3ff5601b' mangled-name='field_tenon_op_info__attr_count' visibility='default' elf-symbol-id='field_tenon_op_info__attr_count'/>
+    <var-decl name='offsets_tenon_node' type-id='dfd3b920' mangled-name='offsets_tenon_node' visibility='default' elf-symbol-id='offsets_tenon_node'/>
+    <var-decl name='field_tenon_node__op' type-id='80f4b756' mangled-name='field_tenon_node__op' visibility='default' elf-symbol-id='field_tenon_node__op'/>
+    <var-decl name='field_tenon_node__dtype' type-id='cfd4d3ac' mangled-name='field_tenon_node__dtype' visibility='default' elf-symbol-id='field_tenon_node__dtype'/>
+    <var-decl name='field_tenon_node__operand_count' type-id='3ff5601b' mangled-name='field_tenon_node__operand_count' visibility='default' elf-symbol-id='field_tenon_node__operand_count'/>
+    <var-decl name='field_tenon_node__operands' type-id='e86b43ed' mangled-name='field_tenon_node__operands' visibility='default' elf-symbol-id='field_tenon_node__operands'/>
+    <var-decl name='field_tenon_node__input' type-id='3ff5601b' mangled-name='field_tenon_node__input' visibility='default' elf-symbol-id='field_tenon_node__input'/>
+    <var-decl name='field_tenon_node__slot' type-id='3ff5601b' mangled-name='field_tenon_node__slot' visibility='default' elf-symbol-id='field_tenon_node__slot'/>
+    <var-decl name='field_tenon_node__constant' type-id='92a46553' mangled-name='field_tenon_node__constant' visibility='default' elf-symbol-id='field_tenon_node__constant'/>
+    <var-decl name='offsets_tenon_program' type-id='b13d173a' mangled-name='offsets_tenon_program' visibility='default' elf-symbol-id='offsets_tenon_program'/>
+    <var-decl name='field_tenon_program__struct_size' type-id='b59d7dce' mangled-name='field_tenon_program__struct_size' visibility='default' elf-symbol-id='field_tenon_program__struct_size'/>
+    <var-decl name='field_tenon_program__nodes' type-id='4b38c013' mangled-name='field_tenon_program__nodes' visibility='default' elf-symbol-id='field_tenon_program__nodes'/>
+    <var-decl name='field_tenon_program__node_count' type-id='3ff5601b' mangled-name='field_tenon_program__node_count' visibility='default' elf-symbol-id='field_tenon_program__node_count'/>
+    <var-decl name='field_tenon_program__slot_count' type-id='3ff5601b' mangled-name='field_tenon_program__slot_count' visibility='default' elf-symbol-id='field_tenon_program__slot_count'/>
+    <var-decl name='offsets_tenon_kernel_args' type-id='0a2f19c9' mangled-name='offsets_tenon_kernel_args' visibility='default' elf-symbol-id='offsets_tenon_kernel_args'/>
+    <var-decl name='field_tenon_kernel_args__struct_size' type-id='b59d7dce' mangled-name='field_tenon_kernel_args__struct_size' visibility='default' elf-symbol-id='field_tenon_kernel_args__struct_size'/>
+    <var-decl name='field_tenon_kernel_args__op' type-id='80f4b756' mangled-name='field_tenon_kernel_args__op' visibility='default' elf-symbol-id='field_tenon_kernel_args__op'/>
+    <var-decl name='field_tenon_kernel_args__inputs' type-id='ca735dc8' mangled-name='field_tenon_kernel_args__inputs' visibility='default' elf-symbol-id='field_tenon_kernel_args__inputs'/>
+    <var-decl name='field_tenon_kernel_args__outputs' type-id='ca735dc8' mangled-name='field_tenon_kernel_args__outputs' visibility='default' elf-symbol-id='field_tenon_kernel_args__outputs'/>
+    <var-decl name='field_tenon_kernel_args__input_count' type-id='3ff5601b' mangled-name='field_tenon_kernel_args__input_count' visibility='default' elf-symbol-id='field_tenon_kernel_args__input_count'/>
+    <var-decl name='field_tenon_kernel_args__output_count' type-id='3ff5601b' mangled-name='field_tenon_kernel_args__output_count' visibility='default' elf-symbol-id='field_tenon_kernel_args__output_count'/>
+    <var-decl name='field_tenon_kernel_args__attrs' type-id='12161b7d' mangled-name='field_tenon_kernel_args__attrs' visibility='default' elf-symbol-id='field_tenon_kernel_args__attrs'/>
+    <var-decl name='field_tenon_kernel_args__stream' type-id='eaa32e2f' mangled-name='field_tenon_kernel_args__stream' visibility='default' elf-symbol-id='field_tenon_kernel_args__stream'/>
+    <var-decl name='field_tenon_kernel_args__flat_count' type-id='9da381c4' mangled-name='field_tenon_kernel_args__flat_count' visibility='default' elf-symbol-id='field_tenon_kernel_args__flat_count'/>
+    <var-decl name='field_tenon_kernel_args__threads' type-id='3ff5601b' mangled-name='field_tenon_kernel_args__threads' visibility='default' elf-symbol-id='field_tenon_kernel_args__threads'/>
+    <var-decl name='field_tenon_kernel_args__program' type-id='651c4675' mangled-name='field_tenon_kernel_args__program' visibility='default' elf-symbol-id='field_tenon_kernel_args__program'/>
+    <var-decl name='offsets_tenon_backend_def' type-id='ec9dea96' mangled-name='offsets_tenon_backend_def' visibility='default' elf-symbol-id='offsets_tenon_backend_def'/>
+    <var-decl name='field_tenon_backend_def__struct_size' type-id='b59d7dce' mangled-name='field_tenon_backend_def__struct_size' visibility='default' elf-symbol-id='field_tenon_backend_def__struct_size'/>
+    <var-decl name='field_tenon_backend_def__name' type-id='80f4b756' mangled-name='field_tenon_backend_def__name' visibility='default' elf-symbol-id='field_tenon_backend_def__name'/>
+    <var-decl name='field_tenon_backend_def__device_type' type-id='0363c566' mangled-name='field_tenon_backend_def__device_type' visibility='default' elf-symbol-id='field_tenon_backend_def__device_type'/>
+    <var-decl name='field_tenon_backend_def__priority' type-id='3ff5601b' mangled-name='field_tenon_backend_def__priority' visibility='default' elf-symbol-id='field_tenon_backend_def__priority'/>
+    <var-decl name='field_tenon_backend_def__ctx' type-id='eaa32e2f' mangled-name='field_tenon_backend_def__ctx' visibility='default' elf-symbol-id='field_tenon_backend_def__ctx'/>
+    <var-decl name='field_tenon_backend_def__lookup' type-id='5b93ec32' mangled-name='field_tenon_backend_def__lookup' visibility='default' elf-symbol-id='field_tenon_backend_def__lookup'/>
+    <var-decl name='field_tenon_backend_def__start' type-id='b9b212f5' mangled-name='field_tenon_backend_def__start' visibility='default' elf-symbol-id='field_tenon_backend_def__start'/>
+    <var-decl name='field_tenon_backend_def__describe' type-id='25acb000' mangled-name='field_tenon_backend_def__describe' visibility='default' elf-symbol-id='field_tenon_backend_def__describe'/>
+    <var-decl name='offsets_tenon_result' type-id='16930901' mangled-name='offsets_tenon_result' visibility='default' elf-symbol-id='offsets_tenon_result'/>
+    <var-decl name='field_tenon_result__dtype' type-id='cfd4d3ac' mangled-name='field_tenon_result__dtype' visibility='default' elf-symbol-id='field_tenon_result__dtype'/>
+    <var-decl name='field_tenon_result__ndim' type-id='3ff5601b' mangled-name='field_tenon_result__ndim' visibility='default' elf-symbol-id='field_tenon_result__ndim'/>
+    <var-decl name='field_tenon_result__shape' type-id='03ad3b59' mangled-name='field_tenon_result__shape' visibility='default' elf-symbol-id='field_tenon_result__shape'/>
+    <var-decl name='offsets_tenon_op_def' type-id='50c18767' mangled-name='offsets_tenon_op_def' visibility='default' elf-symbol-id='offsets_tenon_op_def'/>
+    <var-decl name='field_tenon_op_def__struct_size' type-id='b59d7dce' mangled-name='field_tenon_op_def__struct_size' visibility='default' elf-symbol-id='field_tenon_op_def__struct_size'/>
+    <var-decl name='field_tenon_op_def__name' type-id='80f4b756' mangled-name='field_tenon_op_def__name' visibility='default' elf-symbol-id='field_tenon_op_def__name'/>
+    <var-decl name='field_tenon_op_def__help' type-id='80f4b756' mangled-name='field_tenon_op_def__help' visibility='default' elf-symbol-id='field_tenon_op_def__help'/>
+    <var-decl name='field_tenon_op_def__min_inputs' type-id='3ff5601b' mangled-name='field_tenon_op_def__min_inputs' visibility='default' elf-symbol-id='field_tenon_op_def__min_inputs'/>
+    <var-decl name='field_tenon_op_def__max_inputs' type-id='3ff5601b' mangled-name='field_tenon_op_def__max_inputs' visibility='default' elf-symbol-id='field_tenon_op_def__max_inputs'/>
+    <var-decl name='field_tenon_op_def__output_count' type-id='3ff5601b' mangled-name='field_tenon_op_def__output_count' visibility='default' elf-symbol-id='field_tenon_op_def__output_count'/>
+    <var-decl name='field_tenon_op_def__attr_count' type-id='3ff5601b' mangled-name='field_tenon_op_def__attr_count' visibility='default' elf-symbol-id='field_tenon_op_def__attr_count'/>
+    <var-decl name='field_tenon_op_def__attrs' type-id='e803f4e6' mangled-name='field_tenon_op_def__attrs' visibility='default' elf-symbol-id='field_tenon_op_def__attrs'/>
+    <var-decl name='field_tenon_op_def__ctx' type-id='eaa32e2f' mangled-name='field_tenon_op_def__ctx' visibility='default' elf-symbol-id='field_tenon_op_def__ctx'/>
+    <var-decl name='field_tenon_op_def__infer' type-id='c2552203' mangled-name='field_tenon_op_def__infer' visibility='default' elf-symbol-id='field_tenon_op_def__infer'/>
+    <var-decl name='offsets_tenon_allocator_def' type-id='d0f3f93f' mangled-name='offsets_tenon_allocator_def' visibility='default' elf-symbol-id='offsets_tenon_allocator_def'/>
+    <var-decl name='field_tenon_allocator_def__struct_size' type-id='b59d7dce' mangled-name='field_tenon_allocator_def__struct_size' visibility='default' elf-symbol-id='field_tenon_allocator_def__struct_size'/>
+    <var-decl name='field_tenon_allocator_def__name' type-id='80f4b756' mangled-name='field_tenon_allocator_def__name' visibility='default' elf-symbol-id='field_tenon_allocator_def__name'/>
+    <var-decl name='field_tenon_allocator_def__device_type' type-id='0363c566' mangled-name='field_tenon_allocator_def__device_type' visibility='default' elf-symbol-id='field_tenon_allocator_def__device_type'/>
+    <var-decl name='field_tenon_allocator_def__priority' type-id='3ff5601b' mangled-name='field_tenon_allocator_def__priority' visibility='default' elf-symbol-id='field_tenon_allocator_def__priority'/>
+    <var-decl name='field_tenon_allocator_def__ctx' type-id='eaa32e2f' mangled-name='field_tenon_allocator_def__ctx' visibility='default' elf-symbol-id='field_tenon_allocator_def__ctx'/>
+    <var-decl name='field_tenon_allocator_def__allocate' type-id='31dd3dad' mangled-name='field_tenon_allocator_def__allocate' visibility='default' elf-symbol-id='field_tenon_allocator_def__allocate'/>
+    <var-decl name='field_tenon_allocator_def__deallocate' type-id='66d1c958' mangled-name='field_tenon_allocator_def__deallocate' visibility='default' elf-symbol-id='field_tenon_allocator_def__deallocate'/>
+    <var-decl name='field_tenon_allocator_def__start' type-id='b9b212f5' mangled-name='field_tenon_allocator_def__start' visibility='default' elf-symbol-id='field_tenon_allocator_def__start'/>
+    <var-decl name='field_tenon_allocator_def__cached_bytes' type-id='caa804f2' mangled-name='field_tenon_allocator_def__cached_bytes' visibility='default' elf-symbol-id='field_tenon_allocator_def__cached_bytes'/>
+    <var-decl name='field_tenon_allocator_def__trim' type-id='b7f9d8e6' mangled-name='field_tenon_allocator_def__trim' visibility='default' elf-symbol-id='field_tenon_allocator_def__trim'/>
+    <var-decl name='offsets_tenon_hold' type-id='21408aa1' mangled-name='offsets_tenon_hold' visibility='default' elf-symbol-id='offsets_tenon_hold'/>
+    <var-decl name='field_tenon_hold__release' type-id='b7f9d8e6' mangled-name='field_tenon_hold__release' visibility='default' elf-symbol-id='field_tenon_hold__release'/>
+    <var-decl name='field_tenon_hold__ctx' type-id='eaa32e2f' mangled-name='field_tenon_hold__ctx' visibility='default' elf-symbol-id='field_tenon_hold__ctx'/>
+    <var-decl name='offsets_tenon_host_buffer' type-id='51fbc7af' mangled-name='offsets_tenon_host_buffer' visibility='default' elf-symbol-id='offsets_tenon_host_buffer'/>
+    <var-decl name='field_tenon_host_buffer__view' type-id='d2abf35d' mangled-name='field_tenon_host_buffer__view' visibility='default' elf-symbol-id='field_tenon_host_buffer__view'/>
+    <var-decl name='field_tenon_host_buffer__hold' type-id='392cc64a' mangled-name='field_tenon_host_buffer__hold' visibility='default' elf-symbol-id='field_tenon_host_buffer__hold'/>
+    <var-decl name='field_tenon_host_buffer__shards' type-id='1f526493' mangled-name='field_tenon_host_buffer__shards' visibility='default' elf-symbol-id='field_tenon_host_buffer__shards'/>
+    <var-decl name='field_tenon_host_buffer__shard_count' type-id='3ff5601b' mangled-name='field_tenon_host_buffer__shard_count' visibility='default' elf-symbol-id='field_tenon_host_buffer__shard_count'/>
+    <var-decl name='offsets_tenon_span' type-id='42273b6c' mangled-name='offsets_tenon_span' visibility='default' elf-symbol-id='offsets_tenon_span'/>
+    <var-decl name='field_tenon_span__device' type-id='cc1ced76' mangled-name='field_tenon_span__device' visibility='default' elf-symbol-id='field_tenon_span__device'/>
+    <var-decl name='field_tenon_span__data' type-id='eaa32e2f' mangled-name='field_tenon_span__data' visibility='default' elf-symbol-id='field_tenon_span__data'/>
+    <var-decl name='field_tenon_span__offset' type-id='9c313c2d' mangled-name='field_tenon_span__offset' visibility='default' elf-symbol-id='field_tenon_span__offset'/>
+    <var-decl name='offsets_tenon_device_def' type-id='305c315e' mangled-name='offsets_tenon_device_def' visibility='default' elf-symbol-id='offsets_tenon_device_def'/>
+    <var-decl name='field_tenon_device_def__struct_size' type-id='b59d7dce' mangled-name='field_tenon_device_def__struct_size' visibility='default' elf-symbol-id='field_tenon_device_def__struct_size'/>
+    <var-decl name='field_tenon_device_def__name' type-id='80f4b756' mangled-name='field_tenon_device_def__name' visibility='default' elf-symbol-id='field_tenon_device_def__name'/>
+    <var-decl name='field_tenon_device_def__device_type' type-id='0363c566' mangled-name='field_tenon_device_def__device_type' visibility='default' elf-symbol-id='field_tenon_device_def__device_type'/>
+    <var-decl name='field_tenon_device_def__ctx' type-id='eaa32e2f' mangled-name='field_tenon_device_def__ctx' visibility='default' elf-symbol-id='field_tenon_device_def__ctx'/>
+    <var-decl name='field_tenon_device_def__count' type-id='062abd9a' mangled-name='field_tenon_device_def__count' visibility='default' elf-symbol-id='field_tenon_device_def__count'/>
+    <var-decl name='field_tenon_device_def__describe' type-id='5757048a' mangled-name='field_tenon_device_def__describe' visibility='default' elf-symbol-id='field_tenon_device_def__describe'/>
+    <var-decl name='field_tenon_device_def__copy' type-id='afc82e2b' mangled-name='field_tenon_device_def__copy' visibility='default' elf-symbol-id='field_tenon_device_def__copy'/>
+    <var-decl name='field_tenon_device_def__synchronize' type-id='dbff155c' mangled-name='field_tenon_device_def__synchronize' visibility='default' elf-symbol-id='field_tenon_device_def__synchronize'/>
+    <var-decl name='field_tenon_device_def__stream_create' type-id='6c7db5fe' mangled-name='field_tenon_device_def__stream_create' visibility='default' elf-symbol-id='field_tenon_device_def__stream_create'/>
+    <var-decl name='field_tenon_device_def__stream_destroy' type-id='3235578e' mangled-name='field_tenon_device_def__stream_destroy' visibility='default' elf-symbol-id='field_tenon_device_def__stream_destroy'/>
+    <var-decl name='field_tenon_device_def__stream_query' type-id='0d026bf9' mangled-name='field_tenon_device_def__stream_query' visibility='default' elf-symbol-id='field_tenon_device_def__stream_query'/>
+    <var-decl name='field_tenon_device_def__stream_synchronize' type-id='3235578e' mangled-name='field_tenon_device_def__stream_synchronize' visibility='default' elf-symbol-id='field_tenon_device_def__stream_synchronize'/>
+    <var-decl name='field_tenon_device_def__stream_wait' type-id='4335ed60' mangled-name='field_tenon_device_def__stream_wait' visibility='default' elf-symbol-id='field_tenon_device_def__stream_wait'/>
+    <var-decl name='field_tenon_device_def__event_record' type-id='ca893f70' mangled-name='field_tenon_device_def__event_record' visibility='default' elf-symbol-id='field_tenon_device_def__event_record'/>
+    <var-decl name='field_tenon_device_def__event_query' type-id='0d026bf9' mangled-name='field_tenon_device_def__event_query' visibility='default' elf-symbol-id='field_tenon_device_def__event_query'/>
+    <var-decl name='field_tenon_device_def__event_wait' type-id='3235578e' mangled-name='field_tenon_device_def__event_wait' visibility='default' elf-symbol-id='field_tenon_device_def__event_wait'/>
+    <var-decl name='field_tenon_device_def__event_free' type-id='4ae70611' mangled-name='field_tenon_device_def__event_free' visibility='default' elf-symbol-id='field_tenon_device_def__event_free'/>
+    <var-decl name='offsets_tenon_option_def' type-id='66a18a09' mangled-name='offsets_tenon_option_def' visibility='default' elf-symbol-id='offsets_tenon_option_def'/>
+    <var-decl name='field_tenon_option_def__struct_size' type-id='b59d7dce' mangled-name='field_tenon_option_def__struct_size' visibility='default' elf-symbol-id='field_tenon_option_def__struct_size'/>
+    <var-decl name='field_tenon_option_def__name' type-id='80f4b756' mangled-name='field_tenon_option_def__name' visibility='default' elf-symbol-id='field_tenon_option_def__name'/>
+    <var-decl name='field_tenon_option_def__kind' type-id='295e6ab1' mangled-name='field_tenon_option_def__kind' visibility='default' elf-symbol-id='field_tenon_option_def__kind'/>
+    <var-decl name='field_tenon_option_def__fallback' type-id='80f4b756' mangled-name='field_tenon_option_def__fallback' visibility='default' elf-symbol-id='field_tenon_option_def__fallback'/>
+    <var-decl name='field_tenon_option_def__choices' type-id='80f4b756' mangled-name='field_tenon_option_def__choices' visibility='default' elf-symbol-id='field_tenon_option_def__choices'/>
+    <var-decl name='field_tenon_option_def__help' type-id='80f4b756' mangled-name='field_tenon_option_def__help' visibility='default' elf-symbol-id='field_tenon_option_def__help'/>
+    <var-decl name='offsets_tenon_option_value' type-id='c4345267' mangled-name='offsets_tenon_option_value' visibility='default' elf-symbol-id='offsets_tenon_option_value'/>
+    <var-decl name='field_tenon_option_value__text' type-id='80f4b756' mangled-name='field_tenon_option_value__text' visibility='default' elf-symbol-id='field_tenon_option_value__text'/>
+    <var-decl name='field_tenon_option_value__number' type-id='9da381c4' mangled-name='field_tenon_option_value__number' visibility='default' elf-symbol-id='field_tenon_option_value__number'/>
+    <var-decl name='field_tenon_option_value__is_set' type-id='3ff5601b' mangled-name='field_tenon_option_value__is_set' visibility='default' elf-symbol-id='field_tenon_option_value__is_set'/>
+    <var-decl name='offsets_tenon_host' type-id='99ab1db2' mangled-name='offsets_tenon_host' visibility='default' elf-symbol-id='offsets_tenon_host'/>
+    <var-decl name='field_tenon_host__struct_size' type-id='b59d7dce' mangled-name='field_tenon_host__struct_size' visibility='default' elf-symbol-id='field_tenon_host__struct_size'/>
+    <var-decl name='field_tenon_host__register_allocator' type-id='2ad09c87' mangled-name='field_tenon_host__register_allocator' visibility='default' elf-symbol-id='field_tenon_host__register_allocator'/>
+    <var-decl name='field_tenon_host__register_backend' type-id='5ce2c61f' mangled-name='field_tenon_host__register_backend' visibility='default' elf-symbol-id='field_tenon_host__register_backend'/>
+    <var-decl name='field_tenon_host__fail' type-id='190daf3f' mangled-name='field_tenon_host__fail' visibility='default' elf-symbol-id='field_tenon_host__fail'/>
+    <var-decl name='field_tenon_host__register_op' type-id='328999f1' mangled-name='field_tenon_host__register_op' visibility='default' elf-symbol-id='field_tenon_host__register_op'/>
+    <var-decl name='field_tenon_host__register_device' type-id='4bf97f87' mangled-name='field_tenon_host__register_device' visibility='default' elf-symbol-id='field_tenon_host__register_device'/>
+    <var-decl name='field_tenon_host__last_error' type-id='e5f872ed' mangled-name='field_tenon_host__last_error' visibility='default' elf-symbol-id='field_tenon_host__last_error'/>
+    <var-decl name='field_tenon_host__log' type-id='12db5512' mangled-name='field_tenon_host__log' visibility='default' elf-symbol-id='field_tenon_host__log'/>
+    <var-decl name='field_tenon_host__option' type-id='2f865f72' mangled-name='field_tenon_host__option' visibility='default' elf-symbol-id='field_tenon_host__option'/>
+    <var-decl name='field_tenon_host__reject_option' type-id='1753e85a' mangled-name='field_tenon_host__reject_option' visibility='default' elf-symbol-id='field_tenon_host__reject_option'/>
+    <var-decl name='field_tenon_host__parallel_for' type-id='35372357' mangled-name='field_tenon_host__parallel_for' visibility='default' elf-symbol-id='field_tenon_host__parallel_for'/>
+    <var-decl name='field_tenon_host__rest_pool' type-id='953b12f8' mangled-name='field_tenon_host__rest_pool' visibility='default' elf-symbol-id='field_tenon_host__rest_pool'/>
+    <var-decl name='field_tenon_host__acquire_scratch' type-id='7fe259ce' mangled-name='field_tenon_host__acquire_scratch' visibility='default' elf-symbol-id='field_tenon_host__acquire_scratch'/>
+    <var-decl name='field_tenon_host__release_scratch' type-id='b7f9d8e6' mangled-name='field_tenon_host__release_scratch' visibility='default' elf-symbol-id='field_tenon_host__release_scratch'/>
+    <var-decl name='field_tenon_host__attr_int' type-id='efb513c6' mangled-name='field_tenon_host__attr_int' visibility='default' elf-symbol-id='field_tenon_host__attr_int'/>
+    <var-decl name='field_tenon_host__attr_float' type-id='66c21a83' mangled-name='field_tenon_host__attr_float' visibility='default' elf-symbol-id='field_tenon_host__attr_float'/>
+    <var-decl name='field_tenon_host__attr_ints' type-id='ef6465a8' mangled-name='field_tenon_host__attr_ints' visibility='default' elf-symbol-id='field_tenon_host__attr_ints'/>
+    <var-decl name='field_tenon_host__attr_dtype' type-id='ff25d9d8' mangled-name='field_tenon_host__attr_dtype' visibility='default' elf-symbol-id='field_tenon_host__attr_dtype'/>
+    <var-decl name='field_tenon_host__attr_device' type-id='90639902' mangled-name='field_tenon_host__attr_device' visibility='default' elf-symbol-id='field_tenon_host__attr_device'/>
+    <var-decl name='field_tenon_host__attr_text' type-id='436bbe9d' mangled-name='field_tenon_host__attr_text' visibility='default' elf-symbol-id='field_tenon_host__attr_text'/>
+    <var-decl name='field_tenon_host__find_allocator' type-id='bd895a39' mangled-name='field_tenon_host__find_allocator' visibility='default' elf-symbol-id='field_tenon_host__find_allocator'/>
+    <var-decl name='field_tenon_host__allocate' type-id='925e45c4' mangled-name='field_tenon_host__allocate' visibility='default' elf-symbol-id='field_tenon_host__allocate'/>
+    <var-decl name='field_tenon_host__deallocate' type-id='601764d5' mangled-name='field_tenon_host__deallocate' visibility='default' elf-symbol-id='field_tenon_host__deallocate'/>
+    <var-decl name='field_tenon_host__find_backend' type-id='6bef8fbc' mangled-name='field_tenon_host__find_backend' visibility='default' elf-symbol-id='field_tenon_host__find_backend'/>
+    <var-decl name='field_tenon_host__find_kernel' type-id='8789a028' mangled-name='field_tenon_host__find_kernel' visibility='default' elf-symbol-id='field_tenon_host__find_kernel'/>
+    <var-decl name='field_tenon_host__find_op' type-id='94842d59' mangled-name='field_tenon_host__find_op' visibility='default' elf-symbol-id='field_tenon_host__find_op'/>
+    <var-decl name='field_tenon_host__call' type-id='f8867f6a' mangled-name='field_tenon_host__call' visibility='default' elf-symbol-id='field_tenon_host__call'/>
+    <var-decl name='field_tenon_host__call_into' type-id='ac6a4109' mangled-name='field_tenon_host__call_into' visibility='default' elf-symbol-id='field_tenon_host__call_into'/>
+    <var-decl name='field_tenon_host__wrap' type-id='fddf87f5' mangled-name='field_tenon_host__wrap' visibility='default' elf-symbol-id='field_tenon_host__wrap'/>
+    <var-decl name='field_tenon_host__dltensor' type-id='e77d5d33' mangled-name='field_tenon_host__dltensor' visibility='default' elf-symbol-id='field_tenon_host__dltensor'/>
+    <var-decl name='field_tenon_host__release' type-id='aac2f37e' mangled-name='field_tenon_host__release' visibility='default' elf-symbol-id='field_tenon_host__release'/>
+    <var-decl name='field_tenon_host__attrs_new' type-id='2e8aeaf4' mangled-name='field_tenon_host__attrs_new' visibility='default' elf-symbol-id='field_tenon_host__attrs_new'/>
+    <var-decl name='field_tenon_host__attrs_free' type-id='c0a315cd' mangled-name='field_tenon_host__attrs_free' visibility='default' elf-symbol-id='field_tenon_host__attrs_free'/>
+    <var-decl name='field_tenon_host__attrs_set_int' type-id='a4a6533a' mangled-name='field_tenon_host__attrs_set_int' visibility='default' elf-symbol-id='field_tenon_host__attrs_set_int'/>
+    <var-decl name='field_tenon_host__attrs_set_float' type-id='65c7fb76' mangled-name='field_tenon_host__attrs_set_float' visibility='default' elf-symbol-id='field_tenon_host__attrs_set_float'/>
+    <var-decl name='field_tenon_host__attrs_set_ints' type-id='c13d259d' mangled-name='field_tenon_host__attrs_set_ints' visibility='default' elf-symbol-id='field_tenon_host__attrs_set_ints'/>
+    <var-decl name='field_tenon_host__attrs_set_dtype' type-id='9d824fbf' mangled-name='field_tenon_host__attrs_set_dtype' visibility='default' elf-symbol-id='field_tenon_host__attrs_set_dtype'/>
+    <var-decl name='field_tenon_host__dtype_name' type-id='5c3afa3b' mangled-name='field_tenon_host__dtype_name' visibility='default' elf-symbol-id='field_tenon_host__dtype_name'/>
+    <var-decl name='offsets_tenon_memory_stats' type-id='7725108f' mangled-name='offsets_tenon_memory_stats' visibility='default' elf-symbol-id='offsets_tenon_memory_stats'/>
+    <var-decl name='field_tenon_memory_stats__struct_size' type-id='b59d7dce' mangled-name='field_tenon_memory_stats__struct_size' visibility='default' elf-symbol-id='field_tenon_memory_stats__struct_size'/>
+    <var-decl name='field_tenon_memory_stats__live_bytes' type-id='9c313c2d' mangled-name='field_tenon_memory_stats__live_bytes' visibility='default' elf-symbol-id='field_tenon_memory_stats__live_bytes'/>
+    <var-decl name='field_tenon_memory_stats__peak_bytes' type-id='9c313c2d' mangled-name='field_tenon_memory_stats__peak_bytes' visibility='default' elf-symbol-id='field_tenon_memory_stats__peak_bytes'/>
+    <var-decl name='field_tenon_memory_stats__cached_bytes' type-id='9c313c2d' mangled-name='field_tenon_memory_stats__cached_bytes' visibility='default' elf-symbol-id='field_tenon_memory_stats__cached_bytes'/>
+    <var-decl name='field_tenon_memory_stats__allocations' type-id='9c313c2d' mangled-name='field_tenon_memory_stats__allocations' visibility='default' elf-symbol-id='field_tenon_memory_stats__allocations'/>
+    <var-decl name='field_tenon_memory_stats__frees' type-id='9c313c2d' mangled-name='field_tenon_memory_stats__frees' visibility='default' elf-symbol-id='field_tenon_memory_stats__frees'/>
+    <var-decl name='offsets_tenon_field' type-id='281eca0a' mangled-name='offsets_tenon_field' visibility='default' elf-symbol-id='offsets_tenon_field'/>
+    <var-decl name='field_tenon_field__key' type-id='80f4b756' mangled-name='field_tenon_field__key' visibility='default' elf-symbol-id='field_tenon_field__key'/>
+    <var-decl name='field_tenon_field__value' type-id='80f4b756' mangled-name='field_tenon_field__value' visibility='default' elf-symbol-id='field_tenon_field__value'/>
+    <var-decl name='offsets_tenon_plugin_def' type-id='4180854b' mangled-name='offsets_tenon_plugin_def' visibility='default' elf-symbol-id='offsets_tenon_plugin_def'/>
+    <var-decl name='field_tenon_plugin_def__struct_size' type-id='b59d7dce' mangled-name='field_tenon_plugin_def__struct_size' visibility='default' elf-symbol-id='field_tenon_plugin_def__struct_size'/>
+    <var-decl name='field_tenon_plugin_def__abi_major' type-id='8f92235e' mangled-name='field_tenon_plugin_def__abi_major' visibility='default' elf-symbol-id='field_tenon_plugin_def__abi_major'/>
+    <var-decl name='field_tenon_plugin_def__name' type-id='80f4b756' mangled-name='field_tenon_plugin_def__name' visibility='default' elf-symbol-id='field_tenon_plugin_def__name'/>
+    <var-decl name='field_tenon_plugin_def__version' type-id='80f4b756' mangled-name='field_tenon_plugin_def__version' visibility='default' elf-symbol-id='field_tenon_plugin_def__version'/>
+    <var-decl name='field_tenon_plugin_def__init' type-id='5d4a0433' mangled-name='field_tenon_plugin_def__init' visibility='default' elf-symbol-id='field_tenon_plugin_def__init'/>
+    <var-decl name='constants' type-id='376d4518' mangled-name='constants' visibility='default' elf-symbol-id='constants'/>
+    <function-type size-in-bits='64' id='5006c457'>
+      <parameter type-id='caa40628'/>
+      <return type-id='d2abf35d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='403dbc71'>
+      <return type-id='80f4b756'/>
+    </function-type>
+    <function-type size-in-bits='64' id='8e575ef7'>
+      <parameter type-id='cfd4d3ac'/>
+      <parameter type-id='26a90f95'/>
+      <return type-id='80f4b756'/>
+    </function-type>
+    <function-type size-in-bits='64' id='bc9588ad'>
+      <parameter type-id='cc1ced76'/>
+      <parameter type-id='26a90f95'/>
+      <return type-id='80f4b756'/>
+    </function-type>
+    <function-type size-in-bits='64' id='59d7f118'>
+      <parameter type-id='2c0bf92a'/>
+      <return type-id='80f4b756'/>
+    </function-type>
+    <function-type size-in-bits='64' id='28ed7009'>
+      <parameter type-id='6ae53339'/>
+      <return type-id='80f4b756'/>
+    </function-type>
+    <function-type size-in-bits='64' id='4edf5e8e'>
+      <parameter type-id='0363c566'/>
+      <return type-id='2c0bf92a'/>
+    </function-type>
+    <function-type size-in-bits='64' id='a9782323'>
+      <parameter type-id='0363c566'/>
+      <parameter type-id='1e28a061'/>
+      <return type-id='2c0bf92a'/>
+    </function-type>
+    <function-type size-in-bits='64' id='b61f1d41'>
+      <parameter type-id='0363c566'/>
+      <return type-id='6ae53339'/>
+    </function-type>
+    <function-type size-in-bits='64' id='d665e682'>
+      <parameter type-id='0363c566'/>
+      <parameter type-id='1e28a061'/>
+      <return type-id='6ae53339'/>
+    </function-type>
+    <function-type size-in-bits='64' id='d8aa73b8'>
+      <return type-id='ecb0c57d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='d4d359a1'>
+      <parameter type-id='7cbe922a'/>
+      <return type-id='a29b9249'/>
+    </function-type>
+    <function-type size-in-bits='64' id='9b17106d'>
+      <return type-id='a01cf67a'/>
+    </function-type>
+    <function-type size-in-bits='64' id='276427e1'>
+      <return type-id='3ff5601b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='ebd4d251'>
+      <parameter type-id='21475373'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='dead7149'>
+      <parameter type-id='3cfca5d8'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='c38ee990'>
+      <parameter type-id='2e154b9f'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='bead778c'>
+      <parameter type-id='578c2d72'/>
+      <parameter type-id='3f862c5c'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='e60a2cfc'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='91d2c564'>
+      <parameter type-id='cfd4d3ac'/>
+      <parameter type-id='a0eb0f08'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='0c8e2beb'>
+      <parameter type-id='cc1ced76'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='0d105593'>
+      <parameter type-id='cc1ced76'/>
+      <parameter type-id='cfd4d3ac'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='505bed1a'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='4751abcf'>
+      <parameter type-id='cc1ced76'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='2393cd11'>
+      <parameter type-id='cc1ced76'/>
+      <parameter type-id='63e171df'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='cae7deb7'>
+      <parameter type-id='cc1ced76'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b1ebe579'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='787eb74c'>
+      <parameter type-id='cc1ced76'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='4b598ac6'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='08705355'>
+      <parameter type-id='cc1ced76'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='63e171df'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='4c6c8ebe'>
+      <parameter type-id='d2abf35d'/>
+      <parameter type-id='392cc64a'/>
+      <parameter type-id='92272625'/>
+      <parameter type-id='cc1ced76'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='23164879'>
+      <parameter type-id='d2abf35d'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='392cc64a'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='5113b296'>
+      <parameter type-id='80f4b756'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='71681d8a'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='1978815d'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='c925ae04'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='21475373'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='40eb74e3'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='13956559'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='4c8142c1'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='bc497c6d'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='56d8fb00'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='c68dcda2'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='59cf66e9'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='1ad57aa5'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='5fffd600'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='09de42dc'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='58623b9b'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='e4b45762'>
+      <parameter type-id='2c0bf92a'/>
+      <parameter type-id='cc1ced76'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='63e171df'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='4c3ba7e0'>
+      <parameter type-id='2c0bf92a'/>
+      <parameter type-id='802d2149'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='e626bbdb'>
+      <parameter type-id='5f5fe6b6'/>
+      <parameter type-id='56d8fb00'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='050559d6'>
+      <parameter type-id='12161b7d'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='1978815d'/>
+      <return type-id='3ff5601b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='94bb3650'>
+      <parameter type-id='12161b7d'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='21475373'/>
+      <return type-id='3ff5601b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='912867b9'>
+      <parameter type-id='12161b7d'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='7d3cd834'/>
+      <return type-id='3ff5601b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='b1c94487'>
+      <parameter type-id='12161b7d'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='7408d286'/>
+      <return type-id='3ff5601b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='bd1ca476'>
+      <parameter type-id='12161b7d'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='4aafb922'/>
+      <parameter type-id='b0b66290'/>
+      <return type-id='3ff5601b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='5777e1b4'>
+      <parameter type-id='12161b7d'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='cb785ebf'/>
+      <return type-id='3ff5601b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='34dd6753'>
+      <parameter type-id='8381f719'/>
+      <parameter type-id='59cf66e9'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='b3c3dd6b'>
+      <parameter type-id='b4b56751'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='eb1b8929'>
+      <parameter type-id='b1ebe579'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='50590a48'>
+      <parameter type-id='b1ebe579'/>
+      <parameter type-id='4aafb922'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='01abcd7f'>
+      <parameter type-id='ecb0c57d'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='7e5ae1a0'>
+      <parameter type-id='244b1cd6'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='92272625'/>
+      <parameter type-id='d3dda764'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='bd5a737d'>
+      <parameter type-id='7cbe922a'/>
+      <parameter type-id='c2bb0a03'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='12161b7d'/>
+      <parameter type-id='69b8f162'/>
+      <parameter type-id='3ff5601b'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='eec829b0'>
+      <parameter type-id='7cbe922a'/>
+      <parameter type-id='c2bb0a03'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='12161b7d'/>
+      <parameter type-id='5b6c311f'/>
+      <parameter type-id='3ff5601b'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='183bdde5'>
+      <parameter type-id='fae30fb6'/>
+      <parameter type-id='5fffd600'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='f4ced4d8'>
+      <parameter type-id='cd074e20'/>
+      <parameter type-id='2dd8ca6d'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='e1123cc0'>
+      <parameter type-id='ee4bd4a2'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='8e08c9d1'>
+      <parameter type-id='c2bb0a03'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='7171f9ef'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='0fce6c23'>
+      <parameter type-id='c2bb0a03'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='2b8793c4'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='cfd4d3ac'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='0363c566'/>
+      <parameter type-id='63e171df'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='cccb32da'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='cfd4d3ac'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='2d567b30'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='cc1ced76'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='505bed1a'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='691f71e4'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='cc1ced76'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='17850ab8'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='d2abf35d'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='fc793d29'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='a0eb0f08'/>
+      <parameter type-id='7171f9ef'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='12d3b41b'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='a0eb0f08'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='c6215e90'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='7171f9ef'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='ff8f7020'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='8e11dc72'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='f5cfc3c4'/>
+      <parameter type-id='7171f9ef'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='091bb142'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='f5cfc3c4'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='237b50a7'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='7171f9ef'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='812233e9'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='e1e0dda6'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='1f526493'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='7171f9ef'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='3bfaaf4e'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='1f526493'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='314b2405'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='1f526493'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='bbb89b12'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='505bed1a'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='92bad9e2'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='dd01d891'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='7171f9ef'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='21e0a463'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='98a24176'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='7171f9ef'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='7e6a6afe'>
+      <parameter type-id='caa40628'/>
+      <parameter type-id='5b6c311f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='3519fab2'>
+      <parameter type-id='0363c566'/>
+      <parameter type-id='216b6220'/>
+      <parameter type-id='56d8fb00'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='be53999d'>
+      <parameter type-id='0363c566'/>
+      <parameter type-id='1e28a061'/>
+      <parameter type-id='2c0bf92a'/>
+      <parameter type-id='56d8fb00'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='9f95f421'>
+      <parameter type-id='0363c566'/>
+      <parameter type-id='1e28a061'/>
+      <parameter type-id='6ae53339'/>
+      <parameter type-id='59cf66e9'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='b2227197'>
+      <parameter type-id='0363c566'/>
+      <parameter type-id='4aafb922'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='9b634486'>
+      <parameter type-id='1e28a061'/>
+      <return type-id='3ff5601b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='d6f85ba3'>
+      <parameter type-id='1ee1d7fd'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='a8b3c8ae'>
+      <parameter type-id='1e28a061'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='4aafb922'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='bb8a3852'>
+      <parameter type-id='03151b16'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='c04e0cab'>
+      <parameter type-id='88613e78'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='cfd4d3ac'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='958c9bd9'>
+      <parameter type-id='88613e78'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='cc1ced76'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='485f88b0'>
+      <parameter type-id='88613e78'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='ee2f45d4'>
+      <parameter type-id='88613e78'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='a0eb0f08'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='9b52db80'>
+      <parameter type-id='88613e78'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='01d23c91'>
+      <parameter type-id='88613e78'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='505bed1a'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='32906405'>
+      <parameter type-id='36ff8d13'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='4c8fc1d9'>
+      <parameter type-id='7171f9ef'/>
+      <parameter type-id='feb94d47'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='ad09dca6'>
+      <parameter type-id='7171f9ef'/>
+      <parameter type-id='3f862c5c'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='fcb82115'>
+      <parameter type-id='7171f9ef'/>
+      <parameter type-id='cfd4d3ac'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='0363c566'/>
+      <parameter type-id='63e171df'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='9efbfb11'>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='120dbb91'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='cc1ced76'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='63e171df'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='9b3f9d67'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='50e84c7f'/>
+      <parameter type-id='50e84c7f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='6cba17c7'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='ca735dc8'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='12161b7d'/>
+      <parameter type-id='07ffe05f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='df0437ba'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='923125c8'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='768a0f3e'>
+      <parameter type-id='6ae53339'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='cfd4d3ac'/>
+      <parameter type-id='63e171df'/>
+      <return type-id='60449b62'/>
+    </function-type>
+    <function-type size-in-bits='64' id='e19a0558'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='cfd4d3ac'/>
+      <return type-id='60449b62'/>
+    </function-type>
+    <function-type size-in-bits='64' id='dd42ab12'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='3ff5601b'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='17a28b50'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='26a90f95'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='29791aec'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='8eaca964'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='63e171df'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='1c5e74dd'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='4aafb922'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='8c9b94be'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='c7e86c26'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='63e171df'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='19c3df20'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='4aafb922'/>
+      <return type-id='1ee1d7fd'/>
+    </function-type>
+    <function-type size-in-bits='64' id='17b5367c'>
+      <parameter type-id='7171f9ef'/>
+      <return type-id='7171f9ef'/>
+    </function-type>
+    <function-type size-in-bits='64' id='03331b39'>
+      <parameter type-id='caa40628'/>
+      <return type-id='9c313c2d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='2ea97d28'>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='9c313c2d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='ee076206'>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='50ec3d80'>
+      <parameter type-id='3cfca5d7'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='62fccb23'>
+      <parameter type-id='2e154b9e'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='ac128450'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='e68fb017'>
+      <parameter type-id='2c0bf92a'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='a2d7e601'>
+      <parameter type-id='2c0bf92a'/>
+      <parameter type-id='cc1ced76'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='feb4e7d0'>
+      <parameter type-id='45b73832'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='708550fb'>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='4f59d1fa'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='8937e679'>
+      <parameter type-id='88613e78'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='7afa81b9'>
+      <parameter type-id='f6bb9dc8'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='8e27df0e'>
+      <parameter type-id='4a9aaef1'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='cbfdfc30'>
+      <parameter type-id='14c776ab'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='1f9db35c'>
+      <parameter type-id='7171f9ef'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='b54f566e'>
+      <parameter type-id='7171f9ef'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='c5c76c9c'>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='39ec05a6'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='26a90f95'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='ddfc7f06'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='cc1ced76'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='7cca9422'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='b106175d'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='f74aa8bd'/>
+      <parameter type-id='3ff5601b'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='8570a21a'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='3ff5601b'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='6b03b0fd'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='2df1174c'>
+      <parameter type-id='cc1ced76'/>
+      <return type-id='eaa32e2f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='1fba0dbc'>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='eaa32e2f'/>
+    </function-type>
+  </abi-instr>
+</abi-corpus>
