@@ -8,3 +8,7 @@ tests_plugins_tenon_testdev_la_SOURCES = \
 	tests/plugins/testdev/queue.c \
 	tests/plugins/testdev/testdev.h
 tests_plugins_tenon_testdev_la_LDFLAGS = $(TEST_PLUGIN_LDFLAGS)
+
+check_LTLIBRARIES += tests/plugins/tenon-scripted.la
+tests_plugins_tenon_scripted_la_SOURCES = tests/plugins/scripted.c tests/plugins/scripted.h
+tests_plugins_tenon_scripted_la_LDFLAGS = $(TEST_PLUGIN_LDFLAGS)

@@ -1,0 +1,106 @@
+/* What happens once in a process: start-up, loading, registering, and starting threads. */
+#include "faults.h"
+
+static const char *extra_path;
+static spy_allocator allocator;
+static spy_backend backend = {.op = "acme.op"};
+
+static tenon_status register_op(const tenon_host *host, const char *name) {
+    const tenon_attr_def attr = {"scale", TENON_ATTR_FLOAT, 0, "by how much"};
+    const tenon_op_def def = {sizeof def, name, "an op", 1, 1, 1, 1, &attr, NULL, NULL};
+    return host->register_op(&def, NULL);
+}
+
+/* Like many a real plugin, it looks at no status but the last. */
+static tenon_status careless_init(const tenon_host *host) {
+    tenon_allocator_def allocator_def = spy_allocator_def(&allocator, "extra", 0);
+    tenon_backend_def backend_def = spy_backend_def(&backend, "extra", 1);
+    tenon_option_def option = {sizeof option, "KNOB", TENON_OPTION_TEXT, "low", NULL, "a knob"};
+    tenon_option_value value;
+    host->option(&option, &value);
+    host->register_allocator(&allocator_def, NULL);
+    register_op(host, "acme.op");
+    return host->register_backend(&backend_def, NULL);
+}
+
+void prepare_plugins(void) {
+    static const tenon_plugin_def extra = PLUGIN("extra", careless_init);
+    extra_path = write_plugin("extra.so", &extra);
+    write_file("tenon-broken.so", "text", 4);
+    setenv("TENON_PLUGIN_PATH", text_of("%s:%s", scratch_folder(), TESTDEV_PATH), 1);
+    setenv("TENON_BACKEND", "cpu,testdev", 1);
+    setenv("TENON_ALLOCATOR", "system", 1);
+    setenv("TENON_EXTRA_KNOB", "high", 1);
+    setenv("TENON_TESTDEV_DELAY", "1000", 1);
+    setenv("TENON_THREADS", "3", 1);
+}
+
+static tenon_status start_up(int variant) {
+    (void)variant;
+    DLDevice device;
+    const tenon_allocator *found = NULL;
+    STEP(tenon_init());
+    STEP(tenon_default_device(&device));
+    STEP(tenon_load_plugin(extra_path));
+    STEP_TO(found, NULL, tenon_find_allocator, "extra");
+    return tenon_init();
+}
+
+static int framework_allocate(DLTensor *prototype, DLManagedTensorVersioned **out, void *error_ctx,
+                              void (*set_error)(void *, const char *, const char *)) {
+    (void)prototype, (void)out;
+    set_error(error_ctx, "MemoryError", "never used");
+    return -1;
+}
+
+/* A name can be registered only once, so the second run goes on from where the first stopped. */
+static tenon_status registering(int variant) {
+    (void)variant;
+    static int done;
+    const tenon_allocator *made = NULL;
+    const tenon_backend *other = NULL;
+    tenon_allocator_def allocator_def = spy_allocator_def(&allocator, "own", 0);
+    tenon_backend_def backend_def = spy_backend_def(&backend, "own", 1);
+    if (done == 0) {
+        STEP_TO(made, NULL, tenon_register_allocator, &allocator_def);
+        done++;
+    }
+    if (done == 1) {
+        STEP_TO(other, NULL, tenon_register_backend, &backend_def);
+        done++;
+    }
+    if (done == 2) {
+        STEP(register_op(tenon_host_services(), "own.op"));
+        done++;
+    }
+    STEP_TO(made, NULL, tenon_allocator_from_dlpack, kDLCPU, framework_allocate);
+    return TENON_OK;
+}
+
+/* Starts the pool's workers, the device's queue and the thread that releases holds. */
+static tenon_status starting_threads(int variant) {
+    (void)variant;
+    enum { COUNT = 1 << 19 };
+    static float value = 2;
+    DLTensor view = {&value, CPU, 0, F32, NULL, NULL, 0};
+    tenon_tensor *x, *y;
+    TENSOR_STEP(x, tenon_wrap, &view, 0, BORROW);
+    TENSOR_STEP(y, tenon_fill, x, CPU, SHAPE(COUNT));
+    STEP(tenon_mul_into(y, y, y));
+    EXPECT(value_at(y, 0) == 4 && value_at(y, COUNT - 1) == 4);
+    static atomic_int releases;
+    releases = 0;
+    tenon_status status =
+        tenon_from_host(&view, counted_hold(&releases), TENON_COPY_ASYNC, TESTDEV(0), &y);
+    tenon_release(y);
+    AWAIT(releases == 1);
+    STEP(status);
+    return tenon_synchronize(TESTDEV(0));
+}
+
+const scenario lasting_scenarios[] = {
+    {"start_up", start_up, 1},
+    {"registering", registering, 1},
+    {"starting_threads", starting_threads, 1},
+};
+const int lasting_scenario_count = COUNT_OF(lasting_scenarios);

@@ -1,0 +1,186 @@
+/* Everything at once, on threads that come and go. STRESS_SECONDS makes it run for longer. */
+#include "core/harness/doubles.h"
+
+#include <time.h>
+#include <unistd.h>
+
+enum { WORKERS = 4, SHELF_PLACES = 16, PLUGINS = 24, DEFAULT_ROUNDS = 2500, LARGE = 1 << 18 };
+
+static const tenon_allocator *allocators[5];
+static const tenon_backend *backends[3];
+static const char *plugin_paths[PLUGINS];
+static tenon_op *expression;
+static _Atomic(tenon_tensor *) shelf[SHELF_PLACES];
+static atomic_int holds_given, holds_released, plugins_started;
+static _Atomic int64_t operations;
+static time_t deadline;
+
+static int32_t below(uint64_t *seed, int32_t limit) {
+    return (int32_t)(next_random(seed) % (uint64_t)limit);
+}
+
+static void set_slots(uint64_t *seed) {
+    const tenon_allocator *allocator = NULL;
+    const tenon_backend *backend = NULL;
+    int32_t threads = 0;
+    ASSERT_OK(tenon_set_allocator(kDLCPU, below(seed, 2), allocators[below(seed, 5)], &allocator));
+    ASSERT_OK(tenon_set_backend(kDLCPU, below(seed, 2), backends[below(seed, 3)], &backend));
+    ASSERT_OK(tenon_set_threads(below(seed, 2), below(seed, 5), &threads));
+    EXPECT(allocator && backend && threads > 0);
+}
+
+/* Puts a tensor of sevens on the shelf, and releases the one that some thread left there. */
+static void shelve(uint64_t *seed, tenon_tensor *tensor) {
+    tenon_tensor *older = atomic_exchange(&shelf[below(seed, SHELF_PLACES)], tensor);
+    if (older && tenon_dltensor(older)->device.device_type == kDLCPU) {
+        EXPECT(value_at(older, 0) == 7 && value_at(older, element_count(older) - 1) == 7);
+    }
+    tenon_release(older);
+}
+
+static tenon_tensor *filled(DLDevice device, double value, int64_t count) {
+    tenon_tensor *scalar = MAKE(tenon_scalar, F32, value);
+    tenon_tensor *tensor = MAKE(tenon_fill, scalar, device, SHAPE(count));
+    tenon_release(scalar);
+    return tensor;
+}
+
+static void compute(uint64_t *seed) {
+    int64_t count = below(seed, 30) ? 1 + below(seed, 300) : LARGE;
+    tenon_tensor *a = filled(CPU, 2, count), *b = filled(CPU, 5, 1), *result = NULL;
+    ASSERT_OK(below(seed, 2) ? tenon_add(a, b, &result)
+                             : tenon_call(expression, TENSORS(a, b), NULL, &result, 1));
+    shelve(seed, MAKE(tenon_slice, result, 0, INT64_MAX, INT64_MIN, -1));
+    tenon_release(a), tenon_release(b), tenon_release(result);
+}
+
+static void exchange(uint64_t *seed) {
+    DLManagedTensorVersioned *exported = NULL;
+    tenon_tensor *tensor = filled(CPU, 7, 10);
+    ASSERT_OK(tenon_to_dlpack(tensor, &exported));
+    shelve(seed, MAKE(tenon_from_dlpack, exported));
+    tenon_release(tensor);
+}
+
+static void use_device(uint64_t *seed) {
+    static float values[] = {3, 4};
+    DLTensor view = {values, CPU, 1, F32, (int64_t[]){2}, NULL, 0};
+    DLDevice device = TESTDEV(below(seed, 2));
+    holds_given++;
+    tenon_tensor *x =
+        MAKE(tenon_from_host, &view, counted_hold(&holds_released), below(seed, 3), device);
+    ASSERT_OK(tenon_mul_into(x, x, x));
+    if (below(seed, 4) == 0) {
+        tenon_tensor *back = MAKE(tenon_copy_to, x, CPU);
+        EXPECT_VALUES(back, 9, 16);
+        tenon_release(back);
+    } else if (below(seed, 4) == 0) {
+        ASSERT_OK(tenon_synchronize(device));
+    }
+    shelve(seed, x);
+}
+
+static void count_record(void *count, const tenon_field *fields, int32_t field_count) {
+    *(int *)count += field_count > 0 && fields[0].value != NULL;
+}
+
+static void look_around(uint64_t *seed) {
+    const char *topics[] = {"plugins", "backends", "slots", "options"};
+    int records = 0;
+    ASSERT_OK(tenon_inspect(topics[below(seed, 4)], count_record, &records));
+    EXPECT(records > 0 && stats_of(allocators[1 + below(seed, 4)]).live_bytes < INT32_MAX);
+    REFUSED(TENON_NOT_FOUND, "absent", tenon_find_backend, "absent");
+    if (below(seed, 8) == 0) {
+        tenon_trim(NULL);
+    }
+}
+
+static void load_plugin(uint64_t *seed) {
+    ASSERT_OK(tenon_load_plugin(plugin_paths[below(seed, PLUGINS)]));
+}
+
+static void *live_briefly(void *seed) {
+    set_slots(seed);
+    compute(seed);
+    return NULL;
+}
+
+static void spawn(uint64_t *seed) {
+    on_thread(live_briefly, seed);
+}
+
+/* The device's queue does not survive a fork, so the child leaves the shelf alone. */
+static int live_in_child(void *seed) {
+    alarm(60);
+    set_slots(seed);
+    tenon_tensor *x = filled(CPU, 3, LARGE);
+    ASSERT_OK(tenon_mul_into(x, x, x));
+    bool is_right = value_at(x, LARGE - 1) == 9;
+    tenon_release(x);
+    look_around(seed);
+    return !is_right;
+}
+
+static void fork_sometimes(uint64_t *seed) {
+    /* Sanitizers and emulators keep locks of their own that a fork may leave held. */
+    if (below(seed, 16) == 0 && !is_instrumented()) {
+        EXPECT_EQ(in_child(live_in_child, seed), 0);
+    }
+}
+
+static void *work(void *number) {
+    void (*const actions[])(uint64_t *) = {set_slots, set_slots,   compute,     compute,
+                                           compute,   exchange,    use_device,  use_device,
+                                           spawn,     load_plugin, look_around, fork_sometimes};
+    uint64_t seed = (uint64_t)(intptr_t)number;
+    int64_t round = 0, least = is_instrumented() ? DEFAULT_ROUNDS / 5 : DEFAULT_ROUNDS;
+    for (; round < least || time(NULL) < deadline; round++) {
+        actions[below(&seed, COUNT_OF(actions))](&seed);
+    }
+    operations += round;
+    return NULL;
+}
+
+static tenon_status register_decliner(const tenon_host *host) {
+    static spy_backend spies[PLUGINS];
+    char name[32];
+    int number = plugins_started++;
+    EXPECT(number < PLUGINS);
+    spies[number].op = "add";
+    spies[number].answer = TENON_UNSUPPORTED;
+    snprintf(name, sizeof name, "decliner%d", number);
+    tenon_backend_def def = spy_backend_def(&spies[number], name, 90 + number);
+    return host->register_backend(&def, NULL);
+}
+
+TEST(sets_loads_ops_releases_threads_and_forks_mix) {
+    static tenon_plugin_def plugins[PLUGINS];
+    for (int i = 0; i < PLUGINS; i++) {
+        plugins[i] = (tenon_plugin_def)PLUGIN(text_of("plugin%d", i), register_decliner);
+        plugin_paths[i] = write_plugin(text_of("%d.so", i), &plugins[i]);
+    }
+    const testdev_control *device = load_testdev();
+    allocators[1] = allocator_named("cpu");
+    allocators[2] = allocator_named("system");
+    allocators[3] = allocator_named("guard");
+    allocators[4] = add_allocator(NULL, 0)->handle;
+    backends[1] = backend_named("cpu");
+    backends[2] = add_backend(NULL, 0, "no.op")->handle;
+    ASSERT_OK(tenon_compile("a * b - a - 1", (const char *[]){"a", "b"}, 2, &expression));
+    const char *seconds = getenv("STRESS_SECONDS");
+    deadline = time(NULL) + (seconds ? strtol(seconds, NULL, 10) : 0);
+
+    on_threads(WORKERS, work);
+
+    for (int i = 0; i < SHELF_PLACES; i++) {
+        tenon_release(atomic_exchange(&shelf[i], NULL));
+    }
+    tenon_op_free(expression);
+    expect_testdev_empty(device);
+    EXPECT_EQ(holds_released, holds_given);
+    for (int i = 1; i < COUNT_OF(allocators); i++) {
+        tenon_memory_stats stats = stats_of(allocators[i]);
+        EXPECT(stats.live_bytes == 0 && stats.allocations == stats.frees && stats.frees > 0);
+    }
+    printf("stress operations: %lld\n", (long long)operations);
+}

@@ -1,0 +1,24 @@
+/* A plugin with no table of its own: it asks the test program that loaded it. */
+#include "scripted.h"
+
+#include <dlfcn.h>
+
+static const char *own_path(void) {
+    static const char anchor;
+    Dl_info place;
+    return dladdr(&anchor, &place) ? place.dli_fname : "";
+}
+
+__attribute__((constructor)) static void construct(void) {
+    __typeof__(scripted_constructor) *hook = NULL;
+    *(void **)&hook = dlsym(RTLD_DEFAULT, "scripted_constructor");
+    if (hook) {
+        hook(own_path());
+    }
+}
+
+const tenon_plugin_def *tenon_plugin(void) {
+    __typeof__(scripted_table) *hook = NULL;
+    *(void **)&hook = dlsym(RTLD_DEFAULT, "scripted_table");
+    return hook ? hook(own_path()) : NULL;
+}
