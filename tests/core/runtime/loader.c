@@ -229,7 +229,7 @@ static tenon_status register_one_of_each(const tenon_host *host) {
     ASSERT_OK(host->register_op(&op, NULL));
     ASSERT_OK(host->register_device(&device));
     ASSERT_OK(host->option(&option, &value));
-    return outcome == TENON_OK ? TENON_OK : host->fail(outcome, "gave up half way");
+    return outcome == TENON_OK ? TENON_OK : tenon_fail(outcome, "gave up half way");
 }
 
 static int parts_registered(void) {

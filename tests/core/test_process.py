@@ -1,0 +1,98 @@
+"""What takes a process of its own: where the library is, how it is opened, and on which CPU."""
+
+import os
+import platform
+import pwd
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).resolve().parent
+
+
+@pytest.fixture(scope="module")
+def late_host(tmp_path_factory, source, run):
+    """A program that opens the library it is given, adds two vectors and says with what."""
+    program = tmp_path_factory.mktemp("late") / "late_host"
+    includes = [f"-I{source / 'include'}", f"-I{source / '.cache/dlpack/include'}"]
+    run("cc", "-D_GNU_SOURCE", *includes, HERE / "late_host.c", "-o", program)
+    return program
+
+
+def copy_installation(prefix, folder):
+    shutil.copytree(prefix / "lib", folder / "lib", symlinks=True)
+    return folder / "lib" / "libtenon.so"
+
+
+def test_a_moved_tree_opened_with_rtld_local_finds_its_own_plugins(
+    prefix, late_host, run, tmp_path
+):
+    library = copy_installation(prefix, tmp_path / "moved here")
+    output = run(late_host, library).stdout
+    assert "sum=5" in output
+    assert f"path={library.parent / 'tenon' / 'tenon-cpu.so'}" in output
+
+
+def test_a_relative_path_and_a_link_to_the_library_work_too(prefix, late_host, run, tmp_path):
+    (tmp_path / "link.so").symlink_to(prefix / "lib" / "libtenon.so")
+    assert "sum=5" in run(late_host, "./link.so", cwd=tmp_path).stdout
+
+
+def test_without_its_plugin_the_error_lists_the_folders(prefix, late_host, run, tmp_path):
+    library = copy_installation(prefix, tmp_path)
+    (library.parent / "tenon" / "tenon-cpu.so").unlink()
+    error = run(late_host, library, env={"TENON_PLUGIN_PATH": tmp_path}, status=1).stderr
+    assert f"{tmp_path}," in error
+    assert str(library.parent / "tenon") in error
+
+
+def test_it_loads_into_a_process_whose_static_tls_is_used_up(prefix, late_host, run, tmp_path):
+    hogs = []
+    for size in (1024, 128, 8):
+        text = f"""__thread char space[{size}] __attribute__((tls_model("initial-exec")));
+                   char *use(void) {{ return space; }}"""
+        run("cc", "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / "hog.so", input=text)
+        hogs += [shutil.copy(tmp_path / "hog.so", tmp_path / f"{size}-{i}.so") for i in range(40)]
+    output = run(late_host, prefix / "lib" / "libtenon.so", *hogs).stdout
+    assert f"refused={hogs[-1]}" in output, "the libraries did not use up the static TLS"
+    assert "sum=5" in output
+
+
+@pytest.mark.skipif(not shutil.which("qemu-x86_64"), reason="needs qemu-user")
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="AVX is x86-64's")
+def test_a_cpu_with_no_avx_runs_the_baseline_kernels(prefix, late_host, run):
+    command = ["qemu-x86_64", "-cpu", "qemu64", late_host, prefix / "lib" / "libtenon.so"]
+    output = run(*command).stdout
+    assert "sum=5" in output
+    assert "baseline" in output
+    assert "TENON_CPU_ISA" in run(*command, env={"TENON_CPU_ISA": "avx2"}, status=1).stderr
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file to another user")
+def test_a_set_uid_program_ignores_the_variables(prefix, late_host, run):
+    """The program belongs to `nobody`, so it gives no rights to anyone."""
+    variables = {"TENON_ALLOCATOR": "system", "TENON_LOG": "trace", "TENON_CPU_CACHE": "bad"}
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        if os.statvfs(folder).f_flag & os.ST_NOSUID:
+            pytest.skip("the temporary folder is mounted nosuid")
+        folder.chmod(0o755)
+        library = copy_installation(prefix, folder)
+        program = Path(shutil.copy(late_host, folder))
+        (folder / "tenon-planted.so").write_text("not a plugin")
+        variables["TENON_PLUGIN_PATH"] = name
+        plain = run(program, library, env=variables, status=1)
+        assert "planted" in plain.stdout
+        assert "TENON_CPU_CACHE" in plain.stderr
+
+        os.chown(program, pwd.getpwnam("nobody").pw_uid, -1)
+        program.chmod(0o4755)
+        secure = run(program, library, env=variables, status=None)
+    if "secure=0" in secure.stdout:
+        pytest.skip("this process may not change its user")
+    assert "sum=5" in secure.stdout
+    assert "planted" not in secure.stdout
+    assert "source=environment" not in secure.stdout
+    assert secure.stderr == ""

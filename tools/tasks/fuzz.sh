@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# fuzz [SECONDS [TARGET...]] run each libFuzzer target of tests/fuzz for that long (default: 30)
+seconds=${1:-30}
+[[ $seconds =~ ^[1-9][0-9]*$ ]] || die "usage: tools/dev fuzz [SECONDS [TARGET...]]"
+targets=("${@:2}")
+[[ ${#targets[@]} -gt 0 ]] || mapfile -t targets < <(basename -s .c "${root:?}"/tests/fuzz/*.c)
+
+need_packages "for libFuzzer" clang libclang-rt-dev llvm
+flags=(-O1 -gline-tables-only "-fsanitize=address,undefined" -fno-sanitize-recover=all)
+configure_test_tree fuzz clang "${flags[*]}"
+tree=$root/build/fuzz
+say "building"
+# The search is guided by the core's branches. The kernels are only watched.
+make_tree fuzz libtenon.la CFLAGS="${flags[*]} -fsanitize=fuzzer-no-link"
+make_tree fuzz tenon-cpu.la
+mapfile -t objects < <(find "$tree/core" -path '*/.libs/*.o')
+read -ra launcher <<<"$(fixed_addresses)"
+
+for target in "${targets[@]}"; do
+    [[ -f $root/tests/fuzz/$target.c ]] || die "there is no target tests/fuzz/$target.c"
+    corpus=$root/build/corpus/$target
+    mkdir -p "$corpus"
+    # Each line of a .seeds file is one first input, with printf's escapes.
+    number=0
+    while IFS= read -r line; do
+        printf '%b' "$line" >"$corpus/seed-$((number += 1))"
+    done <"$root/tests/fuzz/$target.seeds"
+    clang -std=c11 -D_GNU_SOURCE "${flags[@]}" -fsanitize=fuzzer -o "$tree/$target" \
+        -I"$root" -I"$root/include" -I"$root/tools/cli" -isystem "${cache:?}/dlpack/include" \
+        "$root/tests/fuzz/$target.c" "$root/tools/cli/npy/header.c" "${objects[@]}"
+    # Input past a limit has to be refused within a second and 64 MiB.
+    TENON_PLUGIN_PATH=$tree/.libs/tenon-cpu.so TENON_ALLOCATOR=system TENON_THREADS=1 \
+        "${launcher[@]}" "$tree/$target" "$corpus" -max_total_time="$seconds" -timeout=1 \
+        -malloc_limit_mb=64 -use_value_profile=1 -artifact_prefix="$corpus-" 2>"$tree/$target.log" || {
+        tail -n 60 "$tree/$target.log" >&2
+        die "$target has a finding; the input is named above"
+    }
+    echo "$target: $(tail -n 1 "$tree/$target.log"), no finding"
+done
