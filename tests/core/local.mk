@@ -14,7 +14,7 @@ tests_core_libharness_la_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_core_libharness_la_CFLAGS = $(TEST_CFLAGS)
 
 CORE_TEST_LDADD = tests/core/libharness.la $(TEST_LDADD)
-CORE_TEST_LDFLAGS = $(TEST_LDFLAGS) -export-dynamic
+CORE_TEST_LINK_FLAGS = $(TEST_LDFLAGS) -export-dynamic
 
 check_PROGRAMS += tests/core/behaviour tests/core/injection tests/core/stress
 TESTS += tests/core/behaviour tests/core/injection tests/core/stress
@@ -44,7 +44,7 @@ tests_core_behaviour_SOURCES = \
 	tests/core/tensors/views.c
 tests_core_behaviour_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_core_behaviour_CFLAGS = $(TEST_CFLAGS)
-tests_core_behaviour_LDFLAGS = $(CORE_TEST_LDFLAGS)
+tests_core_behaviour_LDFLAGS = $(CORE_TEST_LINK_FLAGS)
 tests_core_behaviour_LDADD = $(CORE_TEST_LDADD)
 
 tests_core_injection_SOURCES = \
@@ -54,13 +54,13 @@ tests_core_injection_SOURCES = \
 	tests/core/faults/injection.c
 tests_core_injection_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_core_injection_CFLAGS = $(TEST_CFLAGS)
-tests_core_injection_LDFLAGS = $(CORE_TEST_LDFLAGS)
+tests_core_injection_LDFLAGS = $(CORE_TEST_LINK_FLAGS)
 tests_core_injection_LDADD = $(CORE_TEST_LDADD)
 
 tests_core_stress_SOURCES = tests/core/stress.c
 tests_core_stress_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_core_stress_CFLAGS = $(TEST_CFLAGS)
-tests_core_stress_LDFLAGS = $(CORE_TEST_LDFLAGS)
+tests_core_stress_LDFLAGS = $(CORE_TEST_LINK_FLAGS)
 tests_core_stress_LDADD = $(CORE_TEST_LDADD)
 
 # A locale whose decimal point is a comma. localedef complains of the categories that it lacks.
@@ -68,7 +68,6 @@ check_DATA += tests/core/locales
 tests/core/locales: tests/core/comma.locale
 	$(AM_V_GEN)$(MKDIR_P) $@ && touch $@ && \
 	{ localedef --quiet -c -i $(srcdir)/tests/core/comma.locale $@/comma 2>/dev/null || true; }
-EXTRA_DIST += tests/core/comma.locale
 
 clean-local: clean-core-tests
 .PHONY: clean-core-tests

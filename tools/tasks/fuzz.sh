@@ -23,7 +23,8 @@ for target in "${targets[@]}"; do
     # Each line of a .seeds file is one first input, with printf's escapes.
     number=0
     while IFS= read -r line; do
-        printf '%b' "$line" >"$corpus/seed-$((number += 1))"
+        number=$((number + 1))
+        printf '%b' "$line" >"$corpus/seed-$number"
     done <"$root/tests/fuzz/$target.seeds"
     clang -std=c11 -D_GNU_SOURCE "${flags[@]}" -fsanitize=fuzzer -o "$tree/$target" \
         -I"$root" -I"$root/include" -I"$root/tools/cli" -isystem "${cache:?}/dlpack/include" \

@@ -75,7 +75,7 @@ TEST(reductions_check_their_axes) {
     EXPECT_VALUES(RESULT(tenon_prod, empty, AXES(0), 0), 1, 1);
     REFUSED(TENON_INVALID, "axis 3", tenon_sum, x, AXES(3), 0);
     REFUSED(TENON_INVALID, "axis -4", tenon_mean, x, AXES(-4), 0);
-    REFUSED(TENON_INVALID, "twice", tenon_max, x, AXES(2, -1), 0);
+    REFUSED(TENON_INVALID, "repeated", tenon_max, x, AXES(2, -1), 0);
     REFUSED(TENON_INVALID, "sum", tenon_sum, x, -1, (int32_t[]){0}, 0);
     REFUSED(TENON_INVALID, "sum", tenon_sum, x, 65, (int32_t[65]){0}, 0);
     REFUSED(TENON_INVALID, "max", tenon_max, empty, AXES(0), 0);

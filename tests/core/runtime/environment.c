@@ -40,6 +40,7 @@ static const struct {
     {"TENON_THREADS", "37", "threads=37."},
     {"TENON_THREADS", " \t37 \r\n", "threads=37."},
     {"TENON_THREADS", "1024", "threads=1024."},
+    {"TENON_THREADS", "0", "allocator=cpu "},
     {"TENON_THREADS", "010", "threads=10."},
     {"TENON_THREADS", "", "allocator=cpu backend=mine device=cpu "},
     {"TENON_ALLOCATOR", " \r", "allocator=cpu "},
@@ -50,6 +51,7 @@ static const struct {
     {"TENON_BACKEND", ",other,,", "backend=other "},
     {"TENON_BACKEND", "other,other", "backend=other "},
     {"TENON_BACKEND", "^mine", "backend=cpu "},
+    {"TENON_BACKEND", "^absent", "backend=mine "},
     {"TENON_BACKEND", " ^ Mine ", "backend=cpu "},
     {"TENON_BACKEND", "testdev,other", "backend=other device=testdev:0 "},
     {"TENON_BACKEND", "^mine,testdev", "backend=cpu device=testdev:0 "},
@@ -73,7 +75,6 @@ static const struct {
     const char *advice;
 } bad[] = {
     {"TENON_THREADS", "many", TENON_INVALID, "number"},
-    {"TENON_THREADS", "0", TENON_INVALID, "1024"},
     {"TENON_THREADS", "-2", TENON_INVALID, "1024"},
     {"TENON_THREADS", "1025", TENON_INVALID, "1024"},
     {"TENON_THREADS", "4294967297", TENON_INVALID, "1024"},
@@ -84,7 +85,7 @@ static const struct {
     {"TENON_BACKEND", "otehr", TENON_NOT_FOUND, "did you mean \"other\""},
     {"TENON_BACKEND", "nothing_like_it", TENON_NOT_FOUND, "mine"},
     {"TENON_ALLOCATOR", "sytem", TENON_NOT_FOUND, "did you mean \"system\""},
-    {"TENON_DEVICE", "abacus", TENON_INVALID, "cpu"},
+    {"TENON_DEVICE", "abacus", TENON_NOT_FOUND, "cpu"},
     {"TENON_DEVICE", "testdev:x", TENON_INVALID, ""},
     {"TENON_DEVICE", "testdev:-1", TENON_INVALID, ""},
     {"TENON_TESTDEV_COUNT", "9", TENON_INVALID, "at most 4"},
@@ -114,6 +115,11 @@ TEST_EACH(a_bad_value_is_named_by_every_call_that_needs_a_slot, COUNT_OF(bad)) {
     REFUSED(bad[_i].status, message, tenon_set_backend, kDLCPU, TENON_GLOBAL, NULL);
     EXPECT_TEXT(inspected("options", bad[_i].name, "source"), "environment");
     EXPECT(inspected("slots", "threads", "value") != NULL);
+}
+
+TEST(a_backend_that_is_both_chosen_and_left_out_is_an_error) {
+    set_variable("TENON_BACKEND", "other,^other");
+    ASSERT_FAILS(tenon_init(), TENON_INVALID, "left out");
 }
 
 TEST(two_allocators_for_one_device_type_are_an_error) {

@@ -146,7 +146,9 @@ TEST(device_names_read_back) {
         ASSERT_OK(tenon_parse_device(tenon_device_name((DLDevice){type, 7}, buffer), &parsed));
         EXPECT((int)parsed.device_type == type && parsed.device_id == 7);
     }
-    const char *texts[] = {"", "cdua", "cuda:", "cuda:x", "cuda:-1", "cuda:1:2", "cuda:4294967296"};
+    ASSERT_FAILS(tenon_parse_device("cpy", &parsed), TENON_NOT_FOUND, "did you mean \"cpu\"");
+    ASSERT_FAILS(tenon_parse_device("", &parsed), TENON_NOT_FOUND, "cpu");
+    const char *texts[] = {"cuda:", "cuda:x", "cuda:-1", "cuda:1:2", "cuda:4294967296"};
     for (int i = 0; i < COUNT_OF(texts); i++) {
         ASSERT_FAILS(tenon_parse_device(texts[i], &parsed), TENON_INVALID, texts[i]);
     }

@@ -52,7 +52,7 @@ TEST(a_library_with_no_entry_symbol_is_skipped) {
 TEST_EACH(a_file_that_is_no_library_is_skipped, 3) {
     const char *texts[] = {"", "hello\n", text_of("%01000d", 0)};
     expect_skipped(write_file("tenon-broken.so", texts[_i], strlen(texts[_i])), TENON_INVALID,
-                   "not a shared library");
+                   "not a shared object");
 }
 
 TEST(a_library_for_another_architecture_is_skipped) {

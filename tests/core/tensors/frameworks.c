@@ -108,7 +108,7 @@ TEST(the_same_framework_gives_the_same_handle_which_has_no_bytes) {
     ASSERT_OK(tenon_allocator_from_dlpack(kDLCUDA, framework_allocate, &other));
     EXPECT(other != allocator);
     tenon_trim(allocator);
-    REFUSED(TENON_INVALID, "framework", tenon_allocate, allocator, CPU, 8, 8, NULL);
+    REFUSED(TENON_UNSUPPORTED, "framework", tenon_allocate, allocator, CPU, 8, 8, NULL);
     REFUSED(TENON_INVALID, "itself", tenon_allocator_from_dlpack, kDLCPU, tenon_dlpack_allocate);
     REFUSED(TENON_INVALID, "device", tenon_allocator_from_dlpack, 0, framework_allocate);
 }

@@ -36,7 +36,10 @@ TEST(devices_are_counted_or_say_why_not) {
     int32_t count = -1;
     ASSERT_OK(tenon_device_count(kDLCPU, &count));
     EXPECT_EQ(count, 1);
-    ASSERT_FAILS(tenon_device_count(kDLVulkan, &count), TENON_NOT_FOUND, "vulkan");
+    ASSERT_OK(tenon_device_count(kDLVulkan, &count));
+    EXPECT_EQ(count, 0);
+    ASSERT_FAILS(tenon_device_count((DLDeviceType)900, &count), TENON_INVALID, "900");
+    ASSERT_FAILS(tenon_synchronize((DLDevice){kDLVulkan, 0}), TENON_NOT_FOUND, "vulkan");
     setenv("TENON_TESTDEV_COUNT", "3", 1);
     load_testdev()->fail_call(1, false);
     ASSERT_FAILS(tenon_device_count(kDLExtDev, &count), TENON_DEVICE, "count failed");
@@ -315,13 +318,13 @@ TEST(an_event_orders_two_streams) {
     EXPECT_EQ(device->census().events, 0);
 }
 
-TEST_EACH(where_calls_finish_at_once_streams_and_events_are_trivial, 2) {
+TEST_EACH(where_calls_finish_at_once_there_are_no_streams_and_events_are_reached, 2) {
     setenv("TENON_TESTDEV_QUEUE", "off", 1);
     tenon_tensor *x = on_device(0, VECTOR(F32, 1, 2));
     DLDevice place = _i ? TESTDEV(0) : CPU;
     tenon_event *event = NULL;
     void *stream = &event;
-    ASSERT_OK(tenon_stream_create(place, &stream));
+    ASSERT_FAILS(tenon_stream_create(place, &stream), TENON_UNSUPPORTED, "no streams");
     ASSERT_OK(tenon_event_record(place, stream, &event));
     EXPECT(!stream && is_done(event));
     ASSERT_OK(tenon_event_wait(event));

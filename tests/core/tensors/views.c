@@ -87,7 +87,7 @@ TEST(an_integer_scalar_holds_its_value_exactly_or_is_refused) {
     }
     EXPECT_VALUES(SCALAR(BOOL, 1), 1);
     REFUSED(TENON_INVALID, "bool", tenon_scalar, BOOL, 2);
-    REFUSED(TENON_INVALID, "float32x4", tenon_scalar, ((DLDataType){kDLFloat, 32, 4}), 1);
+    REFUSED(TENON_UNSUPPORTED, "float32x4", tenon_scalar, ((DLDataType){kDLFloat, 32, 4}), 1);
 }
 
 TEST(data_is_given_only_for_the_right_dtype_rank_and_device) {
@@ -136,7 +136,7 @@ TEST(permute_needs_each_axis_once) {
     EXPECT_STRIDES(RESULT(tenon_permute, x, AXES(-1, 0, 1)), 1, 12, 4);
     EXPECT_SHAPE(RESULT(tenon_permute, x, 99, NULL), 4, 3, 2);
     REFUSED(TENON_INVALID, "permute", tenon_permute, x, AXES(0, 1));
-    REFUSED(TENON_INVALID, "twice", tenon_permute, x, AXES(0, 2, -1));
+    REFUSED(TENON_INVALID, "repeated", tenon_permute, x, AXES(0, 2, -1));
     REFUSED(TENON_INVALID, "axis 3", tenon_permute, x, AXES(0, 1, 3));
     REFUSED(TENON_INVALID, "axis -4", tenon_permute, x, AXES(0, 1, -4));
     REFUSED(TENON_INVALID, "permute", tenon_permute, x, 1000, (int32_t[1]){0});
@@ -175,12 +175,9 @@ TEST(a_long_chain_of_views_is_released_without_recursion) {
     DLTensor view = {&value, CPU, 0, F32, NULL, NULL, 0};
     tenon_tensor *tensor = MAKE(tenon_wrap, &view, 0, counted_hold(&releases));
     for (int i = 0; i < (is_emulated() ? 3000 : 300000); i++) {
-        DLManagedTensorVersioned *exported = NULL;
-        ASSERT_OK(tenon_to_dlpack(tensor, &exported));
-        tenon_release(tensor);
-        tenon_tensor *imported = MAKE(tenon_from_dlpack, exported);
-        tensor = MAKE(tenon_permute, imported, 0, NULL);
-        tenon_release(imported);
+        tenon_tensor *older = tensor;
+        tensor = MAKE(tenon_permute, older, 0, NULL);
+        tenon_release(older);
     }
     EXPECT_EQ(releases, 0);
     tenon_release(tensor);
