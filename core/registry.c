@@ -5,7 +5,7 @@
 
 static _Atomic(struct entry *) firsts[ENTRY_KINDS];
 static struct entry *lasts[ENTRY_KINDS];
-static struct entry *unlisted; /* only so that leak checkers can reach them */
+static _Atomic(struct entry *) unlisted; /* of every kind */
 uint64_t registry_generation;
 
 const char *entry_kind_name(enum entry_kind kind) {
@@ -49,6 +49,10 @@ void *entry_new(enum entry_kind kind, size_t size, const char *name, size_t stri
 
 struct entry *registry_first(enum entry_kind kind) {
     return firsts[kind];
+}
+
+struct entry *registry_first_unlisted(void) {
+    return unlisted;
 }
 
 struct entry *registry_find(enum entry_kind kind, struct word name) {

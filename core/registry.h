@@ -56,6 +56,8 @@ tenon_status registry_commit(struct entry *chain);
 void registry_discard(struct entry *chain);
 
 struct entry *registry_first(enum entry_kind kind);
+/* The entries with no name, of all kinds. */
+struct entry *registry_first_unlisted(void);
 struct entry *registry_find(enum entry_kind kind, struct word name);
 /* The entry of that device type that comes next by priority and name after `after`, or first after
  * NULL. Those of priority 0 are left out. */

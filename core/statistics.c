@@ -104,14 +104,21 @@ static void trim(const tenon_allocator *allocator) {
     }
 }
 
+static void trim_each(const struct entry *entry) {
+    for (; entry; entry = entry->next) {
+        if (entry->kind == ALLOCATORS) {
+            trim((const tenon_allocator *)entry);
+        }
+    }
+}
+
 void tenon_trim(const tenon_allocator *allocator) {
     if (allocator) {
         trim(allocator);
         return;
     }
-    for (const struct entry *entry = registry_first(ALLOCATORS); entry; entry = entry->next) {
-        trim((const tenon_allocator *)entry);
-    }
+    trim_each(registry_first(ALLOCATORS));
+    trim_each(registry_first_unlisted());
     struct thread *thread = thread_if_any();
     if (thread) {
         scratch_drop(thread);
