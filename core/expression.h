@@ -22,6 +22,7 @@ struct term {
     DLDataType dtype; /* a cast's target; for a number, its dtype where nothing else gives one */
     bool is_slash;    /* written `/`, which unlike div() is not for integers */
     bool is_flexible; /* made of numbers alone, so that it takes the dtype of what it meets */
+    int16_t height;   /* of a flexible term, which is built by recursion */
 };
 
 struct graph {

@@ -137,7 +137,12 @@ static tenon_status add_op(struct parser *parser, struct term term, int32_t *out
     term.operand_count = term.op->info.min_inputs;
     term.is_flexible = term.op->id != OP_cast && term.op->result != RESULT_TRUTH;
     for (int32_t i = leading_input(term.op->id); i < term.operand_count; i++) {
-        term.is_flexible = term.is_flexible && parser->graph->terms[term.operands[i]].is_flexible;
+        const struct term *operand = &parser->graph->terms[term.operands[i]];
+        term.is_flexible = term.is_flexible && operand->is_flexible;
+        term.height = (int16_t)(operand->height < term.height ? term.height : operand->height + 1);
+    }
+    if (term.is_flexible && term.height > MAX_DEPTH) {
+        return FAIL_AT(term.column, "ops on numbers alone past the limit of depth %d", MAX_DEPTH);
     }
     return add_term(parser, term, out);
 }

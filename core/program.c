@@ -161,6 +161,10 @@ static DLDataType kernel_dtype(const struct builder *builder) {
 static tenon_status build(struct builder *builder, struct program **out) {
     const struct graph *graph = builder->graph;
     int32_t root;
+    /* Operands come before their users, so in this order a long sum does not recurse. */
+    for (int32_t i = 0; i < graph->term_count; i++) {
+        TRY(graph->terms[i].is_flexible ? TENON_OK : emit(builder, i, NULL, &root));
+    }
     TRY(emit(builder, graph->root, NULL, &root));
     if (!builder->ops[root]) { /* a bare name: the last node has to write the result */
         const tenon_op *cast = &builtin_ops[OP_cast];
