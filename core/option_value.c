@@ -61,14 +61,15 @@ static bool parse_bytes(struct word typed, int64_t *number) {
             take(&typed, typed.start[0]);
         }
     }
-    /* Three spellings of each power of 1024. */
-    static const char units[] = "b,byte,bytes, k,kb,kib, m,mb,mib, g,gb,gib, t,tb,tib";
+    /* Four spellings of each power of 1024. */
+    static const char units[] =
+        "b,b,byte,bytes, k,kb,ki,kib, m,mb,mi,mib, g,gb,gi,gib, t,tb,ti,tib";
     int64_t position = 0;
     typed = word_trim(typed);
     if (typed.length && !find_choice(units, typed, &position)) {
         return false;
     }
-    int64_t unit = INT64_C(1) << (position / 3 * 10);
+    int64_t unit = INT64_C(1) << (position / 4 * 10);
     if (__builtin_mul_overflow(whole, unit, &whole) ||
         __builtin_add_overflow(whole, (int64_t)(fraction * (double)unit), &whole)) {
         return false;
