@@ -33,9 +33,10 @@ void prepare_plugins(void);
 /* A step that makes something: after a failure that must be NULL. `drop` frees it after the run. */
 #define STEP_TO(out, drop, function, ...)                                                          \
     do {                                                                                           \
-        (out) = (void *)&(out);                                                                    \
-        tenon_status made_status = function(__VA_ARGS__, &(out));                                  \
-        STEP(note_output(made_status, (void *)(out), drop));                                       \
+        __typeof__(out) step_output = (void *)&step_output;                                        \
+        tenon_status made_status = function(__VA_ARGS__, &step_output);                            \
+        STEP(note_output(made_status, (void *)step_output, drop));                                 \
+        (out) = step_output;                                                                       \
     } while (0)
 #define TENSOR_STEP(out, ...) STEP_TO(out, drop_tensor, __VA_ARGS__)
 

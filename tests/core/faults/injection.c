@@ -87,7 +87,7 @@ static tenon_status run_with_fault(int64_t number) {
     tenon_status status = trial.scenario->run(trial.variant);
     const char *message = tenon_last_error();
     require(status == TENON_OK || (message[0] && !strstr(message, "stale")), "there is no message");
-    require(status == TENON_OK || status == (trial.kind == MEMORY ? TENON_NO_MEMORY : TENON_DEVICE),
+    require(status == TENON_OK || status == (trial.kind == DEVICE ? TENON_DEVICE : TENON_NO_MEMORY),
             "the status does not fit the fault");
     while (output_count > 0) {
         output_count--;

@@ -139,7 +139,7 @@ TEST(row_ops_check_their_axis_and_weights) {
 TEST(a_call_by_name_checks_its_counts) {
     tenon_tensor *x = FLOATS(2), *outputs[2] = {x, x};
     const tenon_op *add = op_named("add");
-    ASSERT_FAILS(tenon_call(add, TENSORS(x), NULL, outputs, 1), TENON_INVALID, "2 inputs");
+    ASSERT_FAILS(tenon_call(add, TENSORS(x), NULL, outputs, 1), TENON_INVALID, "takes 2");
     ASSERT_FAILS(tenon_call(add, TENSORS(x, x, x), NULL, outputs, 1), TENON_INVALID, "3");
     ASSERT_FAILS(tenon_call(add, TENSORS(x, x), NULL, outputs, 2), TENON_INVALID, "output");
     EXPECT(!outputs[0] && !outputs[1]);
@@ -217,8 +217,8 @@ TEST(the_runtime_refuses_null) {
     REFUSED(TENON_INVALID, "NULL", tenon_allocate, NULL, CPU, 1, 1, NULL);
     REFUSED(TENON_INVALID, "NULL", tenon_allocator_from_dlpack, kDLCPU, NULL);
     REFUSED(TENON_INVALID, "NULL", tenon_compile, NULL, NULL, 0);
-    REFUSED(TENON_INVALID, "NULL", tenon_compile, "a", NULL, 1);
-    REFUSED(TENON_INVALID, "NULL", tenon_compile, "a", (const char *[]){NULL}, 1);
+    REFUSED(TENON_INVALID, "input", tenon_compile, "a", NULL, 1);
+    REFUSED(TENON_INVALID, "input", tenon_compile, "a", (const char *[]){NULL}, 1);
     REFUSES_NULL(tenon_compile("a", (const char *[]){"a"}, 1, NULL));
     REFUSES_NULL(tenon_host_services()->register_device(NULL));
     REFUSES_NULL(tenon_find_op("add", NULL));

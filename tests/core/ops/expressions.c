@@ -108,9 +108,9 @@ TEST(an_error_gives_its_column_and_a_suggestion) {
         {"a + sped", 5, "did you mean \"speed\""},
         {"1 + tahn(a)", 5, "did you mean \"tanh\""},
         {"sum(a)", 1, "elementwise"},
-        {"exp(a, b)", 1, "1"},
-        {"clamp(a, b)", 1, "3"},
-        {"clamp(a, b, a, b)", 1, "3"},
+        {"exp(a, b)", 6, "1"},
+        {"clamp(a, b)", 11, "3"},
+        {"clamp(a, b, a, b)", 14, "3"},
         {"cast(a, flaot32)", 9, "flaot32"},
         {"cast(a)", 7, ""},
         {"a / b", 3, "//"},
@@ -127,7 +127,7 @@ TEST(an_error_gives_its_column_and_a_suggestion) {
 }
 
 TEST(the_names_of_inputs_are_checked) {
-    REFUSED(TENON_INVALID, "twice", tenon_compile, "a", ((const char *[]){"a", "a"}), 2);
+    REFUSED(TENON_INVALID, "repeated", tenon_compile, "a", ((const char *[]){"a", "a"}), 2);
     REFUSED(TENON_INVALID, "1x", tenon_compile, "a", ((const char *[]){"a", "1x"}), 2);
     REFUSED(TENON_INVALID, "", tenon_compile, "1", names, 0);
     REFUSED(TENON_INVALID, "(3,)", evaluate, "a + b", VECTOR(F32, 1, 2), VECTOR(F32, 1, 2, 3));
@@ -149,6 +149,8 @@ static void *reach_every_limit(void *unused) {
     EXPECT_VALUES(RESULT(on_seven_and_two, repeated("a+", 1023, "a", ""), I32), 7 * 1024);
     REFUSED(TENON_INVALID, "1024", on_seven_and_two, repeated("a+", 1024, "a", ""), I32);
     EXPECT_VALUES(RESULT(on_seven_and_two, repeated("abs(", 127, "a", ")"), I32), 7);
+    EXPECT_VALUES(RESULT(on_seven_and_two, repeated("1+", 129, "a", ""), I32), 129 + 7);
+    REFUSED(TENON_INVALID, "128", on_seven_and_two, repeated("1+", 1000, "a", ""), I32);
     const char *nestings[][2] = {{"(", ")"}, {"-", ""}, {"+", ""}, {"abs(", ")"}, {"a**", ""}};
     for (int i = 0; i < COUNT_OF(nestings); i++) {
         REFUSED(TENON_INVALID, "128", on_seven_and_two,

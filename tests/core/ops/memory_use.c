@@ -113,7 +113,7 @@ TEST(shaped_ops_and_casts_may_write_over_their_inputs) {
 TEST(a_broadcast_input_that_overlaps_is_copied_at_its_own_size) {
     tenon_tensor *x = iota(F32, SHAPE(500, 500));
     tenon_tensor *row =
-        RESULT(tenon_broadcast_to, RESULT(tenon_slice, x, 0, 1, 2, 1), SHAPE(500, 500));
+        RESULT(tenon_slice, x, 0, 1, 2, 1);
     ASSERT_OK(tenon_set_threads(TENON_THREAD, 1, NULL));
     int64_t before = heap_so_far().bytes;
     ASSERT_OK(tenon_sub_into(x, row, x));

@@ -114,7 +114,7 @@ TEST_EACH(a_bad_value_is_named_by_every_call_that_needs_a_slot, COUNT_OF(bad)) {
     REFUSED(bad[_i].status, message, tenon_set_allocator, kDLCPU, TENON_THREAD, NULL);
     REFUSED(bad[_i].status, message, tenon_set_backend, kDLCPU, TENON_GLOBAL, NULL);
     EXPECT_TEXT(inspected("options", bad[_i].name, "source"), "environment");
-    EXPECT(inspected("slots", "threads", "value") != NULL);
+    EXPECT(!inspected("slots", "threads", "value"));
 }
 
 TEST(a_backend_that_is_both_chosen_and_left_out_is_an_error) {

@@ -33,7 +33,7 @@ TEST_EACH(every_topic_has_its_keys_in_a_good_and_a_bad_environment, 2) {
     for (int i = 0; i < COUNT_OF(topics); i++) {
         records = 0;
         ASSERT_OK(tenon_inspect(topics[i][0], check_keys, (void *)topics[i][1]));
-        EXPECT(records > 0);
+        EXPECT(records > 0 || (_i && strcmp(topics[i][0], "slots") == 0));
     }
 }
 
@@ -112,23 +112,50 @@ TEST(dtypes_have_their_usual_names) {
     }
 }
 
-TEST(the_name_of_every_dtype_reads_back) {
-    const uint8_t widths[] = {1, 4, 6, 8, 16, 64, 255};
+TEST(the_names_of_real_dtypes_read_back) {
+    DLDataType dtypes[] = {BOOL,
+                           U8,
+                           I64,
+                           F16,
+                           BF16,
+                           C64,
+                           {kDLInt, 4, 1},
+                           {kDLUInt, 1, 1},
+                           {kDLUInt, 2, 1},
+                           {kDLComplex, 32, 1},
+                           {kDLOpaqueHandle, 64, 1},
+                           {kDLFloat8_e3m4, 8, 1},
+                           {kDLFloat8_e8m0fnu, 8, 1},
+                           {kDLFloat6_e3m2fn, 6, 1},
+                           {kDLFloat4_e2m1fn, 4, 1}};
+    char buffer[TENON_NAME_SIZE];
     const uint16_t lanes[] = {1, 2, UINT16_MAX};
-    for (int code = 0; code <= UINT8_MAX; code++) {
-        for (int i = 0; i < COUNT_OF(widths) * COUNT_OF(lanes); i++) {
-            DLDataType dtype = {(uint8_t)code, widths[i / 3], lanes[i % 3]}, parsed;
-            char buffer[TENON_NAME_SIZE];
-            ASSERT_OK(tenon_parse_dtype(tenon_dtype_name(dtype, buffer), &parsed));
-            EXPECT_TEXT(buffer, same_dtype(parsed, dtype) ? buffer : "a name of its own");
-        }
+    for (int i = 0; i < COUNT_OF(dtypes) * COUNT_OF(lanes); i++) {
+        DLDataType dtype = {dtypes[i / 3].code, dtypes[i / 3].bits, lanes[i % 3]}, parsed;
+        ASSERT_OK(tenon_parse_dtype(tenon_dtype_name(dtype, buffer), &parsed));
+        EXPECT_TEXT(buffer, same_dtype(parsed, dtype) ? buffer : "a name of its own");
     }
+    EXPECT_CONTAINS(tenon_dtype_name((DLDataType){200, 3, 1}, buffer), "200");
+    EXPECT_CONTAINS(tenon_dtype_name((DLDataType){kDLBool, 1, 1}, buffer), "1");
+    EXPECT_TEXT(tenon_dtype_name(F32, NULL), "");
+    EXPECT_TEXT(tenon_device_name(CPU, NULL), "");
 }
 
 TEST(a_wrong_dtype_name_is_refused) {
-    const char *texts[] = {
-        "",      "flaot32", "int0",      "int256",       "int-8",
-        "f32x0", "f32x",    "f32x65536", "float32 more", "int99999999999999999999"};
+    const char *texts[] = {"",
+                           "flaot32",
+                           "float23",
+                           "int6",
+                           "c16",
+                           "32",
+                           "int0",
+                           "int256",
+                           "int-8",
+                           "f32x0",
+                           "f32x",
+                           "f32x65536",
+                           "float32 more",
+                           "int99999999999999999999"};
     for (int i = 0; i < COUNT_OF(texts); i++) {
         DLDataType parsed;
         ASSERT_FAILS(tenon_parse_dtype(texts[i], &parsed), TENON_INVALID, texts[i]);

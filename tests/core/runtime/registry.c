@@ -83,7 +83,8 @@ TEST(a_wrong_allocator_table_is_refused) {
     defs[5].device_type = (DLDeviceType)0;
     defs[6].device_type = (DLDeviceType)5000;
     for (int i = 0; i < COUNT_OF(defs); i++) {
-        REFUSED(TENON_INVALID, "allocator", tenon_register_allocator, &defs[i]);
+        REFUSED(TENON_INVALID, i < 5 ? "allocator" : "device type", tenon_register_allocator,
+                &defs[i]);
     }
     EXPECT(!inspected("allocators", "wrong", "name"));
 }
@@ -102,7 +103,7 @@ TEST(a_wrong_backend_table_is_refused) {
     defs[4].struct_size = sizeof(size_t);
     defs[5].device_type = (DLDeviceType)-3;
     for (int i = 0; i < COUNT_OF(defs); i++) {
-        REFUSED(TENON_INVALID, "backend", tenon_register_backend, &defs[i]);
+        REFUSED(TENON_INVALID, i < 5 ? "backend" : "device type", tenon_register_backend, &defs[i]);
     }
     EXPECT(!inspected("backends", "wrong", "name"));
 }

@@ -154,6 +154,7 @@ TEST(the_cache_stays_under_its_cap_and_a_trim_empties_it) {
     setenv("TENON_CPU_CACHE", "8M", 1);
     const tenon_allocator *allocator = allocator_named("cpu");
     spy_allocator *spy = add_allocator(NULL, 0);
+    add_backend(NULL, 0, NULL);
     for (size_t bytes = 64 * MIB; bytes >= 16; bytes /= 2) {
         char *blocks[] = {take(allocator, bytes), take(allocator, bytes), take(allocator, bytes)};
         for (int i = 0; i < COUNT_OF(blocks); i++) {
@@ -197,7 +198,8 @@ TEST(a_failed_allocation_trims_and_retries) {
 
 TEST(resident_memory_stays_within_live_bytes_and_the_cap) {
     SKIP_IF(is_instrumented(), "the resident memory is not Tenon's alone");
-    enum { PLACES = 512, CAP_MIB = 32 };
+    /* Small blocks are libc's, whose heap has gaps that the cap does not count. */
+    enum { PLACES = 512, CAP_MIB = 32, HEAP_WASTE_MIB = 5 };
     static struct {
         char *block;
         size_t bytes;
@@ -224,7 +226,7 @@ TEST(resident_memory_stays_within_live_bytes_and_the_cap) {
     }
     printf("resident memory: at most %.1f MiB over live bytes, with a cap of %d MiB\n",
            (double)worst / MIB, CAP_MIB);
-    EXPECT(worst <= CAP_MIB * MIB);
+    EXPECT(worst <= (CAP_MIB + HEAP_WASTE_MIB) * MIB);
 }
 
 static int misuse_guarded_block(void *is_freed) {

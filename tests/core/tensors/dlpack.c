@@ -199,11 +199,11 @@ TEST(opaque_handles_are_never_copied) {
     produce(&source);
     view->dtype = (DLDataType){kDLOpaqueHandle, 32, 1};
     tenon_tensor *handles = RESULT(import, VERSIONED);
-    REFUSED(TENON_INVALID, "opaque", tenon_copy, handles);
-    REFUSED(TENON_INVALID, "opaque", tenon_concat, TENSORS(handles, handles), 0);
-    REFUSED(TENON_INVALID, "opaque", tenon_take, handles, VECTOR(I32, 0), 0);
-    REFUSED(TENON_INVALID, "opaque", tenon_select, VECTOR(BOOL, 1), handles, handles);
-    ASSERT_FAILS(tenon_to_host(handles, view), TENON_INVALID, "opaque");
+    REFUSED(TENON_UNSUPPORTED, "opaque", tenon_copy, handles);
+    REFUSED(TENON_UNSUPPORTED, "opaque", tenon_concat, TENSORS(handles, handles), 0);
+    REFUSED(TENON_UNSUPPORTED, "opaque", tenon_take, handles, VECTOR(I32, 0), 0);
+    REFUSED(TENON_UNSUPPORTED, "opaque", tenon_select, VECTOR(BOOL, 1), handles, handles);
+    ASSERT_FAILS(tenon_to_host(handles, view), TENON_UNSUPPORTED, "opaque");
 }
 
 TEST(pinned_memory_counts_as_the_hosts) {

@@ -118,7 +118,7 @@ tenon_status submit(int32_t id, void *stream, job *work) {
     if (!worker_runs) {
         pthread_mutex_unlock(&lock);
         free(work);
-        return host->fail(TENON_DEVICE, "testdev: cannot start the queue's thread");
+        return host->fail(TENON_NO_MEMORY, "testdev: cannot start the queue's thread");
     }
     lane *queue = find_lane(id, stream);
     work->next = NULL;
