@@ -1,6 +1,7 @@
 # The `tenon` command. Sources name their headers from this folder, as in "common/report.h".
-bin_PROGRAMS += tenon
-tenon_SOURCES = \
+# It is built in this folder because .libs/tenon is where the library looks for plugins.
+bin_PROGRAMS += tools/cli/tenon
+tools_cli_tenon_SOURCES = \
 	tools/cli/bench/bench.c \
 	tools/cli/bench/measure.c tools/cli/bench/measure.h \
 	tools/cli/bench/workload.c tools/cli/bench/workload.h \
@@ -24,13 +25,13 @@ tenon_SOURCES = \
 	tools/cli/run/output.c tools/cli/run/output.h \
 	tools/cli/run/run.c \
 	tools/cli/run/summary.c tools/cli/run/summary.h
-tenon_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tools/cli
-tenon_LDADD = libtenon.la -lm
+tools_cli_tenon_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tools/cli
+tools_cli_tenon_LDADD = libtenon.la -lm
 
 # The command finds the library by a path relative to itself, so that a moved tree and a wheel work.
 # Libtool would add the absolute one, unless told that the system searches that folder anyway.
-tenon_LINK = LT_SYS_LIBRARY_PATH='$(libdir):' $(LIBTOOL) $(AM_V_lt) --tag=CC $(LIBTOOLFLAGS) \
-	--mode=link $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(AM_LDFLAGS) $(LDFLAGS) -o $@ \
+tools_cli_tenon_LINK = LT_SYS_LIBRARY_PATH='$(libdir):' $(LIBTOOL) $(AM_V_lt) --tag=CC \
+	$(LIBTOOLFLAGS) --mode=link $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(AM_LDFLAGS) $(LDFLAGS) -o $@ \
 	-Wl,--enable-new-dtags -Wl,-rpath,'$$ORIGIN/$(call relative_path,$(bindir),$(libdir))'
 
 include tools/cli/check/local.mk

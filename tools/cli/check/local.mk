@@ -1,5 +1,5 @@
 # `tenon check`.
-tenon_SOURCES += \
+tools_cli_tenon_SOURCES += \
 	tools/cli/check/allocator.c \
 	tools/cli/check/backend/cases.c \
 	tools/cli/check/backend/diagnose.c \

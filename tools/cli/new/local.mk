@@ -9,8 +9,8 @@ NEW_TEMPLATES = \
 	tools/cli/new/templates/pyproject.toml \
 	tools/cli/new/templates/wheel_hook.py
 
-tenon_SOURCES += tools/cli/new/new.c tools/cli/new/templates.h
-nodist_tenon_SOURCES = new-templates.c
+tools_cli_tenon_SOURCES += tools/cli/new/new.c tools/cli/new/templates.h
+nodist_tools_cli_tenon_SOURCES = new-templates.c
 CLEANFILES += new-templates.c
 EXTRA_DIST += tools/cli/new/embed.sh $(NEW_TEMPLATES)
 
