@@ -92,10 +92,13 @@ def test_a_path_that_cannot_be_written_is_named(refusal, path, cause):
     assert path in error and cause in error
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root may write to any file")
-def test_a_write_protected_file_is_not_replaced(refusal):
+def test_a_write_protected_file_is_not_replaced(run, prefix):
     os.chmod("a.npy", 0o444)
-    assert "Permission denied" in refusal("run", "neg", "a.npy", "-o", "a.npy")
+    # Root may write to any file, unless it gives up that right.
+    as_anyone = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    command = [*as_anyone, prefix / "bin" / "tenon", "run", "neg", "a.npy", "-o", "a.npy"]
+    assert "a.npy: Permission denied" in run(*command, status=1).stderr
+    assert_array_equal(np.load("a.npy"), A)
 
 
 @pytest.mark.parametrize("target", ["a.npy", "new.npy"])
