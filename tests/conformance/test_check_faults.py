@@ -24,6 +24,7 @@ FAULTS = [
     ("kernels", "race", "add", "race"),
     ("kernels", "crash", "add", "crash"),
     ("kernels", "exits", "add", "crash"),
+    ("kernels", "rounds_down", "add", "float-mode"),
     ("kernels", "error", "add", "error"),
     ("kernels", "loses_nan", "maximum", "lost-nan"),
     ("kernels", "signed_zero", "maximum", "wrong-value"),
@@ -35,7 +36,7 @@ FAULTS = [
     ("kernels", "fuses", "expression", "fusion"),
     ("kernels", "crash_in_init", "load", "crash"),
     ("kernels", "init_fails", "load", "load"),
-    ("kernels", "crash_at_exit", "load", "crash"),
+    ("kernels", "crash_at_exit", "exit", "crash"),
     ("allocator", "misaligned", "alignment", "misaligned-block"),
     ("allocator", "overlaps", "alignment", "overlap"),
     ("allocator", "size_wraps", "impossible-size", "impossible-size"),
@@ -95,9 +96,16 @@ def test_the_run_goes_on_after_a_crash(faulty, check):
     assert set(cases(report, "passed")) == {"maximum", "exp", "sum", "take", "expression"}
 
 
+def test_a_crash_in_lookup_names_the_question(faulty, check):
+    [case] = check(faulty("kernels", "crash_in_lookup"), status=1)["cases"]
+    assert (case["cause"], case["input"]) == ("crash", "the lookup of mul float32")
+
+
 def test_the_run_goes_on_after_a_hang(faulty, check):
     report = check(faulty("kernels", "hang"), "--timeout", 3, "--size", 100, status=1)
     assert cases(report, "failed")["add"]["cause"] == "hang"
+    assert report["failed"] == 1
+    assert cases(report, "skipped")["add"]["detail"] == "the op hung on another dtype"
     assert cases(report, "passed")
 
 
@@ -155,8 +163,8 @@ def test_an_attribute_that_cannot_be_guessed_can_be_given(faulty, check):
 
 def test_a_plugins_message_is_escaped(faulty, check, tenon_command):
     plugin = faulty("kernels", "init_fails")
-    assert 'no "licence" %s\x1b' in check(plugin, status=1)["cases"][0]["detail"]
-    assert 'no "licence" %s\\x1b' in tenon_command("check", plugin, status=1).stdout
+    assert 'no "licence" %s\ufffd' in check(plugin, status=1)["cases"][0]["detail"]
+    assert 'no "licence" %s\\xff' in tenon_command("check", plugin, status=1).stdout
 
 
 def test_a_file_wins_over_a_loaded_plugin_of_its_name(faulty, check, tmp_path):

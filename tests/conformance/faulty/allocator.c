@@ -14,8 +14,8 @@ static tenon_status allocate(void *ctx, DLDevice device, size_t bytes, size_t al
         return TENON_OK;
     }
     void *block = NULL;
-    if ((bytes > SIZE_MAX / 4 && !planted("size_wraps")) ||
-        posix_memalign(&block, HEADER, HEADER + SKEW + bytes) != 0) {
+    bytes = planted("size_wraps") ? (uint32_t)bytes : bytes;
+    if (posix_memalign(&block, HEADER, HEADER + SKEW + bytes) != 0) {
         return host->fail(TENON_NO_MEMORY, "faulty: out of memory");
     }
     *(pthread_t *)block = pthread_self();

@@ -52,7 +52,7 @@ static tenon_status init(const tenon_host *services) {
     if (planted("crash_in_init")) {
         abort();
     }
-    return planted("init_fails") ? host->fail(TENON_DEVICE, "no \"licence\" %s\x1b")
+    return planted("init_fails") ? host->fail(TENON_DEVICE, "no \"licence\" %s\xff")
                                  : register_all();
 }
 

@@ -1,6 +1,7 @@
 /* A float32 backend for add, maximum, exp, sum, take and expressions of add and mul. */
 #include "faulty.h"
 
+#include <fenv.h>
 #include <math.h>
 #include <pthread.h>
 #include <signal.h>
@@ -50,8 +51,8 @@ static tenon_status misbehave(int64_t count) {
     if (planted("crash") && count == 17) {
         raise(SIGSEGV);
     }
-    while (planted("hang")) {
-        pause();
+    if (planted("rounds_down")) {
+        fesetround(FE_DOWNWARD);
     }
     if (planted("exits")) {
         exit(0);
@@ -173,8 +174,20 @@ static tenon_status expression(void *ctx, const tenon_kernel_args *args) {
     return TENON_OK;
 }
 
+static tenon_status hang(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx, (void)args;
+    pause();
+    return TENON_OK;
+}
+
 static tenon_kernel lookup(void *ctx, const char *op, DLDataType dtype) {
     (void)ctx;
+    if (planted("hang") && strcmp(op, "add") == 0) {
+        return hang;
+    }
+    if (planted("crash_in_lookup") && strcmp(op, "mul") == 0) {
+        abort();
+    }
     static const struct {
         const char *op;
         tenon_kernel kernel;

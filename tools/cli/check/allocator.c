@@ -43,9 +43,13 @@ static tenon_status move_mark(const heap *self, const block *own, size_t offset,
     return status;
 }
 
+static void name_block(const heap *self, const char *verb, const block *own) {
+    text_set(&self->finding->input, "%s%zu bytes aligned to %zu", verb, own->bytes, own->alignment);
+}
+
 static bool fail(const heap *self, check_cause cause, const block *own) {
     self->finding->cause = cause;
-    text_set(&self->finding->input, "%zu bytes aligned to %zu", own->bytes, own->alignment);
+    name_block(self, "", own);
     if (cause == CAUSE_ERROR) {
         text_set(&self->finding->detail, "%s", tenon_last_error());
     }
@@ -96,6 +100,7 @@ static bool stands_apart(const heap *self, const block *own) {
 static bool take(heap *self, block *own, size_t bytes, size_t alignment) {
     show_life();
     *own = (block){NULL, bytes, alignment, random_at(self->seed++, 0)};
+    name_block(self, "allocating ", own);
     if (tenon_allocate(self->allocator, self->device, bytes, alignment, NULL, &own->data) !=
         TENON_OK) {
         return fail(self, CAUSE_ERROR, own);
@@ -107,6 +112,7 @@ static bool give_back(heap *self, block *own) {
     if (own->bytes > 0 && !visit_marks(self, own, false)) {
         return false;
     }
+    name_block(self, "freeing ", own);
     tenon_deallocate(self->allocator, self->device, own->data, own->bytes, own->alignment, NULL);
     own->bytes = 0;
     return true;
@@ -169,9 +175,10 @@ static void check_overlap(heap *self) {
 /* Each thread's blocks are freed by the main one, after the thread has ended. */
 static void check_threads(heap *self) {
     heap heaps[CALLERS];
-    finding findings[CALLERS] = {{CAUSE_NONE}};
+    finding findings[CALLERS] = {{.cause = CAUSE_NONE}};
     pthread_t threads[CALLERS];
     int started = 0;
+    text_set(&self->finding->input, "%d threads allocate; another frees what they leave", CALLERS);
     for (; started < CALLERS; started++) {
         heaps[started] = *self;
         heaps[started].seed = random_at(self->seed, (uint64_t)started);
@@ -194,11 +201,11 @@ static void check_threads(heap *self) {
 }
 
 static void check_impossible_size(heap *self) {
-    /* Past any address space, and where rounding up wraps. */
-    const size_t sizes[] = {(size_t)1 << 60, PTRDIFF_MAX, SIZE_MAX - 4095, SIZE_MAX - 63, SIZE_MAX};
+    /* Past any address space. The core refuses larger sizes by itself. */
+    const size_t sizes[] = {(size_t)1 << 60, ((size_t)1 << 62) + 4096, PTRDIFF_MAX};
     for (int i = 0; i < CLI_COUNT(sizes); i++) {
         block wanted = {NULL, sizes[i], 256, 0};
-        text_set(&self->finding->input, "%zu bytes aligned to 256", sizes[i]);
+        name_block(self, "allocating ", &wanted);
         tenon_status status =
             tenon_allocate(self->allocator, self->device, sizes[i], 256, NULL, &wanted.data);
         if (status != TENON_NO_MEMORY) {

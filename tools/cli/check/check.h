@@ -53,6 +53,7 @@ typedef enum {
     CAUSE_STRAY_READ,
     CAUSE_INPUT_MODIFIED,
     CAUSE_DECLINED_LATE,
+    CAUSE_FLOAT_MODE,
     CAUSE_SHAPE_RULE,
     CAUSE_MISALIGNED_BLOCK,
     CAUSE_OVERLAP,
@@ -102,6 +103,7 @@ typedef struct {
     text version;
     text path;
     text wrong_use;
+    text survey_step;      /* in case the process dies in it */
     _Atomic int64_t pulse; /* stands still only while the plugin hangs */
     _Atomic int32_t current;
     int32_t count;

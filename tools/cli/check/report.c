@@ -33,6 +33,7 @@ static const struct {
     [CAUSE_STRAY_READ] = {"stray-read", "memory past the end of an operand is read"},
     [CAUSE_INPUT_MODIFIED] = {"input-modified", "an input is written to"},
     [CAUSE_DECLINED_LATE] = {"declined-late", "the kernel writes, and then declines the call"},
+    [CAUSE_FLOAT_MODE] = {"float-mode", "the kernel leaves the floating-point mode changed"},
     [CAUSE_SHAPE_RULE] = {"shape-rule", "the shape rule is wrong, or does not match the kernel"},
     [CAUSE_MISALIGNED_BLOCK] = {"misaligned-block", "a block lacks the alignment asked for"},
     [CAUSE_OVERLAP] = {"overlap", "a block is not the caller's alone"},

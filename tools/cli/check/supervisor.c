@@ -150,10 +150,12 @@ bool supervise(const check_options *options, check_board *board) {
     if (cause == CAUSE_START) {
         return false;
     }
-    if (cause != CAUSE_NONE || board->current != 0) {
+    /* A bad end after a whole survey comes from an exit handler, and is met again below. */
+    if (board->current != 0) {
         board->count = 0;
-        blame(options, add_case(board, OF_PLUGIN, board->plugin.chars, "load"),
-              cause == CAUSE_NONE ? CAUSE_CRASH : cause, status);
+        check_case *victim = add_case(board, OF_PLUGIN, board->plugin.chars, "load");
+        victim->finding.input = board->survey_step;
+        blame(options, victim, cause == CAUSE_NONE ? CAUSE_CRASH : cause, status);
         return true;
     }
 

@@ -15,6 +15,7 @@ typedef struct {
     check_board *board;
     subject_kind kind;
     bool found;
+    int on_host, off_host; /* allocators and backends of the plugin */
     text loaded;
     cli_suggestion suggestion;
     uint64_t attrs_used; /* a bit for each --attr */
@@ -151,6 +152,23 @@ static void visit_subject(void *ctx, const tenon_field *fields, int32_t field_co
     }
 }
 
+static void count_by_device(void *ctx, const tenon_field *fields, int32_t field_count) {
+    search *self = ctx;
+    if (is_own(self, fields, field_count)) {
+        bool is_host = strcmp(cli_field(fields, field_count, "device"), "cpu") == 0;
+        self->on_host += is_host;
+        self->off_host += !is_host;
+    }
+}
+
+/* Listing devices starts every plugin's driver, which one that is all for the host can do without.
+ */
+static bool may_have_device(search *self) {
+    tenon_inspect("allocators", count_by_device, self);
+    tenon_inspect("backends", count_by_device, self);
+    return self->off_host > 0 || self->on_host == 0;
+}
+
 static void try_given_attributes(search *self, const tenon_op_info *info) {
     tenon_attrs *attrs = NULL;
     tenon_attrs_new(&attrs);
@@ -204,7 +222,10 @@ static void list_cases(search *self) {
     /* Kernels off the host are tested through the plugin's memory and copies, so those go first. */
     if (options->op == NULL && options->dtype == NULL) {
         self->kind = OF_DEVICE;
-        tenon_inspect("devices", visit_subject, self);
+        if (may_have_device(self)) {
+            text_set(&self->board->survey_step, "starting drivers");
+            tenon_inspect("devices", visit_subject, self);
+        }
         self->kind = OF_ALLOCATOR;
         tenon_inspect("allocators", visit_subject, self);
     }
@@ -222,6 +243,7 @@ static void list_cases(search *self) {
 void survey(const check_options *options, check_board *board) {
     search self = {.options = options, .board = board, .suggestion = {.word = options->target}};
     text why = {""};
+    text_set(&board->survey_step, "loading plugins, and their init");
     bool loaded = load_target(options, &why);
     tenon_inspect("plugins", visit_plugin, &self);
     if (!loaded) {

@@ -61,6 +61,7 @@ static void list_op(const listing *self, const char *op) {
     }
     for (const element_type *type = element_types; type < element_types + TYPE_COUNT; type++) {
         void *ctx = NULL;
+        text_set(&self->board->survey_step, "the lookup of %s %s", op, type->name);
         if ((options->dtype == NULL || find_type(wanted) == type) && takes(op, type) &&
             tenon_host_services()->find_kernel(self->backend, op, type->dtype, &ctx) != NULL) {
             check_case *added = add_case(self->board, OF_BACKEND, self->model->subject, op);
@@ -76,6 +77,7 @@ static void visit_op(void *ctx, const tenon_field *fields, int32_t field_count) 
 
 void list_backend_cases(const check_options *options, check_board *board, const check_case *model) {
     listing self = {options, board, model, NULL};
+    text_set(&board->survey_step, "starting the backend %s", model->subject);
     tenon_status status = tenon_find_backend(model->subject, &self.backend);
     if (status != TENON_OK) {
         check_case *failed = add_case(board, OF_BACKEND, model->subject, "start");

@@ -82,7 +82,7 @@ static check_cause root_cause(const suspect *self) {
     const trial *recipe = &self->trial;
     check_cause symptom = self->finding.cause;
     if (symptom == CAUSE_DECLINED_LATE || symptom == CAUSE_INPUT_MODIFIED ||
-        symptom == CAUSE_SHAPE_RULE || symptom == CAUSE_ERROR) {
+        symptom == CAUSE_SHAPE_RULE || symptom == CAUSE_ERROR || symptom == CAUSE_FLOAT_MODE) {
         return symptom;
     }
     if (recipe->in_place != 0) {

@@ -150,6 +150,7 @@ typedef struct {
     operand inputs[MAX_INPUTS];
     operand outputs[MAX_OUTPUTS];
     unsigned char filler;
+    bool changed_float_mode;
     spy_report report;
 } run;
 

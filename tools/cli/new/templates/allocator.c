@@ -8,9 +8,8 @@ static const tenon_host *host;
 static tenon_status allocate(void *ctx, DLDevice device, size_t bytes, size_t alignment,
                              void *stream, void **out) {
     (void)ctx, (void)device, (void)stream;
-    /* aligned_alloc wants a multiple of the alignment. Rounding a huge size up wraps to 0. */
-    size_t rounded = (bytes + alignment - 1) & ~(alignment - 1);
-    *out = rounded >= bytes ? aligned_alloc(alignment, rounded) : NULL;
+    /* aligned_alloc wants a multiple of the alignment. */
+    *out = aligned_alloc(alignment, (bytes + alignment - 1) & ~(alignment - 1));
     return *out != NULL ? TENON_OK : host->fail(TENON_NO_MEMORY, "PLUGIN_NAME: out of memory");
 }
 
