@@ -49,7 +49,7 @@ def stream(library):
 
 @pytest.fixture
 def waits_for(control, library):
-    """Tells whether stream `waiting` is held up by `working` after an action, which gets run."""
+    """Runs an action, and tells whether it made the stream `waiting` wait for `working`."""
 
     def waits_for(waiting, working, action):
         event, done, busy = ctypes.c_void_p(), ctypes.c_int32(), tenon.empty(1, device="testdev")
@@ -153,6 +153,23 @@ def test_an_op_on_a_frameworks_tensors_runs_on_its_stream(x, framework, stream, 
             assert result.inner.tolist() == [[2, 4], [6, 8]]
     finally:
         control.pause_stream(0, None, False)
+
+
+def test_a_frameworks_tensors_on_its_own_stream_are_released_without_waiting(
+    framework, stream, control
+):
+    framework.stream = stream
+    tenon.synchronize("testdev")
+    before = tenon.memory_stats("testdev")["live_bytes"]
+    with tenon.use(stream=("testdev", stream)):
+        operand = framework(tenon.fill(1, 4, "testdev", "int32"))
+    control.pause_stream(0, stream, True)
+    try:
+        tenon.add(operand, operand)
+        del operand
+        assert tenon.memory_stats("testdev")["live_bytes"] == before
+    finally:
+        control.pause_stream(0, stream, False)
 
 
 def test_streams_are_ordered_both_ways_when_frameworks_mix(x, framework, stream, waits_for):

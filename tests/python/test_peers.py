@@ -234,3 +234,10 @@ def test_a_pytorch_tensor_without_plain_memory_raises(torch):
     ):
         with pytest.raises((BufferError, RuntimeError)):
             tenon.neg(x)
+
+
+def test_a_jax_array_stays_immutable(jax):
+    x = jax.numpy.ones(2)
+    with pytest.raises(ValueError, match="read-only"):
+        tenon.neg(x, out=x)
+    assert jax.dlpack.from_dlpack(tenon.from_dlpack(x)).tolist() == [1, 1]

@@ -71,6 +71,7 @@ def test_asarray_shares_a_tensor_unless_it_must_convert(cube):
         ([1, [2]], ValueError, "ragged"),
         ([1, "2"], TypeError, "not str"),
         ([np.ones(2)], TypeError, "concat"),
+        ([np.float32(1)], TypeError, "give the list's dtype"),
         ([2**63], OverflowError, "out of range for int64"),
     ],
 )
@@ -105,6 +106,7 @@ def test_a_float_is_rounded_once_to_bfloat16():
 def test_one_element_converts_to_a_number():
     x = tenon.asarray([[2.5]])
     assert (x.item(), float(x), int(x), complex(x), bool(x)) == (2.5, 2.5, 2, 2.5 + 0j, True)
+    assert (f"{x:.2f}", f"{x}") == ("2.50", repr(x))
     assert "abc"[tenon.asarray(1)] == "b"
     with pytest.raises(ValueError, match="2 elements"):
         bool(tenon.asarray([1, 2]))

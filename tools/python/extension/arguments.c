@@ -74,17 +74,18 @@ int parse_integer(PyObject *object, const char *what, int64_t *out) {
 }
 
 int parse_integers(PyObject *object, const char *what, integer_list *out) {
-    if (!PySequence_Check(object)) {
+    Py_ssize_t count = PySequence_Check(object) ? PySequence_Size(object) : -1;
+    if (count < 0) {
+        PyErr_Clear(); /* a tensor of rank 0 has no length, and may be an integer */
         out->count = 1;
         return parse_integer(object, what, &out->values[0]);
     }
-    Py_ssize_t count = PySequence_Size(object);
     if (count > TENON_MAX_RANK) {
         PyErr_Format(PyExc_ValueError, "%s has %zd entries; the most is %d", what, count,
                      TENON_MAX_RANK);
         return -1;
     }
-    int result = count < 0 ? -1 : 0;
+    int result = 0;
     for (Py_ssize_t i = 0; result == 0 && i < count; i++) {
         PyObject *item = PySequence_GetItem(object, i);
         result = item != NULL ? parse_integer(item, what, &out->values[i]) : -1;

@@ -147,6 +147,7 @@ PyObject *tensor_compare(PyObject *self, PyObject *other, int comparison);
 PyObject *tensor_item(PyObject *self, PyObject *unused);
 PyObject *tensor_tolist(PyObject *self, PyObject *unused);
 PyObject *tensor_complex(PyObject *self, PyObject *unused);
+PyObject *tensor_format(PyObject *self, PyObject *specification);
 PyObject *tensor_float(PyObject *self);
 PyObject *tensor_int(PyObject *self);
 PyObject *tensor_index(PyObject *self);

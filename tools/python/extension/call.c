@@ -95,6 +95,9 @@ static int call_with_allocator(const op_binding *binding, const operand_list *li
     }
     int result = check_status(call_core(binding, list, options, plan.is_brief, results));
     (void)tenon_set_allocator(type, TENON_THREAD, NULL, NULL); /* emptying a slot cannot fail */
+    for (int32_t i = 0; type != kDLCPU && result == 0 && i < binding->info->output_count; i++) {
+        tenon_set_owner_stream(results[i], tenon_get_stream(plan.device));
+    }
     return result;
 }
 

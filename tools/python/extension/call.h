@@ -18,6 +18,7 @@ typedef struct {
     int32_t condition;    /* the input that is a bool whatever the others are, or -1 */
     int32_t indices;      /* the input that holds indices, or -1 */
     bool converts;        /* the dtype of the result says nothing about the inputs */
+    bool is_variadic;     /* takes all of its inputs as one sequence, as concat does */
     bool is_expression;
 } op_binding;
 

@@ -85,16 +85,11 @@ static void learn_type(PyTypeObject *type, type_facts *facts) {
     facts->version_tag = type->tp_version_tag;
 }
 
-/* Valid until Python code runs. */
-static const type_facts *facts_of(PyTypeObject *type) {
+static Py_NO_INLINE const type_facts *cache_type(PyTypeObject *type) {
     for (;;) {
-        type_facts *entry = &cache[type->tp_version_tag % CACHED_TYPES];
-        if (entry->version_tag == type->tp_version_tag && entry->version_tag != 0) {
-            return entry;
-        }
         type_facts learned;
         learn_type(type, &learned);
-        entry = &cache[learned.version_tag % CACHED_TYPES];
+        type_facts *entry = &cache[learned.version_tag % CACHED_TYPES];
         type_facts evicted = *entry;
         *entry = learned;
         for (int i = 0; i < HAZARD_COUNT; i++) {
@@ -105,6 +100,13 @@ static const type_facts *facts_of(PyTypeObject *type) {
             return entry;
         }
     }
+}
+
+/* Valid until Python code runs. */
+static inline const type_facts *facts_of(PyTypeObject *type) {
+    unsigned int tag = type->tp_version_tag;
+    const type_facts *entry = &cache[tag % CACHED_TYPES];
+    return entry->version_tag == tag && tag != 0 ? entry : cache_type(type);
 }
 
 static PyObject *ask(PyObject *object, PyObject *descriptor, int hazard) {

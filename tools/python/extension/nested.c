@@ -5,6 +5,7 @@ typedef struct {
     integer_list shape;
     PyObject *numbers; /* a list, in row-major order */
     number_kind kind;  /* the highest among them */
+    bool has_dtype;    /* given by the caller */
 } flattened;
 
 static bool is_nested(PyObject *object) {
@@ -27,7 +28,7 @@ static int measure(PyObject *object, integer_list *shape) {
     return 0;
 }
 
-static PyObject *as_number(PyObject *object) {
+static PyObject *as_number(PyObject *object, bool has_dtype) {
     if (kind_of_object(object) != KIND_NONE) {
         return Py_NewRef(object);
     }
@@ -36,13 +37,20 @@ static PyObject *as_number(PyObject *object) {
                             Py_TYPE(object)->tp_name);
     }
     PyObject *tensor = as_tensor(object);
+    if (tensor == NULL) {
+        return NULL;
+    }
     PyObject *number = NULL;
-    if (tensor != NULL && view_of(tensor)->ndim != 0) {
+    DLDataType own = view_of(tensor)->dtype;
+    if (view_of(tensor)->ndim != 0) {
         PyErr_SetString(PyExc_TypeError, "a list of tensors is not converted; use tenon.concat()");
-    } else if (tensor != NULL) {
+    } else if (!has_dtype && !same_dtype(own, default_dtype(kind_of_dtype(own)))) {
+        /* NumPy would promote among such dtypes. */
+        PyErr_Format(PyExc_TypeError, "%R has a dtype of its own; give the list's dtype", object);
+    } else {
         number = tensor_item(tensor, NULL);
     }
-    Py_XDECREF(tensor);
+    Py_DECREF(tensor);
     return number;
 }
 
@@ -63,7 +71,7 @@ static int flatten(flattened *flat, int32_t depth, PyObject *object) {
         return refuse_ragged(flat, depth, object);
     }
     if (depth == flat->shape.count) {
-        PyObject *number = as_number(object);
+        PyObject *number = as_number(object, flat->has_dtype);
         int result = number != NULL ? PyList_Append(flat->numbers, number) : -1;
         if (result == 0) {
             flat->kind = Py_MAX(flat->kind, kind_of_object(number));
@@ -104,7 +112,7 @@ static PyObject *store(const flattened *flat, DLDataType dtype) {
 }
 
 PyObject *tensor_from_nested(PyObject *object, const DLDataType *dtype) {
-    flattened flat = {.numbers = PyList_New(0)};
+    flattened flat = {.numbers = PyList_New(0), .has_dtype = dtype != NULL};
     PyObject *tensor = NULL;
     if (flat.numbers != NULL && measure(object, &flat.shape) == 0 &&
         flatten(&flat, 0, object) == 0) {

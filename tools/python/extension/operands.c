@@ -65,7 +65,7 @@ static tenon_tensor *import_indices(PyObject *object, const tenon_tensor *data) 
 }
 
 static bool is_left_out(const op_binding *binding, PyObject *const *inputs, int32_t index) {
-    return inputs[index] == Py_None && index >= binding->info->min_inputs;
+    return inputs[index] == Py_None && index >= binding->info->min_inputs && !binding->is_variadic;
 }
 
 static int gather_numbers(const op_binding *binding, PyObject *const *inputs,

@@ -9,8 +9,7 @@ typedef struct {
     PyObject *docstring;
     Py_ssize_t input_count;  /* of the parameters */
     Py_ssize_t direct_count; /* this many positional arguments need no matching; -1 for never */
-    bool takes_sequence;     /* its one input parameter is all of the inputs, as for concat */
-    bool is_fill;            /* has no tensor to give a dtype and a device, so it takes both */
+    bool is_fill;            /* gives a Python number a dtype, and the default device */
     PyMethodDef method;
 } op_state;
 
@@ -76,17 +75,17 @@ static int refuse_missing(const op_state *state, Py_ssize_t place) {
 static int read_options(const op_state *state, PyObject *const *values, bool has_out,
                         call_options *options) {
     const tenon_op_info *info = state->binding.info;
-    Py_ssize_t needed = state->takes_sequence ? 1 : info->min_inputs;
+    Py_ssize_t needed = state->binding.is_variadic ? 1 : info->min_inputs;
     for (Py_ssize_t i = 0; i < needed; i++) {
         if (values[i] == Py_None) {
             return refuse_missing(state, i);
         }
     }
+    bool places_number = state->is_fill && !has_out && kind_of_object(values[0]) != KIND_NONE;
     values += state->input_count;
     for (int32_t i = 0; i < info->attr_count; i++) {
         const tenon_attr_def *def = &info->attrs[i];
-        bool takes_default_device = state->is_fill && def->kind == TENON_ATTR_DEVICE && !has_out;
-        if (values[i] != Py_None || takes_default_device) {
+        if (values[i] != Py_None || (places_number && def->kind == TENON_ATTR_DEVICE)) {
             if (set_attribute(options, def, values[i]) < 0) {
                 return -1;
             }
@@ -112,7 +111,7 @@ static PyObject *run_on_sequence(const op_state *state, PyObject *sequence,
 
 static PyObject *run_matched(const op_state *state, PyObject *const *values,
                              const call_options *options, PyObject *out) {
-    if (state->takes_sequence) {
+    if (state->binding.is_variadic) {
         return run_on_sequence(state, values[0], options, out);
     }
     if (options->number_dtype.bits != 0 && kind_of_object(values[0]) == KIND_NONE) {
@@ -172,9 +171,8 @@ static int add_parameter(op_state *state, PyObject *name) {
 
 static int add_input_parameters(op_state *state) {
     const tenon_op_info *info = state->binding.info;
-    state->takes_sequence = strchr(info->name, '.') == NULL && info->max_inputs > 32;
-    state->input_count = state->takes_sequence ? 1 : info->max_inputs;
-    if (state->takes_sequence) {
+    state->input_count = state->binding.is_variadic ? 1 : info->max_inputs;
+    if (state->binding.is_variadic) {
         return add_parameter(state, PyUnicode_FromString("xs"));
     }
     const char *names = info->inputs;
@@ -196,7 +194,7 @@ static int add_parameters(op_state *state) {
     if (add_input_parameters(state) < 0) {
         return -1;
     }
-    bool is_direct = !state->takes_sequence && info->kind != TENON_OP_VIEW;
+    bool is_direct = !state->binding.is_variadic && info->kind != TENON_OP_VIEW;
     for (int32_t i = 0; i < info->attr_count; i++) {
         is_direct = is_direct && !info->attrs[i].required;
         if (add_parameter(state, PyUnicode_FromString(info->attrs[i].name)) < 0) {

@@ -118,7 +118,7 @@ int store_number(PyObject *number, DLDataType dtype, void *element) {
     char name[TENON_NAME_SIZE];
     if (kind_of_object(number) > kind_of_dtype(dtype)) {
         PyErr_Format(PyExc_TypeError,
-                     "the %s %R cannot take the dtype %s; use tenon.cast() on the tensor first",
+                     "the %s %R cannot take the dtype %s; convert with tenon.cast()",
                      Py_TYPE(number)->tp_name, number, tenon_dtype_name(dtype, name));
         return -1;
     }

@@ -112,6 +112,7 @@ int bind_op(const char *name, op_binding *out) {
     out->info = tenon_op_describe(out->op);
     out->condition = strcmp(op, "select") == 0 ? 0 : -1;
     out->indices = strcmp(op, "take") == 0 ? 1 : -1;
+    out->is_variadic = out->info->max_inputs == INT32_MAX;
     out->converts = strcmp(op, "cast") == 0;
     return 0;
 }

@@ -193,6 +193,8 @@ static PyMethodDef methods[] = {
      "__dlpack_device__($self, /)\n--\n\nDLPack's numbers for the device's type and index."},
     {"__array__", AS_METHOD(tensor_array), WITH_KEYWORDS,
      "__array__($self, /, dtype=None, copy=None)\n--\n\nA NumPy array over the same memory."},
+    {"__format__", tensor_format, METH_O,
+     "__format__($self, format_spec, /)\n--\n\nWith a specification, formats the only element."},
     {"__complex__", tensor_complex, METH_NOARGS,
      "__complex__($self, /)\n--\n\nThe only element, as a complex number."},
     {NULL},

@@ -71,6 +71,16 @@ PyObject *tensor_int(PyObject *self) {
     return convert_item(self, &PyLong_Type);
 }
 
+PyObject *tensor_format(PyObject *self, PyObject *specification) {
+    if (PyUnicode_Check(specification) && PyUnicode_GET_LENGTH(specification) == 0) {
+        return PyObject_Str(self);
+    }
+    PyObject *number = tensor_item(self, NULL);
+    PyObject *text = number != NULL ? PyObject_Format(number, specification) : NULL;
+    Py_XDECREF(number);
+    return text;
+}
+
 PyObject *tensor_index(PyObject *self) {
     if (view_of(self)->ndim != 0 || kind_of_dtype(view_of(self)->dtype) != KIND_INTEGER) {
         PyErr_SetString(PyExc_TypeError, "only an integer tensor of rank 0 can be an index");

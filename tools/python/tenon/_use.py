@@ -11,8 +11,8 @@ def _choose_stream(stream: object) -> None:
     else:
         device = getattr(stream, "device", None)
     if hasattr(stream, "__cuda_stream__"):
+        device = device or f"cuda:{getattr(stream, 'device_id', 0)}"
         stream = stream.__cuda_stream__()[1]
-        device = device or "cuda"
     elif hasattr(stream, "cuda_stream"):
         stream = stream.cuda_stream
     _core._set_stream(device, stream)
