@@ -56,18 +56,23 @@ need_venv() {
     quietly python3 -m venv "$venv"
 }
 
-# need_python_packages WHY REQUIREMENT...: installs them into the project's own environment.
-need_python_packages() {
-    local why=$1 requirement missing=()
-    shift
-    need_venv
+# pip_install ENVIRONMENT WHY REQUIREMENT...: installs those that it has not installed before.
+pip_install() {
+    local environment=$1 why=$2 requirement missing=()
+    shift 2
     for requirement in "$@"; do
-        grep -qsxF -- "$requirement" "$venv/installed" || missing+=("$requirement")
+        grep -qsxF -- "$requirement" "$environment/installed" || missing+=("$requirement")
     done
     [[ ${#missing[@]} -gt 0 ]] || return 0
-    say "installing ${missing[*]} into .cache/venv ($why)"
-    quietly "$venv/bin/pip" install "${missing[@]}"
-    printf '%s\n' "${missing[@]}" >>"$venv/installed"
+    say "installing ${missing[*]} into ${environment#"$root"/} ($why)"
+    quietly "$environment/bin/pip" install "${missing[@]}"
+    printf '%s\n' "${missing[@]}" >>"$environment/installed"
+}
+
+# need_python_packages WHY REQUIREMENT...: installs them into the project's own environment.
+need_python_packages() {
+    need_venv
+    pip_install "$venv" "$@"
 }
 
 # Prints the name of a conda client, or fails if there is none.

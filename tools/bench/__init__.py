@@ -1,0 +1,1 @@
+"""Times Tenon beside its peers. Run it with `tools/dev bench`."""

@@ -1,0 +1,110 @@
+"""The benchmark's command line."""
+
+import argparse
+import contextlib
+import dataclasses
+import fnmatch
+import functools
+import json
+import os
+import platform
+import sys
+from pathlib import Path
+
+import tenon
+
+from . import arrays, calls, peers, products, report
+from .harness import Outcome, Row, run_row
+
+
+def all_rows() -> list[Row]:
+    return [
+        *calls.call_rows(),
+        *arrays.elementwise_rows(),
+        *arrays.reduction_rows(),
+        *arrays.fused_rows(),
+        *products.matmul_rows(),
+        *products.encoder_rows(),
+        *calls.footprint_rows(),
+        *arrays.general_rows(),
+    ]
+
+
+def parse_arguments(rows: list[Row]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="tools/dev bench", description="Times Tenon beside its peers, and prints ratios."
+    )
+    parser.add_argument("rows", nargs="*", help="rows to run, such as add-4Ki or 'matmul-*'")
+    parser.add_argument("--list", action="store_true", help="name the rows, and run none")
+    parser.add_argument("--threads", type=int, help="one thread count, in place of 1 and all")
+    parser.add_argument("--rounds", type=int, default=15, help="samples of each contender")
+    parser.add_argument("--json", type=Path, default=peers.OUTPUT / "results.json", metavar="FILE")
+    parser.add_argument("--table", type=Path, metavar="FILE", help="write a Markdown table")
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="draw an SVG or a PNG")
+    options = parser.parse_args()
+    for pattern in options.rows:
+        if not fnmatch.filter([row.key for row in rows], pattern):
+            parser.error(f"no row matches {pattern!r}; --list names them")
+    if options.rounds < 3 or (options.threads is not None and options.threads < 1):
+        parser.error("--rounds must be 3 or more, and --threads 1 or more")
+    return options
+
+
+def show_progress(label: str, rounds: int, number: int) -> None:
+    if sys.stderr.isatty():
+        print(f"\r\033[K{label}, round {number + 1} of {rounds}\r", end="", file=sys.stderr)
+
+
+def describe_machine() -> str:
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
+    detail = next(each["detail"] for each in tenon.info()["backends"] if each["name"] == "cpu")
+    cpus = len(os.sched_getaffinity(0))
+    return f"{names[0] if names else platform.machine()}, {cpus} CPUs, {detail}"
+
+
+def run(rows: list[Row], counts: list[int], rounds: int) -> list[Outcome]:
+    outcomes = []
+    print(f"{'row':<20} threads  {'ratio (quartiles)':<24} target       medians")
+    for position, row in enumerate(rows, 1):
+        for threads in counts if row.threaded else [1]:
+            peers.use_threads(threads)
+            label = f"{row.key} ({position} of {len(rows)})"
+            outcome = run_row(row, threads, rounds, functools.partial(show_progress, label, rounds))
+            print(report.line(outcome) if outcome else f"{row.key}: not run", flush=True)
+            outcomes += [outcome] if outcome else []
+    return outcomes
+
+
+def main() -> None:
+    rows = all_rows()
+    options = parse_arguments(rows)
+    patterns = options.rows or ["*"]
+    rows = [row for row in rows if any(fnmatch.fnmatch(row.key, each) for each in patterns)]
+    if options.list:
+        print("\n".join(f"{row.key:<25} {row.title.replace('`', '')}" for row in rows))
+        return
+
+    counts = [options.threads] if options.threads else sorted({1, tenon.get_threads()})
+    print(describe_machine())
+    with peers.torch().inference_mode() if peers.torch() else contextlib.nullcontext():
+        outcomes = run(rows, counts, options.rounds)
+    if options.chart:
+        report.draw_chart(outcomes, options.chart)
+    if options.table:
+        options.table.write_text(report.table(outcomes))
+    results = {
+        "machine": describe_machine(),
+        "versions": peers.versions,
+        "missing": peers.missing,
+        "rows": [dataclasses.asdict(outcome) for outcome in outcomes],
+    }
+    options.json.parent.mkdir(parents=True, exist_ok=True)
+    options.json.write_text(json.dumps(results, indent=1) + "\n")
+    print(f"{sum(map(report.is_met, outcomes))} of {len(outcomes)} targets met")
+    print(", ".join(f"{name} {version}" for name, version in peers.versions.items()))
+    for name, reason in peers.missing.items():
+        print(f"MISSING, and in no ratio above: {name} ({reason})")
+
+
+main()

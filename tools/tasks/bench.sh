@@ -1,0 +1,22 @@
+# shellcheck shell=bash
+# bench [ROW...]   time Tenon beside NumPy, PyTorch, ggml and others; --help has the options
+build_default >&2
+need_packages "for the peers' loops in C++" g++
+need_peers apache-tvm-ffi huggingface_hub jax matplotlib numexpr onnxruntime threadpoolctl \
+    transformers
+(need_ggml) || say "going on without ggml"
+"${root:?}/tools/dev" python "${peers:?}/bin/python" >&2
+
+# An older OpenBLAS does not know newer CPUs, and would fall back to its slowest kernels.
+unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
+if grep -qw avx512vl /proc/cpuinfo; then
+    export OPENBLAS_CORETYPE=SkylakeX
+elif grep -qw avx2 /proc/cpuinfo; then
+    export OPENBLAS_CORETYPE=Haswell
+fi
+# Huge pages for PyTorch. Its threads spin for 5 ms: through every gap between its own calls, and
+# not into the next contender's turn.
+export THP_MEM_ALLOC_ENABLE=1 KMP_BLOCKTIME=5
+# So that the compile times are those of a first run.
+export TORCHINDUCTOR_FORCE_DISABLE_CACHES=1 PYTHONWARNINGS=ignore
+PYTHONPATH=$root/build/python:$root/tools exec "$peers/bin/python" -m bench "$@"

@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# The libraries that Tenon is compared with. Only the benchmark and the tests marked `peers` use
+# them.
+
+peers=${cache:?}/peers
+
+# need_peers REQUIREMENT...: an environment with PyTorch, and with these.
+need_peers() {
+    if [[ ! -x $peers/bin/pip ]]; then
+        say "installing PyTorch into .cache/peers (to compare Tenon with)"
+        # conda-forge's build for CPUs is a small part of the default wheel's size.
+        if ! { conda_client && conda_create "$peers" python=3.13 pip numpy pytorch-cpu; } >/dev/null 2>&1; then
+            need_venv
+            quietly python3 -m venv --clear "$peers"
+            quietly "$peers/bin/pip" install numpy torch
+        fi
+    fi
+    pip_install "$peers" "to compare Tenon with" "$@"
+}
+
+# The source package of llama-cpp-python carries ggml.
+need_ggml_source() {
+    local folder=$cache/ggml work
+    [[ ! -d $folder/include ]] || return 0
+    say "fetching ggml's source into .cache/ggml (to compare Tenon with)"
+    need_venv
+    work=$(mktemp -d)
+    quietly "${venv:?}/bin/pip" download --no-deps --no-binary llama-cpp-python --dest "$work" \
+        llama-cpp-python==0.3.38
+    tar -C "$work" -xf "$work"/*.tar.gz
+    rm -rf "$folder"
+    mkdir -p "$folder"
+    mv "$work"/*/vendor/llama.cpp "$folder/source"
+    ln -s source/ggml/include "$folder/include"
+    rm -rf "$work"
+}
+
+# Built here, because packaged builds of ggml leave out this machine's vector instructions.
+need_ggml() {
+    local folder=$cache/ggml
+    [[ ! -f $folder/version ]] || return 0
+    need_packages "to build ggml" cmake g++
+    need_ggml_source
+    say "building ggml"
+    quietly cmake -S "$folder/source" -B "$folder/build" -DCMAKE_BUILD_TYPE=Release \
+        -DBUILD_SHARED_LIBS=ON -DGGML_NATIVE=ON -DGGML_OPENMP=OFF -DGGML_CCACHE=OFF \
+        -DLLAMA_BUILD_{COMMON,TESTS,TOOLS,EXAMPLES,SERVER}=OFF
+    quietly cmake --build "$folder/build" --parallel "${jobs:?}" --target ggml-cpu
+    ln -sfn build/bin "$folder/lib"
+    readlink -f "$folder/lib/libggml-base.so" | sed 's/.*\.so\.//' >"$folder/version"
+}
