@@ -10,7 +10,8 @@ enum {
     DOT_ROWS = 4,
     DOT_COLUMNS = 2,
     LINE_BYTES = 64,
-    LONG_DEPTH = 64, /* steps that take as long as a line does to arrive from memory */
+    LONG_DEPTH = 64,  /* steps that take as long as a line does to arrive from memory */
+    PAIRED_DEPTH = 6, /* steps that repay adding the pairs at the end */
     CACHE_WAY_BYTES = 4096,
 };
 
@@ -75,6 +76,53 @@ VEC_INLINE void prefetch_result(const char *c, int64_t step, const int rows, con
         }
     }
 }
+
+#if VEC_AVX512
+/* A tile of floats that would fill half a vector or less, for an even number of rows. It takes two
+ * steps at once, one in the even lanes and one in the odd, and adds those at the end. */
+FOR_EACH_SIZE void paired_tile(const matmul_block *block, const char *a, const char *b, char *c,
+                               const int rows, int64_t lanes) {
+    const int64_t a_step = block->a_step;
+    const int64_t b_step = block->b_step;
+    const int64_t c_step = block->c_step;
+    const vi32 mix = {0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23};
+    const vi32 even = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
+    vf32 sums[MAX_ROWS];
+    const char *quads[MAX_QUADS];
+    UNROLLED for (int64_t r = 0; r < rows; r++) {
+        quads[r / 4] = a + r / 4 * 4 * a_step;
+        sums[r] = (vf32){0};
+    }
+    ROLLED for (int64_t left = block->depth; left >= 2; left -= 2, b += 2 * b_step) {
+        vf32 row =
+            _mm512_permutex2var_ps(vload_f32(b, lanes), (__m512i)mix, vload_f32(b + b_step, lanes));
+        UNROLLED for (int64_t r = 0; r < rows; r++) {
+            vu64 pair = vsplat_u64(*(const loose_64 *)(quads[r / 4] + r % 4 * a_step));
+            sums[r] = accumulate_f32((vf32)pair, row, sums[r]);
+        }
+        advance_quads(quads, rows, 2 * sizeof(float));
+    }
+    if (block->depth & 1) {
+        vf32 row = _mm512_permutex2var_ps(vload_f32(b, lanes), (__m512i)mix, (vf32){0});
+        UNROLLED for (int64_t r = 0; r < rows; r++) {
+            vu64 pair = vsplat_u64(*(const loose_32 *)(quads[r / 4] + r % 4 * a_step));
+            sums[r] = accumulate_f32((vf32)pair, row, sums[r]);
+        }
+    }
+    const bool adds = block->accumulate;
+    UNROLLED for (int64_t r = 0; r < rows; r += 2) {
+        vf32 both = _mm512_permutex2var_ps(sums[r], (__m512i)even, sums[r + 1]) +
+                    _mm512_permutex2var_ps(sums[r], (__m512i)(even + 1), sums[r + 1]);
+        char *upper = c + r * c_step;
+        if (adds) {
+            both += _mm512_shuffle_f32x4(vload_f32(upper, lanes), vload_f32(upper + c_step, lanes),
+                                         0x44);
+        }
+        vstore_f32(upper, both, lanes);
+        vstore_f32(upper + c_step, _mm512_castps256_ps512(_mm512_extractf32x8_ps(both, 1)), lanes);
+    }
+}
+#endif
 
 typedef void (*tile_function)(const matmul_block *block, const char *a, const char *b, char *c,
                               int64_t lanes);

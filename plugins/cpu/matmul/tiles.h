@@ -80,10 +80,21 @@ FOR_EACH_SIZE void NAME(tile)(const matmul_block *block, const char *a, const ch
 /* Masked loads and stores are slower than plain ones of the same lanes. */
 VEC_INLINE void NAME(narrow_tile)(const matmul_block *block, const char *a, const char *b, char *c,
                                   const int rows, int64_t lanes) {
+#if VEC_AVX512
+    if (_Generic((SCALAR)0, float
+                 : rows % 2 == 0, default
+                 : false) &&
+        lanes <= LANES / 2 && block->depth >= PAIRED_DEPTH) {
+        if (lanes == LANES / 2) {
+            paired_tile(block, a, b, c, rows, LANES / 2);
+        } else {
+            paired_tile(block, a, b, c, rows, lanes);
+        }
+        return;
+    }
+#endif
     if (rows >= 6 && lanes == LANES) {
         NAME(tile)(block, a, b, c, rows, 1, LANES);
-    } else if (rows >= 4 && rows <= 8 && HAS_MASKS && lanes == LANES / 2) {
-        NAME(tile)(block, a, b, c, rows, 1, LANES / 2);
     } else {
         NAME(tile)(block, a, b, c, rows, 1, lanes);
     }
