@@ -1,1 +1,88 @@
-# The targets of plugins/cuda.
+# The cuda plugin. nvcc turns each module in kernels/ into PTX, which is compressed and embedded.
+CUDA_MODULES = \
+	plugins/cuda/kernels/flat.cu \
+	plugins/cuda/kernels/map_double.cu \
+	plugins/cuda/kernels/map_float.cu \
+	plugins/cuda/kernels/map_integer.cu \
+	plugins/cuda/kernels/matmul.cu \
+	plugins/cuda/kernels/move.cu \
+	plugins/cuda/kernels/program.cu \
+	plugins/cuda/kernels/program_wide.cu \
+	plugins/cuda/kernels/reduce.cu \
+	plugins/cuda/kernels/rows.cu
+CUDA_KERNEL_INCLUDED = \
+	plugins/common/cast.h \
+	plugins/common/complex_number.h \
+	plugins/common/dtype.h \
+	plugins/common/formula.h \
+	plugins/common/half.h \
+	plugins/common/integer.h \
+	plugins/common/op.h \
+	plugins/common/portable.h \
+	plugins/common/real.h \
+	plugins/cuda/kernels/formulas.cuh \
+	plugins/cuda/kernels/hardware.cuh \
+	plugins/cuda/kernels/map.cuh \
+	plugins/cuda/kernels/packs.cuh \
+	plugins/cuda/kernels/parameters.h \
+	plugins/cuda/kernels/program.cuh \
+	plugins/cuda/kernels/teams.cuh
+EXTRA_DIST += $(CUDA_MODULES) $(CUDA_KERNEL_INCLUDED)
+
+if WITH_CUDA
+plugin_LTLIBRARIES += tenon-cuda.la
+tenon_cuda_la_SOURCES = \
+	plugins/cuda/allocators.c \
+	plugins/cuda/allocators.h \
+	plugins/cuda/blas.c \
+	plugins/cuda/blas.h \
+	plugins/cuda/blas_abi.h \
+	plugins/cuda/device.c \
+	plugins/cuda/device.h \
+	plugins/cuda/driver.c \
+	plugins/cuda/driver.h \
+	plugins/cuda/elementwise.c \
+	plugins/cuda/gpu.c \
+	plugins/cuda/gpu.h \
+	plugins/cuda/kernel_list.h \
+	plugins/cuda/launch.c \
+	plugins/cuda/launch.h \
+	plugins/cuda/layout.c \
+	plugins/cuda/layout.h \
+	plugins/cuda/matmul.c \
+	plugins/cuda/memory.c \
+	plugins/cuda/memory.h \
+	plugins/cuda/move.c \
+	plugins/cuda/ops.h \
+	plugins/cuda/plugin.c \
+	plugins/cuda/program.c \
+	plugins/cuda/reduce.c \
+	plugins/cuda/rows.c \
+	plugins/cuda/take.c
+nodist_tenon_cuda_la_SOURCES = plugins/cuda/images.c
+tenon_cuda_la_CPPFLAGS = $(PLUGIN_CPPFLAGS) $(CUDA_CPPFLAGS) -DPTX_ARCHITECTURE=$(PTX_ARCHITECTURE)
+tenon_cuda_la_LDFLAGS = $(PLUGIN_LDFLAGS)
+tenon_cuda_la_LIBADD = -ldl
+
+CUDA_PTX = $(CUDA_MODULES:.cu=.ptx)
+CUDA_FATBINS = $(CUDA_MODULES:.cu=.fatbin)
+CUDA_KERNEL_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/plugins $(DLPACK_CPPFLAGS)
+CLEANFILES += $(CUDA_PTX) $(CUDA_FATBINS) plugins/cuda/images.c
+
+# Without -fmad=false an expression would not round as its single ops do. ccache needs the -c.
+$(CUDA_PTX): %.ptx: %.cu $(CUDA_KERNEL_INCLUDED)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(COMPILER_CACHE) $(NVCC) -std=c++17 -fmad=false \
+		-arch=compute_$(PTX_ARCHITECTURE) -Werror=cross-execution-space-call \
+		$(CUDA_KERNEL_CPPFLAGS) --ptx -c $< -o $@
+
+$(CUDA_FATBINS): %.fatbin: %.ptx
+	$(AM_V_GEN)$(CUDA_BIN)/fatbinary -64 --create=$@ $(FATBINARY_FLAGS) \
+		--image3=kind=ptx,sm=$(PTX_ARCHITECTURE),file=$<
+
+plugins/cuda/images.c: $(CUDA_FATBINS)
+	$(AM_V_GEN)for file in $(CUDA_FATBINS); do \
+		name=`basename $$file .fatbin`_image; \
+		printf '__asm__("%s");\n' ".pushsection .rodata; .balign 16; .globl $$name; \
+			.hidden $$name; $$name: .incbin \\\"$$file\\\"; .popsection"; \
+	done >$@
+endif

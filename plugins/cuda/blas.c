@@ -1,0 +1,246 @@
+#include "blas.h"
+
+#include "blas_abi.h"
+#include "memory.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <strings.h>
+
+/* Batch axes that do not merge cost a call each. Beyond this, one launch of Tenon's kernel wins. */
+enum { MOST_CALLS = 64 };
+
+/* A handle has one stream at a time, so the lock covers setting it and queueing the work. */
+struct blas_handle {
+    blas_table calls;
+    struct cublasContext *context;
+    pthread_mutex_t lock;
+};
+
+static const char *library_name; /* NULL: any that can be found */
+static atomic_bool is_absent;
+
+tenon_status read_blas_option(void) {
+    tenon_option_def def = {
+        .struct_size = sizeof def,
+        .name = "CUBLAS",
+        .kind = TENON_OPTION_TEXT,
+        .fallback = "auto",
+        .help = "cuBLAS for matmul: auto (if it can be opened), off, or the library's name or path",
+    };
+    tenon_option_value value;
+    RETURN_IF_FAILED(host->option(&def, &value));
+    is_absent = strcasecmp(value.text, "off") == 0;
+    library_name = strcasecmp(value.text, "auto") == 0 ? NULL : value.text;
+    return TENON_OK;
+}
+
+const char *describe_blas(void) {
+    return is_absent      ? "Tenon's own kernel"
+           : library_name ? library_name
+                          : "cuBLAS, if it can be opened";
+}
+
+/* Leaves `calls` empty if no library was asked for and none is there. */
+static tenon_status open_library(blas_table *calls) {
+    void *library = dlopen(library_name ? library_name : "libcublas.so.13", RTLD_NOW | RTLD_LOCAL);
+    if (!library && !library_name) {
+        library = dlopen("libcublas.so.12", RTLD_NOW | RTLD_LOCAL);
+    }
+    bool is_whole = library != NULL;
+#define X(name) is_whole = is_whole && (calls->name = dlsym(library, #name));
+    BLAS_CALLS(X)
+#undef X
+    if (is_whole) {
+        return TENON_OK;
+    }
+    *calls = (blas_table){0};
+    if (library_name) {
+        return fail(
+            TENON_DEVICE,
+            "TENON_CUDA_CUBLAS: cannot use \"%s\" (%s); name a cuBLAS library, or set it to "
+            "auto or off",
+            library_name, dlerror());
+    }
+    host->log(TENON_LOG_INFO, "cuda: libcublas.so.13 cannot be opened; matmul uses Tenon's kernel");
+    is_absent = true;
+    return TENON_OK;
+}
+
+static tenon_status check_blas(const blas_table *calls, unsigned result, const char *call) {
+    if (result == BLAS_SUCCESS) {
+        return TENON_OK;
+    }
+    return fail(result == BLAS_ALLOC_FAILED ? TENON_NO_MEMORY : TENON_DEVICE,
+                "%s failed with %s (%u); TENON_CUDA_CUBLAS=off does without cuBLAS", call,
+                calls->cublasGetStatusName(result), result);
+}
+
+static tenon_status create_context(const gpu_scope *scope, struct blas_handle *blas) {
+    const blas_table *calls = &blas->calls;
+    if (calls->cublasCreate_v2(&blas->context) != BLAS_SUCCESS) {
+        /* The usual cause is that the pool has kept all of the memory. */
+        trim_cache(scope, DEVICE_MEMORY);
+        RETURN_IF_FAILED(check_blas(calls, calls->cublasCreate_v2(&blas->context), "cublasCreate"));
+    }
+    unsigned result = calls->cublasSetMathMode(blas->context, BLAS_FULL_PRECISION);
+    if (result != BLAS_SUCCESS) {
+        calls->cublasDestroy_v2(blas->context);
+    }
+    return check_blas(calls, result, "cublasSetMathMode");
+}
+
+static tenon_status need_handle(const gpu_scope *scope, struct blas_handle **out) {
+    *out = atomic_load(&scope->gpu->blas);
+    if (*out) {
+        return TENON_OK;
+    }
+    blas_table calls;
+    RETURN_IF_FAILED(open_library(&calls));
+    if (!calls.cublasCreate_v2) {
+        return TENON_OK;
+    }
+    struct blas_handle *blas = malloc(sizeof *blas);
+    if (!blas) {
+        return fail(TENON_NO_MEMORY, "no host memory for a cuBLAS handle");
+    }
+    *blas = (struct blas_handle){calls, NULL, PTHREAD_MUTEX_INITIALIZER};
+    tenon_status status = create_context(scope, blas);
+    if (status == TENON_OK && atomic_compare_exchange_strong(&scope->gpu->blas, out, blas)) {
+        *out = blas;
+        return TENON_OK;
+    }
+    if (status == TENON_OK) {
+        calls.cublasDestroy_v2(blas->context);
+    }
+    free(blas);
+    return status;
+}
+
+/* A matrix as cuBLAS sees it: column-major, or the transpose of one that is. */
+typedef struct {
+    int32_t operand;
+    unsigned form;
+    int leading;
+} blas_matrix;
+
+/* Steps are in elements. A size of 1 goes with any step. */
+static bool is_column_major(int64_t rows, int64_t columns, int64_t down, int64_t across,
+                            int *leading) {
+    across = columns == 1 ? rows : across;
+    *leading = (int)across;
+    return (rows == 1 || down == 1) && across >= rows && across <= INT32_MAX;
+}
+
+/* With `flips`, it describes the operand's transpose. */
+static bool describe_matrix(const matmul_parameters *p, int32_t which, int64_t size, bool flips,
+                            blas_matrix *out) {
+    int64_t rows = (int64_t)(which == 2 ? p->k : p->m);
+    int64_t columns = (int64_t)(which == 1 ? p->k : p->n);
+    int64_t down = p->row_steps[which] / size;
+    int64_t across = p->column_steps[which] / size;
+    out->operand = which;
+    for (out->form = BLAS_AS_IS; out->form <= BLAS_TRANSPOSED; out->form++) {
+        if ((out->form == BLAS_TRANSPOSED) != flips
+                ? is_column_major(columns, rows, across, down, &out->leading)
+                : is_column_major(rows, columns, down, across, &out->leading)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef struct {
+    blas_matrix result, left, right;
+    int m, n, k;
+    cudaDataType type;
+    int64_t size;
+} blas_product;
+
+static bool data_type_of(dtype_id type, cudaDataType *out) {
+    static const cudaDataType types[] = {CUDA_R_16F, CUDA_R_16BF, CUDA_R_32F,
+                                         CUDA_R_64F, CUDA_C_32F,  CUDA_C_64F};
+    *out = types[type < DTYPE_F16 ? 0 : type - DTYPE_F16];
+    return type >= DTYPE_F16;
+}
+
+/* A row-major c is a column-major transpose of c, which is b's transpose times a's. */
+static bool plan_product(const DLTensor *const *tensors, const layout *batch,
+                         const matmul_parameters *p, blas_product *out) {
+    int64_t size = out->size = dtype_size(tensors[0]->dtype);
+    bool fits = data_type_of(dtype_id_of(tensors[0]->dtype), &out->type) && p->k > 0 &&
+                (p->m | p->n | p->k | (uint64_t)batch->axes[0].size) <= INT32_MAX;
+    for (int32_t i = 0; i < 3; i++) {
+        fits = fits && address_of(tensors[i]) % size == 0 && batch->axes[0].strides[i] >= 0;
+    }
+    if (!fits || !describe_matrix(p, 0, size, true, &out->result)) {
+        return false;
+    }
+    bool flips = out->result.form == BLAS_AS_IS;
+    out->m = (int)(flips ? p->n : p->m);
+    out->n = (int)(flips ? p->m : p->n);
+    out->k = (int)p->k;
+    return describe_matrix(p, flips ? 2 : 1, size, flips, &out->left) &&
+           describe_matrix(p, flips ? 1 : 2, size, flips, &out->right);
+}
+
+static unsigned queue_products(const struct blas_handle *blas, const DLTensor *const *tensors,
+                               const layout *batch, const blas_product *plan, int64_t call) {
+    void *data[3];
+    long long strides[3];
+    for (int32_t i = 0; i < 3; i++) {
+        uint64_t address = address_of(tensors[i]);
+        int64_t rest = call;
+        for (int32_t axis = 1; axis < batch->rank; rest /= batch->axes[axis++].size) {
+            address += rest % batch->axes[axis].size * batch->axes[axis].strides[i];
+        }
+        data[i] = (void *)(uintptr_t)address;
+        strides[i] = batch->axes[0].strides[i] / plan->size;
+    }
+    /* Each serves as a real number and as a complex one. */
+    static const _Alignas(16) float one_float[2] = {1, 0};
+    static const _Alignas(16) double one_double[2] = {1, 0};
+    static const _Alignas(16) double zero[2] = {0, 0};
+    bool is_double = plan->type == CUDA_R_64F || plan->type == CUDA_C_64F;
+    const blas_matrix *left = &plan->left;
+    const blas_matrix *right = &plan->right;
+    return blas->calls.cublasGemmStridedBatchedEx(
+        blas->context, left->form, right->form, plan->m, plan->n, plan->k,
+        is_double ? (const void *)one_double : one_float, data[left->operand], plan->type,
+        left->leading, strides[left->operand], data[right->operand], plan->type, right->leading,
+        strides[right->operand], zero, data[0], plan->type, plan->result.leading, strides[0],
+        (int)batch->axes[0].size, is_double ? BLAS_COMPUTE_64F : BLAS_COMPUTE_32F,
+        BLAS_ANY_ALGORITHM);
+}
+
+tenon_status multiply_with_blas(const gpu_scope *scope, const DLTensor *const *tensors,
+                                const layout *batch, const matmul_parameters *p, bool *is_done) {
+    *is_done = false;
+    int64_t calls = 1;
+    for (int32_t axis = 1; axis < batch->rank; axis++) {
+        calls *= batch->axes[axis].size;
+    }
+    blas_product plan;
+    struct blas_handle *blas = NULL;
+    if (!is_absent && calls <= MOST_CALLS && plan_product(tensors, batch, p, &plan)) {
+        RETURN_IF_FAILED(need_handle(scope, &blas));
+    }
+    if (!blas) {
+        return TENON_OK;
+    }
+    pthread_mutex_lock(&blas->lock);
+    const char *name = "cublasSetStream";
+    unsigned result = blas->calls.cublasSetStream_v2(blas->context, scope->stream);
+    for (int64_t call = 0; call < calls && result == BLAS_SUCCESS; call++) {
+        name = "cublasGemmStridedBatchedEx";
+        result = queue_products(blas, tensors, batch, &plan, call);
+    }
+    pthread_mutex_unlock(&blas->lock);
+    /* Such as bf16 on a GPU that has none. Tenon's kernel then writes all of the result. */
+    if (result == BLAS_NOT_SUPPORTED || result == BLAS_ARCH_MISMATCH) {
+        return TENON_OK;
+    }
+    *is_done = true;
+    return check_blas(&blas->calls, result, name);
+}

@@ -1,0 +1,172 @@
+#include "device.h"
+
+#include "gpu.h"
+#include "ops.h"
+
+static tenon_status count_gpus(void *ctx, int32_t *out) {
+    (void)ctx;
+    RETURN_IF_FAILED(start_driver());
+    *out = driver.gpu_count < MAX_GPUS ? driver.gpu_count : MAX_GPUS;
+    return TENON_OK;
+}
+
+static tenon_status describe(void *ctx, int32_t id, char *text, size_t size) {
+    (void)ctx;
+    return describe_gpu(id, text, size);
+}
+
+static tenon_status queue_copy(const gpu_scope *scope, tenon_span dst, tenon_span src,
+                               size_t bytes) {
+    CUdeviceptr to = (uintptr_t)dst.data + dst.offset;
+    CUdeviceptr from = (uintptr_t)src.data + src.offset;
+    if (src.device.device_type == kDLCPU) {
+        return CALL(MemcpyHtoDAsync, to, (const void *)(uintptr_t)from, bytes, scope->stream);
+    }
+    if (dst.device.device_type == kDLCPU) {
+        return CALL(MemcpyDtoHAsync, (void *)(uintptr_t)to, from, bytes, scope->stream);
+    }
+    if (src.device.device_id == dst.device.device_id) {
+        return CALL(MemcpyDtoDAsync, to, from, bytes, scope->stream);
+    }
+    /* This form needs no peer access, which a pool's memory does not have. */
+    gpu_state *source = NULL;
+    RETURN_IF_FAILED(open_gpu(src.device.device_id, &source));
+    return CALL(MemcpyPeerAsync, to, scope->gpu->context, from, source->context, bytes,
+                scope->stream);
+}
+
+static tenon_status copy(void *ctx, tenon_span dst, tenon_span src, size_t bytes, void *stream) {
+    (void)ctx;
+    gpu_scope scope;
+    DLDevice device = dst.device.device_type == kDLCPU ? src.device : dst.device;
+    RETURN_IF_FAILED(enter_gpu(device.device_id, stream, &scope));
+    return leave_gpu(&scope, queue_copy(&scope, dst, src, bytes));
+}
+
+static tenon_status synchronize(void *ctx, int32_t id) {
+    (void)ctx;
+    gpu_scope scope;
+    RETURN_IF_FAILED(enter_gpu(id, NULL, &scope));
+    RETURN_IF_FAILED(leave_gpu(&scope, checked(driver.CtxSynchronize(), "cuCtxSynchronize")));
+    return report_bad_index(scope.gpu);
+}
+
+static tenon_status stream_create(void *ctx, int32_t id, void **out) {
+    (void)ctx;
+    gpu_scope scope;
+    CUstream stream = NULL;
+    RETURN_IF_FAILED(enter_gpu(id, NULL, &scope));
+    RETURN_IF_FAILED(leave_gpu(&scope, CALL(StreamCreate, &stream, CU_STREAM_NON_BLOCKING)));
+    *out = stream;
+    return TENON_OK;
+}
+
+static tenon_status stream_destroy(void *ctx, int32_t id, void *stream) {
+    (void)ctx;
+    gpu_scope scope;
+    if (!stream || stream == CU_STREAM_LEGACY || stream == CU_STREAM_PER_THREAD) {
+        return fail(TENON_INVALID, "a default stream cannot be destroyed");
+    }
+    RETURN_IF_FAILED(enter_gpu(id, stream, &scope));
+    return leave_gpu(&scope, CALL(StreamDestroy, stream));
+}
+
+static tenon_status read_query(CUresult result, const char *call, int32_t *done) {
+    *done = result == CUDA_SUCCESS;
+    return result == CUDA_ERROR_NOT_READY ? TENON_OK : checked(result, call);
+}
+
+static tenon_status stream_query(void *ctx, int32_t id, void *stream, int32_t *idle) {
+    (void)ctx;
+    gpu_scope scope;
+    /* The work may be another thread's, of which this thread's stream says nothing. */
+    if (stream == CU_STREAM_PER_THREAD) {
+        *idle = 0;
+        return TENON_OK;
+    }
+    RETURN_IF_FAILED(enter_gpu(id, stream, &scope));
+    return leave_gpu(&scope, read_query(driver.StreamQuery(stream), "cuStreamQuery", idle));
+}
+
+/* A copy to the host ends in this, so the zeros of a bad `take` never arrive unannounced. */
+static tenon_status stream_synchronize(void *ctx, int32_t id, void *stream) {
+    if (stream == CU_STREAM_PER_THREAD) {
+        return synchronize(ctx, id);
+    }
+    gpu_scope scope;
+    RETURN_IF_FAILED(enter_gpu(id, stream, &scope));
+    RETURN_IF_FAILED(leave_gpu(&scope, CALL(StreamSynchronize, stream)));
+    return report_bad_index(scope.gpu);
+}
+
+static tenon_status stream_wait(void *ctx, int32_t id, void *stream, void *event) {
+    (void)ctx;
+    gpu_scope scope;
+    RETURN_IF_FAILED(enter_gpu(id, stream, &scope));
+    return leave_gpu(&scope, CALL(StreamWaitEvent, stream, event, CU_EVENT_WAIT_DEFAULT));
+}
+
+static tenon_status record_new_event(const gpu_scope *scope, void **out) {
+    CUevent event = NULL;
+    /* The thread that releases holds waits on these, and should not spin while it does. */
+    RETURN_IF_FAILED(CALL(EventCreate, &event, CU_EVENT_DISABLE_TIMING | CU_EVENT_BLOCKING_SYNC));
+    tenon_status status = CALL(EventRecord, event, scope->stream);
+    if (status == TENON_OK) {
+        *out = event;
+    } else {
+        CALL_QUIETLY(EventDestroy, event);
+    }
+    return status;
+}
+
+static tenon_status event_record(void *ctx, int32_t id, void *stream, void **out) {
+    (void)ctx;
+    gpu_scope scope;
+    RETURN_IF_FAILED(enter_gpu(id, stream_for_any_thread(stream), &scope));
+    return leave_gpu(&scope, record_new_event(&scope, out));
+}
+
+static tenon_status event_query(void *ctx, int32_t id, void *event, int32_t *done) {
+    (void)ctx;
+    gpu_scope scope;
+    RETURN_IF_FAILED(enter_gpu(id, NULL, &scope));
+    return leave_gpu(&scope, read_query(driver.EventQuery(event), "cuEventQuery", done));
+}
+
+static tenon_status event_wait(void *ctx, int32_t id, void *event) {
+    (void)ctx;
+    gpu_scope scope;
+    RETURN_IF_FAILED(enter_gpu(id, NULL, &scope));
+    return leave_gpu(&scope, CALL(EventSynchronize, event));
+}
+
+static void event_free(void *ctx, int32_t id, void *event) {
+    (void)ctx;
+    gpu_scope scope;
+    if (enter_gpu_quietly(id, NULL, &scope)) {
+        CALL_QUIETLY(EventDestroy, event);
+        leave_gpu(&scope, TENON_OK);
+    }
+}
+
+tenon_status register_device(void) {
+    tenon_device_def def = {
+        .struct_size = sizeof def,
+        .name = "cuda",
+        .device_type = kDLCUDA,
+        .count = count_gpus,
+        .describe = describe,
+        .copy = copy,
+        .synchronize = synchronize,
+        .stream_create = stream_create,
+        .stream_destroy = stream_destroy,
+        .stream_query = stream_query,
+        .stream_synchronize = stream_synchronize,
+        .stream_wait = stream_wait,
+        .event_record = event_record,
+        .event_query = event_query,
+        .event_wait = event_wait,
+        .event_free = event_free,
+    };
+    return host->register_device(&def);
+}

@@ -1,0 +1,59 @@
+/* The modules in kernels/, and the kernels in each. */
+#ifndef CUDA_KERNEL_LIST_H
+#define CUDA_KERNEL_LIST_H
+
+#include "kernels/parameters.h"
+
+/* The driver compiles a whole module at the first use of any of its kernels, so they are small. */
+#define MODULES(X)                                                                                 \
+    X(flat)                                                                                        \
+    X(move)                                                                                        \
+    X(map_float)                                                                                   \
+    X(map_integer)                                                                                 \
+    X(map_double)                                                                                  \
+    X(program)                                                                                     \
+    X(program_wide)                                                                                \
+    X(reduce)                                                                                      \
+    X(rows)                                                                                        \
+    X(matmul)
+
+/* X(ID, name, module). A kernel for a dtype has that dtype's suffix after its name. */
+#define KERNELS(X)                                                                                 \
+    X(WIDEN, widen_to_f32, flat)                                                                   \
+    X(NARROW, narrow_f32_to, flat)                                                                 \
+    X(MOVE, move, move)                                                                            \
+    X(TRANSPOSE, transpose, move)                                                                  \
+    X(TAKE, take, move)                                                                            \
+    X(UPLOAD, upload, move)                                                                        \
+    X(MAP_FLOAT, map, map_float)                                                                   \
+    X(MAP_INTEGER, map, map_integer)                                                               \
+    X(MAP_DOUBLE, map, map_double)                                                                 \
+    X(NARROW_PROGRAM, narrow_program, program)                                                     \
+    X(WIDE_CAST, wide_cast, program)                                                               \
+    X(WIDE_PROGRAM, wide_program, program_wide)                                                    \
+    X(SUM, sum, reduce)                                                                            \
+    X(PROD, prod, reduce)                                                                          \
+    X(MEAN, mean, reduce)                                                                          \
+    X(EXTREME, extreme, reduce)                                                                    \
+    X(SOFTMAX, softmax, rows)                                                                      \
+    X(LAYER_NORM, layer_norm, rows)                                                                \
+    X(MATMUL, matmul, matmul)
+
+typedef enum {
+#define X(name) MODULE_##name,
+    MODULES(X)
+#undef X
+        MODULE_COUNT,
+} module_id;
+
+typedef enum {
+#define X(ID, name, other) KERNEL_##ID,
+    KERNELS(X) FLAT_OPS(X)
+#undef X
+        KERNEL_COUNT,
+} kernel_id;
+
+/* DTYPE_OTHER picks a kernel that has no suffix. */
+enum { TYPE_COUNT = DTYPE_OTHER + 1 };
+
+#endif

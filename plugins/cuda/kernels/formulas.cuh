@@ -1,0 +1,185 @@
+/* Picks an op's formula from plugins/common at run time, once for a whole pack.
+ *
+ * Cheap formulas are inlined for each lane. Long ones are compiled once, behind a call, which keeps
+ * the kernels small and the driver's compilation of them quick. A result has its operands' type: a
+ * comparison gives 0 or 1, and the abs of a complex number has no imaginary part. */
+#ifndef CUDA_FORMULAS_CUH
+#define CUDA_FORMULAS_CUH
+
+#include "common/complex_number.h"
+#include "common/integer.h"
+#include "packs.cuh"
+
+/* The shared formulas for these work in double, which most GPUs run at 1/64 of the speed. CUDA's
+ * float functions are documented to be within 2 ULP, and have C's special values. */
+DEVICE float float_exp(float x) {
+    return expf(x);
+}
+
+DEVICE float float_log(float x) {
+    return logf(x);
+}
+
+DEVICE float float_sin(float x) {
+    return sinf(x);
+}
+
+DEVICE float float_cos(float x) {
+    return cosf(x);
+}
+
+DEVICE float float_tanh(float x) {
+    return tanhf(x);
+}
+
+DEVICE float float_erf(float x) {
+    return erff(x);
+}
+
+DEVICE float float_rsqrt(float x) {
+    return 1 / sqrtf(x);
+}
+
+DEVICE float float_sigmoid(float x) {
+    float small = expf(-fabsf(x));
+    return (x < 0 ? small : 1) / (1 + small);
+}
+
+DEVICE float float_gelu(float x) {
+    return 0.5F * x * (1 + erff(x * 0.70710678118654752440F));
+}
+
+/* Each list calls X(ID, T, an expression of a, b and c). */
+#define UNARY(X, ID, op, T) X(ID, T, scalar_##op##_##T(a))
+#define BINARY(X, ID, op, T) X(ID, T, scalar_##op##_##T(a, b))
+
+/* clang-format off */
+#define ORDERED_OPS(X, T)                                                                          \
+    BINARY(X, ADD, add, T) BINARY(X, MUL, mul, T)                                                  \
+    BINARY(X, MAXIMUM, maximum, T) BINARY(X, MINIMUM, minimum, T)                                  \
+    BINARY(X, EQUAL, equal, T) BINARY(X, NOT_EQUAL, not_equal, T)                                  \
+    BINARY(X, LESS, less, T) BINARY(X, LESS_EQUAL, less_equal, T)                                  \
+    BINARY(X, GREATER, greater, T) BINARY(X, GREATER_EQUAL, greater_equal, T)                      \
+    X(CLAMP, T, scalar_clamp_##T(a, b, c))                                                         \
+    UNARY(X, ABS, abs, T) UNARY(X, FLOOR, floor, T) UNARY(X, CEIL, ceil, T)                        \
+    UNARY(X, ROUND, round, T) UNARY(X, CONJ, conj, T)
+
+#define SIGNED_OPS(X, T)                                                                           \
+    BINARY(X, SUB, sub, T) UNARY(X, NEG, neg, T) UNARY(X, SIGN, sign, T) UNARY(X, RELU, relu, T)
+
+#define BOOL_OPS(X, T)                                                                             \
+    ORDERED_OPS(X, T)                                                                              \
+    BINARY(X, BITWISE_AND, bitwise_and, T) BINARY(X, BITWISE_OR, bitwise_or, T)                    \
+    BINARY(X, BITWISE_XOR, bitwise_xor, T) UNARY(X, BITWISE_NOT, bitwise_not, T)
+
+#define INTEGER_OPS(X, T) BOOL_OPS(X, T) SIGNED_OPS(X, T)
+#define REAL_OPS(X, T) ORDERED_OPS(X, T) SIGNED_OPS(X, T)
+
+#define COMPLEX_OPS(X, T)                                                                          \
+    BINARY(X, ADD, add, T) BINARY(X, SUB, sub, T) BINARY(X, MUL, mul, T)                           \
+    UNARY(X, NEG, neg, T) UNARY(X, CONJ, conj, T) UNARY(X, ROUND, round, T)                        \
+    X(EQUAL, T, make_##T(scalar_equal_##T(a, b), 0))                                               \
+    X(NOT_EQUAL, T, make_##T(scalar_not_equal_##T(a, b), 0))
+
+#define NO_OPS(X, T)
+
+#define LONG_INTEGER_OPS(X, T)                                                                     \
+    BINARY(X, DIV, div, T) BINARY(X, REM, rem, T) BINARY(X, POW, pow, T)                           \
+    BINARY(X, FLOOR_DIV, floor_div, T) BINARY(X, MOD, mod, T)
+
+#define LONG_FLOAT_OPS(X, T)                                                                       \
+    LONG_INTEGER_OPS(X, T) UNARY(X, SQRT, sqrt, T)                                                 \
+    X(RSQRT, T, float_rsqrt(a)) X(EXP, T, float_exp(a)) X(LOG, T, float_log(a))                    \
+    X(SIN, T, float_sin(a)) X(COS, T, float_cos(a)) X(TANH, T, float_tanh(a))                      \
+    X(ERF, T, float_erf(a)) X(SIGMOID, T, float_sigmoid(a)) X(GELU, T, float_gelu(a))
+
+#define ANALYTIC_OPS(X, T)                                                                         \
+    UNARY(X, SQRT, sqrt, T) UNARY(X, RSQRT, rsqrt, T) UNARY(X, EXP, exp, T) UNARY(X, LOG, log, T)  \
+    UNARY(X, SIN, sin, T) UNARY(X, COS, cos, T) UNARY(X, TANH, tanh, T)                            \
+    UNARY(X, SIGMOID, sigmoid, T)
+
+#define LONG_DOUBLE_OPS(X, T)                                                                      \
+    LONG_INTEGER_OPS(X, T) ANALYTIC_OPS(X, T) UNARY(X, ERF, erf, T) UNARY(X, GELU, gelu, T)
+
+#define LONG_C64_OPS(X, T) BINARY(X, DIV, div, T) X(ABS, T, make_##T(scalar_abs_##T(a), 0))
+
+#define LONG_C128_OPS(X, T)                                                                        \
+    LONG_C64_OPS(X, T) ANALYTIC_OPS(X, T) BINARY(X, POW, pow, T) UNARY(X, SIGN, sign, T)
+/* clang-format on */
+
+template <int Op> struct op_tag {};
+
+#define DEFINE_FORMULA(ID, T, result)                                                              \
+    DEVICE scalar_##T formula(op_tag<OP_##ID>, scalar_##T a, [[maybe_unused]] scalar_##T b) {      \
+        [[maybe_unused]] scalar_##T c = b;                                                         \
+        return result;                                                                             \
+    }
+
+#define LONG_CASE(ID, T, result)                                                                   \
+    case OP_##ID:                                                                                  \
+        return result;
+
+#define SHORT_CASE(ID, T, result)                                                                  \
+    case OP_##ID:                                                                                  \
+        UNROLL                                                                                     \
+        for (int i = 0; i < Lanes; i++) {                                                          \
+            [[maybe_unused]] scalar_##T a = x.lane[i], b = y.lane[i], c = z.lane[i];               \
+            x.lane[i] = result;                                                                    \
+        }                                                                                          \
+        break;
+
+/* Defines apply(op, x, y, z), which leaves its result in x. OP_COPY leaves x as it is. */
+#define DEFINE_APPLY(T, SHORT_OPS, LONG_OPS, otherwise)                                            \
+    template <int = 0>                                                                             \
+    OUT_OF_LINE scalar_##T long_formula(int op, scalar_##T a, [[maybe_unused]] scalar_##T b) {     \
+        switch (op) {                                                                              \
+            LONG_OPS(LONG_CASE, T)                                                                 \
+        default:                                                                                   \
+            return otherwise;                                                                      \
+        }                                                                                          \
+    }                                                                                              \
+    template <int Lanes>                                                                           \
+    DEVICE void apply(int op, pack<scalar_##T, Lanes> &x, const pack<scalar_##T, Lanes> &y,        \
+                      const pack<scalar_##T, Lanes> &z) {                                          \
+        switch (op) {                                                                              \
+            SHORT_OPS(SHORT_CASE, T)                                                               \
+        case OP_COPY:                                                                              \
+            break;                                                                                 \
+        default:                                                                                   \
+            UNROLL                                                                                 \
+            for (int i = 0; i < Lanes; i++) {                                                      \
+                x.lane[i] = long_formula(op, x.lane[i], y.lane[i]);                                \
+            }                                                                                      \
+        }                                                                                          \
+    }
+
+DEFINE_APPLY(b8, BOOL_OPS, NO_OPS, a)
+DEFINE_APPLY(i32, INTEGER_OPS, LONG_INTEGER_OPS, a)
+DEFINE_APPLY(u32, INTEGER_OPS, LONG_INTEGER_OPS, a)
+DEFINE_APPLY(i64, INTEGER_OPS, LONG_INTEGER_OPS, a)
+DEFINE_APPLY(u64, INTEGER_OPS, LONG_INTEGER_OPS, a)
+DEFINE_APPLY(f32, REAL_OPS, LONG_FLOAT_OPS, a)
+DEFINE_APPLY(f64, REAL_OPS, LONG_DOUBLE_OPS, a)
+DEFINE_APPLY(c128, COMPLEX_OPS, LONG_C128_OPS, a)
+/* The other formulas of complex64 are those of complex128, rounded. */
+DEFINE_APPLY(c64, COMPLEX_OPS, LONG_C64_OPS,
+             c128_to_c64(long_formula(op, c64_to_c128(a), c64_to_c128(b))))
+
+/* formula(op_tag<OP>(), a, b), for kernels that know their op. */
+REAL_OPS(DEFINE_FORMULA, f32)
+LONG_FLOAT_OPS(DEFINE_FORMULA, f32)
+
+DEVICE bool is_comparison(int op) {
+    return op >= OP_EQUAL && op <= OP_GREATER_EQUAL;
+}
+
+DEVICE int input_count(int op) {
+    return op <= OP_GREATER_EQUAL ? 2 : op <= OP_SELECT ? 3 : 1;
+}
+
+#define CHECK_INPUT_COUNT(ID, name, inputs)                                                        \
+    static_assert((OP_##ID <= OP_GREATER_EQUAL ? 2 : OP_##ID <= OP_SELECT ? 3 : 1) == (inputs));
+COMMON_OPS(CHECK_INPUT_COUNT)
+static_assert(OP_GREATER_EQUAL - OP_EQUAL == 5);
+
+#endif

@@ -1,0 +1,44 @@
+/* The few things that only nvcc can compile. The tests build the kernels for the host too, with
+ * their own definitions of these. */
+#ifndef CUDA_HARDWARE_CUH
+#define CUDA_HARDWARE_CUH
+
+#include "parameters.h"
+
+#define DEVICE __device__ __forceinline__
+#define OUT_OF_LINE static __device__ __noinline__
+
+#ifndef LAUNCH_BOUNDS
+#define LAUNCH_BOUNDS BLOCK_THREADS
+#endif
+
+/* Starts the definition of a kernel, whose one parameter is `p`. */
+#define KERNEL(name, Parameters)                                                                   \
+    extern "C" __global__ void __launch_bounds__(LAUNCH_BOUNDS)                                    \
+        name(const __grid_constant__ Parameters p)
+
+template <class T> DEVICE T &global(uint64_t address) {
+    /* This emits nothing. Without it nvcc 13.0 never ends where one address has several types. */
+    asm volatile("" : "+l"(address));
+    return *static_cast<T *>(__cvta_global_to_generic(address));
+}
+
+template <class T> DEVICE T *dynamic_shared() {
+    extern __shared__ __align__(16) unsigned char dynamic_shared_bytes[];
+    return reinterpret_cast<T *>(dynamic_shared_bytes);
+}
+
+/* These round as common/half.h does, in one instruction. */
+DEVICE float widen_f16(scalar_f16 half) {
+    float wide;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(half));
+    return wide;
+}
+
+DEVICE scalar_f16 narrow_f16(float wide) {
+    scalar_f16 half;
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half) : "f"(wide));
+    return half;
+}
+
+#endif

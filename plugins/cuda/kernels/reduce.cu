@@ -1,0 +1,296 @@
+/* Reductions. A reducer has a `state`, and says how to start one, to add a pack, to merge two and
+ * to store the result. Bool and the integers share kernels, which widen them to 64 bits. */
+#include "common/complex_number.h"
+#include "teams.cuh"
+
+struct any_integer {
+    using value = uint64_t;
+    using stored = uint64_t;
+    static constexpr int lanes = INTEGER_LANES;
+    static DEVICE stored narrow(value x) {
+        return x;
+    }
+};
+
+/* Where a pack's elements are in the row-major order of the reduced axes. */
+struct pack_indices {
+    uint64_t first;
+    uint64_t step;
+    int count;
+};
+
+template <class T, int Lanes, class Part>
+DEVICE auto add_lanes(const pack<T, Lanes> &x, int count, Part part) {
+    using sum = decltype(part(x.lane[0]));
+    sum terms[Lanes];
+    UNROLL
+    for (int i = 0; i < Lanes; i++) {
+        terms[i] = i < count ? part(x.lane[i]) : 0;
+    }
+    UNROLL
+    for (int half = Lanes / 2; half > 0; half /= 2) {
+        UNROLL
+        for (int i = 0; i < half; i++) {
+            terms[i] += terms[i + half];
+        }
+    }
+    return terms[0];
+}
+
+template <class Real> DEVICE Real sum_or_mean(const reduce_parameters &p, careful_sum<Real> sum) {
+    return p.op == REDUCE_MEAN ? sum.total() / (Real)p.element_count : sum.total();
+}
+
+/* With `any_integer` as the source, this is the mean of integers. */
+template <class Source, class Result = Source> struct real_sum {
+    using source = Source;
+    using real = typename Result::value;
+    using state = careful_sum<real>;
+
+    static DEVICE state start() {
+        return {0, 0};
+    }
+    template <class Pack>
+    static DEVICE state add(const reduce_parameters &p, state sum, const Pack &x, pack_indices at) {
+        real terms = add_lanes(x, at.count, [&](typename Source::value lane) {
+            if constexpr (__is_same(Source, any_integer)) {
+                return p.type == DTYPE_U64 ? (real)lane : (real)(int64_t)lane;
+            } else {
+                return lane;
+            }
+        });
+        return sum.plus({terms, 0});
+    }
+    static DEVICE state merge(state a, state b) {
+        return a.plus(b);
+    }
+    static DEVICE void finish(const reduce_parameters &p, state sum, const team &mine) {
+        global<typename Result::stored>(mine.addresses[0]) = Result::narrow(sum_or_mean(p, sum));
+    }
+};
+
+template <class Type> struct complex_sum {
+    using source = Type;
+    using value = typename Type::value;
+    struct state {
+        careful_sum<decltype(value::real)> real, imag;
+    };
+
+    static DEVICE state start() {
+        return {};
+    }
+    template <class Pack>
+    static DEVICE state add(const reduce_parameters &, state sum, const Pack &x, pack_indices at) {
+        return merge(sum, {{add_lanes(x, at.count, [](value lane) { return lane.real; }), 0},
+                           {add_lanes(x, at.count, [](value lane) { return lane.imag; }), 0}});
+    }
+    static DEVICE state merge(state a, state b) {
+        return {a.real.plus(b.real), a.imag.plus(b.imag)};
+    }
+    static DEVICE void finish(const reduce_parameters &p, state sum, const team &mine) {
+        global<value>(mine.addresses[0]) = {sum_or_mean(p, sum.real), sum_or_mean(p, sum.imag)};
+    }
+};
+
+template <class T> DEVICE T times(T a, T b) {
+    return a * b;
+}
+
+/* Multiplying an infinite number by the 1 that a product starts from would make a part NaN. */
+#define COMPLEX_TIMES(T)                                                                           \
+    DEVICE scalar_##T times(scalar_##T a, scalar_##T b) {                                          \
+        return a.real == 1 && a.imag == 0   ? b                                                    \
+               : b.real == 1 && b.imag == 0 ? a                                                    \
+                                            : scalar_mul_##T(a, b);                                \
+    }
+COMPLEX_TIMES(c64)
+COMPLEX_TIMES(c128)
+
+/* Products, and the sum of integers, which is exact in any order. */
+template <class Type, bool Adds = false> struct plain_fold {
+    using source = Type;
+    using state = typename Type::value;
+
+    static DEVICE state start() {
+        state first = {};
+        if constexpr (__is_class(state)) {
+            first.real = 1;
+        } else {
+            first = Adds ? 0 : 1;
+        }
+        return first;
+    }
+    template <class Pack>
+    static DEVICE state add(const reduce_parameters &, state all, const Pack &x, pack_indices at) {
+        UNROLL
+        for (int i = 0; i < Type::lanes; i++) {
+            all = i < at.count ? merge(all, x.lane[i]) : all;
+        }
+        return all;
+    }
+    static DEVICE state merge(state a, state b) {
+        if constexpr (Adds) {
+            return a + b;
+        } else {
+            return times(a, b);
+        }
+    }
+    static DEVICE void finish(const reduce_parameters &, state all, const team &mine) {
+        global<typename Type::stored>(mine.addresses[0]) = Type::narrow(all);
+    }
+};
+
+DEVICE bool wants_least(const reduce_parameters &p) {
+    return p.op == REDUCE_MIN || p.op == REDUCE_ARGMIN;
+}
+
+/* An unsigned number that is greatest for the element that is wanted. */
+template <class Key, class Real> DEVICE Key float_key(const reduce_parameters &p, Real x) {
+    constexpr Key sign = (Key)1 << (8 * sizeof(Key) - 1);
+    /* For an index, -0 equals +0, as in NumPy. */
+    Key bits = x == 0 && p.op >= REDUCE_ARGMAX ? 0 : same_bits<Key>(x);
+    Key key = bits & sign ? ~bits : bits | sign;
+    return x != x ? ~(Key)0 : wants_least(p) ? ~key : key;
+}
+
+DEVICE uint32_t key_of(const reduce_parameters &p, float x) {
+    return float_key<uint32_t>(p, x);
+}
+
+DEVICE uint64_t key_of(const reduce_parameters &p, double x) {
+    return float_key<uint64_t>(p, x);
+}
+
+DEVICE uint64_t key_of(const reduce_parameters &p, uint64_t x) {
+    uint64_t key = p.type == DTYPE_U64 ? x : x ^ (uint64_t)1 << 63;
+    return wants_least(p) ? ~key : key;
+}
+
+/* max, min, argmax and argmin all find the first element with the greatest key. */
+template <class Type> struct extreme {
+    using source = Type;
+    struct state {
+        uint64_t key, index;
+    };
+
+    static DEVICE state start() {
+        return {0, UINT64_MAX};
+    }
+    template <class Pack>
+    static DEVICE state add(const reduce_parameters &p, state best, const Pack &x,
+                            pack_indices at) {
+        auto top = key_of(p, x.lane[0]);
+        unsigned top_lane = 0;
+        UNROLL
+        for (int i = 1; i < Type::lanes; i++) {
+            auto key =
+                key_of(p, x.lane[i]); /* lanes past the row repeat an earlier one, and lose */
+            top_lane = key > top ? i : top_lane;
+            top = key > top ? key : top;
+        }
+        return merge(best, {top, at.first + top_lane * at.step});
+    }
+    static DEVICE state merge(state a, state b) {
+        return a.key > b.key || (a.key == b.key && a.index < b.index) ? a : b;
+    }
+    static DEVICE void finish(const reduce_parameters &p, state best, const team &mine) {
+        uint64_t to = mine.addresses[0];
+        if (p.op >= REDUCE_ARGMAX) {
+            global<uint64_t>(to) = best.index;
+        } else if constexpr (__is_same(Type, any_integer)) {
+            store_integer(p.type, to, wants_least(p) ? ~best.key : best.key);
+        } else {
+            using key = decltype(key_of(p, typename Type::value()));
+            constexpr key sign = (key)1 << (8 * sizeof(key) - 1);
+            key bits = wants_least(p) ? ~best.key : best.key; /* the key of NaN gives a NaN */
+            global<typename Type::stored>(to) =
+                Type::narrow(same_bits<typename Type::value>(bits & sign ? bits ^ sign : ~bits));
+        }
+    }
+    static DEVICE void store_integer(int type, uint64_t to, uint64_t key) {
+        if (type == DTYPE_I64 || type == DTYPE_U64) {
+            global<uint64_t>(to) = type == DTYPE_U64 ? key : key ^ (uint64_t)1 << 63;
+        } else if (type == DTYPE_I32 || type == DTYPE_U32) {
+            global<uint32_t>(to) = key;
+        } else if (type == DTYPE_I16 || type == DTYPE_U16) {
+            global<uint16_t>(to) = key;
+        } else {
+            global<uint8_t>(to) = key;
+        }
+    }
+};
+
+template <class Reducer>
+DEVICE typename Reducer::state reduce_part(const reduce_parameters &p, const team &mine) {
+    using source = typename Reducer::source;
+    auto state = Reducer::start();
+    uint64_t begin = blockIdx.y * p.part_packs;
+    uint64_t end =
+        begin + p.part_packs < p.packs.pack_count ? begin + p.part_packs : p.packs.pack_count;
+    ROLLED
+    for (uint64_t number = begin + mine.member; number < end; number += mine.size) {
+        place from = {mine.addresses[1], 0, p.packs.lane_step * p.strides[0], p.access, 0};
+        position at = locate(p.packs, p.axes, number, [&](int axis, uint64_t coordinate) {
+            from.address += coordinate * p.strides[axis];
+        });
+        from.count = lanes_inside<source::lanes>(p.packs, at);
+        pack_indices indices = {at.row * p.packs.row_length + at.first, p.packs.lane_step,
+                                from.count};
+        if constexpr (__is_same(source, any_integer)) {
+            state = Reducer::add(p, state, load_integers<source::lanes>(p.type, from), indices);
+        } else {
+            state = Reducer::add(p, state, load_values<source, source::lanes>(from), indices);
+        }
+    }
+    return state;
+}
+
+template <class Reducer> DEVICE void reduce(const reduce_parameters &p) {
+    using state = typename Reducer::state;
+    static_assert(sizeof(state) <= PARTIAL_BYTES);
+    team mine = join_team(p.teams);
+    auto partial = [&](uint32_t part) -> state & {
+        return global<state>(p.partials + (mine.row * p.part_count + part) * PARTIAL_BYTES);
+    };
+    state all = Reducer::start();
+    if (mine.has_row && p.merges) {
+        ROLLED
+        for (uint32_t part = mine.member; part < p.part_count; part += mine.size) {
+            all = Reducer::merge(all, partial(part));
+        }
+    } else if (mine.has_row) {
+        all = reduce_part<Reducer>(p, mine);
+    }
+    all = combine(p.teams, all, [](state a, state b) { return Reducer::merge(a, b); });
+    if (!mine.has_row || mine.member != 0) {
+        return;
+    }
+    if (p.part_count > 1 && !p.merges) {
+        partial(blockIdx.y) = all;
+    } else {
+        Reducer::finish(p, all, mine);
+    }
+}
+
+#define REDUCE_KERNEL(name, ...)                                                                   \
+    KERNEL(name, reduce_parameters) {                                                              \
+        reduce<__VA_ARGS__>(p);                                                                    \
+    }
+
+#define REAL_KERNELS(Type)                                                                         \
+    REDUCE_KERNEL(sum_##Type, real_sum<Type>)                                                      \
+    REDUCE_KERNEL(prod_##Type, plain_fold<Type>)                                                   \
+    REDUCE_KERNEL(extreme_##Type, extreme<Type>)
+
+REAL_KERNELS(f16)
+REAL_KERNELS(bf16)
+REAL_KERNELS(f32)
+REAL_KERNELS(f64)
+REDUCE_KERNEL(sum_c64, complex_sum<c64>)
+REDUCE_KERNEL(sum_c128, complex_sum<c128>)
+REDUCE_KERNEL(prod_c64, plain_fold<c64>)
+REDUCE_KERNEL(prod_c128, plain_fold<c128>)
+REDUCE_KERNEL(sum_u64, plain_fold<any_integer, true>)
+REDUCE_KERNEL(prod_u64, plain_fold<any_integer>)
+REDUCE_KERNEL(mean_u64, real_sum<any_integer, f64>)
+REDUCE_KERNEL(extreme_u64, extreme<any_integer>)

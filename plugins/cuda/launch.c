@@ -1,0 +1,81 @@
+#include "launch.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* Each module's compressed PTX, which the build puts in images.s. */
+#define X(name) extern const unsigned char name##_image[] __attribute__((visibility("hidden")));
+MODULES(X)
+#undef X
+
+static const void *image_of(module_id module) {
+    switch (module) {
+#define X(name)                                                                                    \
+    case MODULE_##name:                                                                            \
+        return name##_image;
+        MODULES(X)
+#undef X
+    default:
+        return NULL;
+    }
+}
+
+/* No lock is held while the driver compiles, which can take seconds and opens libraries. */
+static tenon_status need_module(gpu_state *gpu, module_id id, CUmodule *out) {
+    *out = atomic_load(&gpu->modules[id]);
+    if (*out) {
+        return TENON_OK;
+    }
+    CUmodule loaded = NULL;
+    RETURN_IF_FAILED(CALL(ModuleLoadData, &loaded, image_of(id)));
+    if (atomic_compare_exchange_strong(&gpu->modules[id], out, loaded)) {
+        *out = loaded;
+    } else {
+        CALL_QUIETLY(ModuleUnload, loaded);
+    }
+    return TENON_OK;
+}
+
+static tenon_status find_function(gpu_state *gpu, kernel_id kernel, dtype_id type,
+                                  CUfunction *out) {
+    static const struct {
+        char name[16];
+        module_id module;
+    } kernels[KERNEL_COUNT] = {
+#define X(ID, name, module) [KERNEL_##ID] = {#name, MODULE_##module},
+        KERNELS(X)
+#undef X
+#define X(ID, name, inputs) [KERNEL_##ID] = {#name, MODULE_flat},
+            FLAT_OPS(X)
+#undef X
+    };
+#define X(ID, suffix, code, bits) "_" #suffix,
+    static const char suffixes[TYPE_COUNT][8] = {COMMON_DTYPES(X) ""};
+#undef X
+    char name[sizeof kernels[0].name + sizeof suffixes[0]];
+    snprintf(name, sizeof name, "%.15s%.7s", kernels[kernel].name, suffixes[type]);
+    CUmodule module = NULL;
+    RETURN_IF_FAILED(need_module(gpu, kernels[kernel].module, &module));
+    RETURN_IF_FAILED(CALL(ModuleGetFunction, out, module, name));
+    atomic_store(&gpu->functions[kernel][type], *out);
+    return TENON_OK;
+}
+
+tenon_status launch(const gpu_scope *scope, launch_plan plan, const void *parameters, size_t size) {
+    CUfunction function = atomic_load(&scope->gpu->functions[plan.kernel][plan.type]);
+    if (!function) {
+        RETURN_IF_FAILED(find_function(scope->gpu, plan.kernel, plan.type, &function));
+    }
+    if (plan.blocks > INT32_MAX) {
+        return fail(TENON_INVALID,
+                    "this needs %" PRIu64 " blocks, more than a launch can have; "
+                    "split the tensor",
+                    plan.blocks);
+    }
+    /* Unlike a list of pointers, a buffer has its size checked by the driver. */
+    void *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, (void *)parameters,
+                     CU_LAUNCH_PARAM_BUFFER_SIZE, &size, CU_LAUNCH_PARAM_END};
+    return CALL(LaunchKernel, function, (unsigned)plan.blocks, plan.parts ? plan.parts : 1, 1,
+                plan.threads ? plan.threads : BLOCK_THREADS, 1, 1, plan.shared_bytes, scope->stream,
+                NULL, extra);
+}

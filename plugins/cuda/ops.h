@@ -1,0 +1,62 @@
+/* The backend's ops. Each plans its launches, with the context of the result's GPU current. */
+#ifndef CUDA_OPS_H
+#define CUDA_OPS_H
+
+#include "launch.h"
+#include "layout.h"
+
+/* elementwise.c */
+tenon_status run_formula(const gpu_scope *scope, const tenon_kernel_args *args, op_id op);
+
+/* The merged axes of elementwise operands, in the order of the result, which comes first. */
+void lay_out_elementwise(layout *shape, const DLTensor *const *tensors, int32_t count,
+                         int64_t flat_count);
+
+/* If an input runs along another axis than the result, makes each warp cover a tile of both. */
+void tile_crossed_axes(layout *shape, int64_t lanes);
+
+/* How a kernel reaches an operand. A scalar on the host becomes a constant, which is read now. */
+void describe_operand(const layout *shape, int32_t which, const DLTensor *tensor, int64_t lanes,
+                      uint64_t slab, operand *out);
+
+/* Launches a kernel that takes map_parameters, with as many lanes as `type` has. */
+tenon_status launch_map(const gpu_scope *scope, kernel_id kernel, dtype_id type, int32_t op,
+                        layout *shape, const DLTensor *const *tensors);
+
+/* Launches a kernel of flat.cu, if the operands are compact and aligned; else sets `is_done` to
+ * false and does nothing. */
+tenon_status launch_flat(const gpu_scope *scope, kernel_id kernel, dtype_id type, int64_t lanes,
+                         const layout *shape, const DLTensor *const *tensors, bool *is_done);
+
+/* move.c */
+tenon_status run_copy(const gpu_scope *scope, const tenon_kernel_args *args);
+tenon_status run_select(const gpu_scope *scope, const tenon_kernel_args *args);
+tenon_status run_concat(const gpu_scope *scope, const tenon_kernel_args *args);
+
+/* take.c */
+tenon_status run_take(const gpu_scope *scope, const tenon_kernel_args *args);
+
+/* Fails, once, if a `take` that has run on the GPU met an index out of range. */
+tenon_status report_bad_index(gpu_state *gpu);
+
+/* program.c */
+tenon_status run_cast(const gpu_scope *scope, const tenon_kernel_args *args);
+tenon_status run_expression(const gpu_scope *scope, const tenon_kernel_args *args);
+
+/* reduce.c */
+tenon_status run_reduction(const gpu_scope *scope, const tenon_kernel_args *args, reduction op);
+
+/* Gives each row a team of about one thread for every `share` of its `length` items, and returns
+ * the number of blocks. `rows` has the result and the input as its operands, and `step` is the
+ * input's stride along a row. The operands are left for place_operand(). */
+uint64_t plan_teams(const layout *rows, uint64_t length, int64_t step, uint64_t share,
+                    team_plan *plan);
+
+/* rows.c */
+tenon_status run_softmax(const gpu_scope *scope, const tenon_kernel_args *args);
+tenon_status run_layer_norm(const gpu_scope *scope, const tenon_kernel_args *args);
+
+/* matmul.c */
+tenon_status run_matmul(const gpu_scope *scope, const tenon_kernel_args *args);
+
+#endif

@@ -1,0 +1,110 @@
+/* The cuda plugin: what it registers, and which function does each op. */
+#include "allocators.h"
+#include "blas.h"
+#include "device.h"
+#include "ops.h"
+
+#include <stdio.h>
+
+/* Defines a tenon_kernel that does `run` with the context of the result's GPU current. */
+#define ENTRY(name, run)                                                                           \
+    static tenon_status name##_entry(void *ctx, const tenon_kernel_args *args) {                   \
+        (void)ctx;                                                                                 \
+        gpu_scope scope;                                                                           \
+        RETURN_IF_FAILED(enter_gpu(args->outputs[0]->device.device_id, args->stream, &scope));     \
+        return leave_gpu(&scope, run);                                                             \
+    }
+
+typedef enum { ANY_BYTES, ANY_NUMBER, ORDERED, FLOATS } dtype_set;
+
+/* X(op, the dtypes that it takes, the call). Every other op that is served has a formula. */
+#define OTHER_OPS(X)                                                                               \
+    X(copy, ANY_BYTES, run_copy(&scope, args))                                                     \
+    X(fill, ANY_BYTES, run_copy(&scope, args))                                                     \
+    X(select, ANY_BYTES, run_select(&scope, args))                                                 \
+    X(take, ANY_BYTES, run_take(&scope, args))                                                     \
+    X(concat, ANY_BYTES, run_concat(&scope, args))                                                 \
+    X(cast, ANY_NUMBER, run_cast(&scope, args))                                                    \
+    X(expression, ANY_NUMBER, run_expression(&scope, args))                                        \
+    X(sum, ANY_NUMBER, run_reduction(&scope, args, REDUCE_SUM))                                    \
+    X(prod, ANY_NUMBER, run_reduction(&scope, args, REDUCE_PROD))                                  \
+    X(mean, ANY_NUMBER, run_reduction(&scope, args, REDUCE_MEAN))                                  \
+    X(max, ORDERED, run_reduction(&scope, args, REDUCE_MAX))                                       \
+    X(min, ORDERED, run_reduction(&scope, args, REDUCE_MIN))                                       \
+    X(argmax, ORDERED, run_reduction(&scope, args, REDUCE_ARGMAX))                                 \
+    X(argmin, ORDERED, run_reduction(&scope, args, REDUCE_ARGMIN))                                 \
+    X(softmax, FLOATS, run_softmax(&scope, args))                                                  \
+    X(layer_norm, FLOATS, run_layer_norm(&scope, args))                                            \
+    X(matmul, ANY_NUMBER, run_matmul(&scope, args))
+
+#define X(name, dtypes, run) ENTRY(name, run)
+OTHER_OPS(X)
+#undef X
+
+#define X(ID, name, inputs) ENTRY(name##_formula, run_formula(&scope, args, OP_##ID))
+COMMON_OPS(X)
+#undef X
+
+static bool is_in(dtype_set set, DLDataType dtype) {
+    dtype_id type = dtype_id_of(dtype);
+    return set == ANY_BYTES    ? dtype_size(dtype) > 0
+           : set == ANY_NUMBER ? type != DTYPE_OTHER
+           : set == ORDERED    ? type <= DTYPE_F64
+                               : dtype_is_float(type);
+}
+
+static tenon_kernel lookup(void *ctx, const char *op, DLDataType dtype) {
+    (void)ctx;
+#define X(name, dtypes, run)                                                                       \
+    if (strcmp(op, #name) == 0) {                                                                  \
+        return is_in(dtypes, dtype) ? name##_entry : NULL;                                         \
+    }
+    OTHER_OPS(X)
+#undef X
+    switch (is_in(ANY_NUMBER, dtype) ? op_id_of(op) : OP_OTHER) {
+#define X(ID, name, inputs)                                                                        \
+    case OP_##ID:                                                                                  \
+        return name##_formula_entry;
+        COMMON_OPS(X)
+#undef X
+    default:
+        return NULL;
+    }
+}
+
+/* After a fork each op says what is wrong; a backend that cannot start would just be passed over.
+ */
+static tenon_status start(void *ctx) {
+    (void)ctx;
+    return driver_was_forked() ? TENON_OK : start_driver();
+}
+
+static void describe(void *ctx, char *text, size_t size) {
+    (void)ctx;
+    snprintf(text, size, "PTX from CUDA %d.%d for compute capability %d.%d and up; matmul by %s",
+             CUDA_VERSION / 1000, CUDA_VERSION % 1000 / 10, PTX_ARCHITECTURE / 10,
+             PTX_ARCHITECTURE % 10, describe_blas());
+}
+
+static tenon_status init(const tenon_host *services) {
+    host = services;
+    tenon_backend_def backend = {
+        .struct_size = sizeof backend,
+        .name = "cuda",
+        .device_type = kDLCUDA,
+        .priority = TENON_PRIORITY_BUILTIN,
+        .lookup = lookup,
+        .start = start,
+        .describe = describe,
+    };
+    RETURN_IF_FAILED(read_blas_option());
+    RETURN_IF_FAILED(register_device());
+    RETURN_IF_FAILED(register_allocators());
+    return host->register_backend(&backend, NULL);
+}
+
+const tenon_plugin_def *tenon_plugin(void) {
+    static const tenon_plugin_def def = {sizeof def, TENON_ABI_MAJOR, "cuda", PACKAGE_VERSION,
+                                         init};
+    return &def;
+}

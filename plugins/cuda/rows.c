@@ -1,0 +1,46 @@
+/* softmax and layer_norm, over the last axis. */
+#include "ops.h"
+
+static tenon_status run_rows(const gpu_scope *scope, const tenon_kernel_args *args,
+                             kernel_id kernel, row_parameters *p) {
+    const DLTensor *tensors[] = {args->outputs[0], args->inputs[0]};
+    int32_t last = tensors[0]->ndim - 1;
+    p->length = last < 0 ? 1 : tensors[0]->shape[last];
+    for (int32_t i = 0; i < 2 && last >= 0; i++) {
+        p->steps[i] = byte_stride(tensors[i], last);
+    }
+    layout rows;
+    start_layout(&rows, 2);
+    add_tensor_axes(&rows, tensors, 0, last);
+    sort_axes(&rows, 1);
+    merge_axes(&rows);
+    launch_plan plan = {
+        .kernel = kernel,
+        .type = dtype_id_of(tensors[0]->dtype),
+        .blocks = plan_teams(&rows, p->length, p->steps[1], ROW_REGISTERS, &p->teams),
+    };
+    for (uint64_t slab = 0; slab < slab_count(&rows); slab++) {
+        for (int32_t i = 0; i < 2; i++) {
+            place_operand(&rows, i, address_of(tensors[i]), slab, &p->teams.operands[i]);
+        }
+        RETURN_IF_FAILED(launch(scope, plan, p, sizeof *p));
+    }
+    return TENON_OK;
+}
+
+tenon_status run_softmax(const gpu_scope *scope, const tenon_kernel_args *args) {
+    return run_rows(scope, args, KERNEL_SOFTMAX, &(row_parameters){0});
+}
+
+tenon_status run_layer_norm(const gpu_scope *scope, const tenon_kernel_args *args) {
+    const DLTensor *weight = args->inputs[1];
+    const DLTensor *bias = args->inputs[2];
+    row_parameters p = {
+        .steps = {0, 0, weight ? byte_stride(weight, 0) : 0, bias ? byte_stride(bias, 0) : 0},
+        .weight = weight ? address_of(weight) : 0,
+        .bias = bias ? address_of(bias) : 0,
+        .eps = 1e-5,
+    };
+    host->attr_float(args->attrs, "eps", &p.eps);
+    return run_rows(scope, args, KERNEL_LAYER_NORM, &p);
+}
