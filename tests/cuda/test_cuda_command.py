@@ -1,0 +1,117 @@
+"""Unchanged programs on the GPU: the command, the encoder example and `tools/dev gpu`."""
+
+import ctypes
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ON_GPU = {"TENON_DEVICE": "cuda", "TENON_BACKEND": "cuda", "TENON_STRICT": "1"}
+MISUSE = "stand-in driver: misuse"
+
+
+@pytest.fixture
+def no_driver(cuda_settings):
+    try:
+        ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return
+    pytest.skip("this machine has a driver")
+
+
+def test_asking_for_cuda_with_no_driver_names_the_library(no_driver, tenon_command):
+    for variable in ("TENON_BACKEND", "TENON_DEVICE"):
+        result = tenon_command("run", "add", 1, 2, env={variable: "cuda"}, status=None)
+        assert result.returncode != 0
+        assert "cannot open libcuda.so.1" in result.stderr
+    assert "libcuda.so.1" in tenon_command("info").stdout
+
+
+def test_the_toolkits_stub_is_told_from_a_driver(cuda_settings, tenon_command, tmp_path):
+    stubs = list(Path(cuda_settings["CUDA_BIN"]).parent.glob("lib*/stubs/libcuda.so"))
+    if not stubs:
+        pytest.skip("this toolkit has no stub")
+    (tmp_path / "libcuda.so.1").symlink_to(stubs[0])
+    variables = {**ON_GPU, "LD_LIBRARY_PATH": tmp_path}
+    assert "toolkit's stub" in tenon_command("run", "add", 1, 2, env=variables, status=None).stderr
+
+
+def test_the_plugin_is_cheap_to_load_and_opens_nothing_for_cpu_work(
+    cuda_settings, prefix, run, tenon_command
+):
+    listing = run("readelf", "-dr", "--dyn-syms", "-W", prefix / "lib/tenon/tenon-cuda.so").stdout
+    needed = set(re.findall(r"\(NEEDED\).*\[(lib\w+)", listing))
+    assert "libc" in needed and needed <= {"libc", "libdl", "libpthread"}
+    assert 0 < len(re.findall(r" R_\w+", listing)) < 60
+    loaded = tenon_command("run", "add", 1, 2, env={"LD_DEBUG": "files"}).stderr
+    assert "tenon-cuda.so" in loaded
+    assert "libcuda" not in loaded and "libcublas" not in loaded
+
+
+def test_info_describes_each_card(standin, tenon_command):
+    info = tenon_command("info", env=standin).stdout
+    assert "Stand-in GPU 1, 8192 MiB, compute capability 9.0" in info
+
+
+def test_the_conformance_suite_passes(standin, tenon_command):
+    result = tenon_command("check", "cuda", env={**standin, "TENON_STRICT": "1"}, timeout=1200)
+    assert MISUSE not in result.stderr
+
+
+def test_matmul_conforms_through_cublas(standin_with_cublas, tenon_command):
+    variables = {**standin_with_cublas, "TENON_STRICT": "1", "LD_DEBUG": "files"}
+    result = tenon_command("check", "cuda", "--op", "matmul", env=variables)
+    assert "libcublas.so.13" in result.stderr
+    assert MISUSE not in result.stderr
+
+
+@pytest.mark.parametrize("device", ["cuda", "cuda:1"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["run", "mul", "a.npy", "b.npy"],
+        ["run", "clamp", "a.npy", "-1", "2"],
+        ["run", "matmul", "a.npy", "b.npy"],
+        ["run", "argmax", "b.npy", "--axis", "0"],
+        ["eval", "select(a > b, a*b + 0.1, a / 3)", "a=a.npy", "b=b.npy"],
+    ],
+    ids=lambda command: command[1][:6],
+)
+def test_the_command_gives_what_the_cpu_gives(command, device, standin, tenon_command, tmp_path):
+    values = np.random.default_rng(1).integers(-9, 9, (2, 70, 70)).astype(np.float32)
+    np.save(tmp_path / "a.npy", values[0])
+    np.save(tmp_path / "b.npy", np.asfortranarray(values[1]))
+    variables = {**standin, **ON_GPU, "TENON_DEVICE": device, "TENON_LOG": "trace"}
+    tenon_command(*command, "-o", "cpu.npy", cwd=tmp_path)
+    trace = tenon_command(*command, "-o", "gpu.npy", cwd=tmp_path, env=variables).stderr
+    assert "cuda" in trace and MISUSE not in trace
+    np.testing.assert_array_equal(
+        np.load(tmp_path / "gpu.npy"), np.load(tmp_path / "cpu.npy"), strict=True
+    )
+
+
+def test_the_command_reports_an_index_out_of_range(standin, tenon_command, tmp_path):
+    np.save(tmp_path / "x.npy", np.arange(3.0))
+    np.save(tmp_path / "i.npy", np.array([0, 3]))
+    command = ["run", "take", "x.npy", "i.npy", "-o", "out.npy"]
+    result = tenon_command(*command, cwd=tmp_path, env={**standin, **ON_GPU}, status=None)
+    assert result.returncode != 0 and "index 3 is out of range" in result.stderr
+    assert not (tmp_path / "out.npy").exists()
+
+
+def test_the_encoder_example_matches_its_reference(embed, either_standin):
+    trace = embed.check({**either_standin, **ON_GPU, "TENON_LOG": "trace"})
+    assert "cuda" in trace and MISUSE not in trace
+
+
+def test_the_gpu_task_says_that_a_stand_ins_figures_mean_nothing(source, run, either_standin):
+    report = run(source / "tools/dev", "gpu", "--op", "add", env=either_standin).stdout
+    assert "figures below mean nothing" in report
+    assert "Stand-in GPU 0" in report and "matmul" in report
+    assert report.rstrip().endswith("All that could run has passed.")
+
+
+def test_the_gpu_task_fails_with_no_driver(no_driver, source, run):
+    result = run(source / "tools/dev", "gpu", status=1)
+    assert "libcuda.so.1" in result.stdout + result.stderr

@@ -1,0 +1,46 @@
+"""The kernels' PTX, through NVIDIA's own assembler."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+MODULES = sorted(path.stem for path in Path(__file__).parents[2].glob("plugins/cuda/kernels/*.cu"))
+
+
+@pytest.fixture
+def ptx_file(build_tree, cuda_settings):
+    return lambda module: build_tree / f"plugins/cuda/kernels/{module}.ptx"
+
+
+@pytest.mark.parametrize("architecture", ["sm_75", "sm_90"])
+@pytest.mark.parametrize("module", MODULES)
+def test_every_kernel_assembles_with_no_spills(
+    module, architecture, ptx_file, cuda_settings, run, tmp_path
+):
+    ptxas = Path(cuda_settings["CUDA_BIN"]) / "ptxas"
+    report = run(
+        ptxas, "-v", "--warning-as-error", f"-arch={architecture}", ptx_file(module), cwd=tmp_path
+    ).stderr
+    spills = re.findall(r"for (\w+)\s+\d+ bytes stack frame, (\d+) bytes spill stores", report)
+    assert len(spills) >= ptx_file(module).read_text().count(".entry ") > 0
+    assert [name for name, size in spills if int(size)] == []
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_the_driver_is_left_no_multiply_and_add_to_fuse(module, ptx_file):
+    """Only those with no rounding mode in their name may be fused."""
+    assert not re.search(r"\b(add|sub|mul)\.f(32|64)\b", ptx_file(module).read_text())
+
+
+def test_compact_operands_are_read_and_written_128_bits_at_a_time(ptx_file):
+    kernels = [
+        kernel
+        for module in ("flat", "map_float", "map_integer", "map_double", "move")
+        for kernel in ptx_file(module).read_text().split(".entry ")[1:]
+        if not kernel.startswith(("transpose", "upload"))
+    ]
+    assert len(kernels) > 50
+    for kernel in kernels:
+        for access in ("ld", "st"):
+            assert re.search(rf"{access}\.global\.(v4\..32|v2\..64)", kernel), kernel[:30]

@@ -1,0 +1,20 @@
+"""The Python package on the stand-in driver, which needs a process of its own."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "an_export_orders_the_consumers_stream_unless_told_not_to",
+        "stream_zero_is_refused",
+        "an_import_comes_after_the_producers_work",
+        "the_exchange_table_tells_the_current_stream",
+    ],
+)
+def test_stream_exchange(case, standin, run):
+    script = Path(__file__).with_name("stream_exchange.py")
+    assert run(sys.executable, script, case, env=standin).stderr == ""
