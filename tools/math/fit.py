@@ -73,10 +73,6 @@ def log_series(z: Real) -> Real:
     return (2 * mp.atanh(mp.sqrt(z)) / mp.sqrt(z) - 2) / z
 
 
-def log2_tail(a: Real) -> Real:
-    return mp.log(mp.ncdf(-a), 2)
-
-
 def polynomials(single: bool, erf_limit: Real, gelu_limit: Real) -> list[Polynomial]:
     # The margins cover arguments that are reduced by a rounded quotient.
     half_ln2 = mp.log(2) / 2 * 1.001
@@ -101,9 +97,9 @@ def polynomials(single: bool, erf_limit: Real, gelu_limit: Real) -> list[Polynom
         Polynomial("erf", "erf(a) = 1 - 2^(a P(a))", 8 if single else 24, 0, erf_limit,
                    lambda a: mp.log(mp.erfc(a), 2) / a,
                    lambda a: a * mp.log(2) * mp.erfc(a) / mp.erf(a)),
-        Polynomial("gelu", "(1 + erf(-a / sqrt(2))) / 2 = 2^(a P(a) - 1)", 6 if single else 21,
-                   0, gelu_limit, lambda a: (log2_tail(a) + 1) / a,
-                   lambda a: a * mp.log(2) * mp.ncdf(-a)),
+        Polynomial("gelu", "(1 + erf(-a / sqrt(2))) / 2 = P(a)^8", 8 if single else 22,
+                   0, gelu_limit, lambda a: mp.root(mp.ncdf(-a), 8),
+                   lambda a: 8 * mp.ncdf(-a) ** 0.875),
     ]
     # fmt: on
 
@@ -121,27 +117,61 @@ def split(value: Real, widths: list[int]) -> list[Real]:
     return parts
 
 
+def print_array(name: str, comment: str, values: list[Real], single: bool) -> None:
+    items = ", ".join(literal(value, single) for value in values)
+    kind = "float" if single else "double"
+    print(f"/* {comment} */\nstatic const {kind} {name}[] = {{{items}}};")
+
+
+def print_polynomial(polynomial: Polynomial, single: bool) -> None:
+    bits = 24 if single else 53
+    coefficients, error = fit(polynomial, bits)
+    comment = f"{polynomial.meaning}, within {error * 2 ** (bits - 1):.2g} eps"
+    print_array(f"{polynomial.name}_terms", comment, coefficients, single)
+
+
 def print_constants(single: bool) -> None:
-    kind, bits = ("float", 24) if single else ("double", 53)
-    erf_limit, gelu_limit = (mp.mpf(4), mp.mpf(5.5)) if single else (mp.mpf(6), mp.mpf(8.5))
-    short = 14 if single else 33
-
-    def array(name: str, comment: str, values: list[Real]) -> None:
-        items = ", ".join(literal(value, single) for value in values)
-        print(f"/* {comment} */\nstatic const {kind} {name}[] = {{{items}}};")
-
+    bits, short = (24, 14) if single else (53, 33)
+    erf_limit, gelu_limit = (mp.mpf(4), mp.mpf(5.25)) if single else (mp.mpf(6), mp.mpf(8.25))
     print(f"#define ERF_LIMIT {literal(erf_limit, single)}")
     print(f"#define GELU_LIMIT {literal(gelu_limit, single)}")
-    array("ln2_parts", "log(2); the first part's multiples are exact",
-          split(mp.log(2), [bits - (9 if single else 12), bits]))  # fmt: skip
-    array("two_thirds_parts", "2/3", split(mp.mpf(2) / 3, [bits] * 2))
-    array("half_pi_parts", "pi/2", split(mp.pi / 2, [bits] * 3))
-    array("half_pi_short_parts", f"pi/2; three parts' multiples below 2^{bits - short} are exact",
-          split(mp.pi / 2, [short] * 3 + [bits]))  # fmt: skip
+    ln2 = split(mp.log(2), [bits - (9 if single else 12), bits])
+    print_array("ln2_parts", "log(2); the first part's multiples are exact", ln2, single)
+    print_array("two_thirds_parts", "2/3", split(mp.mpf(2) / 3, [bits] * 2), single)
+    print_array("half_pi_parts", "pi/2", split(mp.pi / 2, [bits] * 3), single)
+    comment = f"pi/2; three parts' multiples below 2^{bits - short} are exact"
+    print_array("half_pi_short_parts", comment, split(mp.pi / 2, [short] * 3 + [bits]), single)
     for polynomial in polynomials(single, erf_limit, gelu_limit):
-        coefficients, error = fit(polynomial, bits)
-        comment = f"{polynomial.meaning}, within {error * 2 ** (bits - 1):.2g} eps"
-        array(f"{polynomial.name}_terms", comment, coefficients)
+        print_polynomial(polynomial, single)
+    print_power_tables(single)
+
+
+def print_power_tables(single: bool) -> None:
+    """For pow, where one instruction looks up a table of 128 bytes."""
+    size, bits, high_bits = (32, 24, 15) if single else (16, 53, 41)
+    centers = [1 + mp.mpf(i) / size for i in range(size)]
+    # The last is a power of two, so that nothing cancels in the logarithm of a base just below 1.
+    inverses = [mp.nint(2 * size / center) / (2 * size) for center in centers[:-1]] + [mp.mpf(0.5)]
+    reach = max(abs(c * v - 1) + v / (2 * size) for c, v in zip(centers, inverses, strict=True))
+    if reach >= 1 / size:
+        raise ValueError("a mantissa times its inverse, less 1, would not be exact")
+    logs = [mp.nint(-mp.log(inverse) * 2**high_bits) / 2**high_bits for inverse in inverses]
+    log_rests = [rounded(-mp.log(v) - high, bits) for v, high in zip(inverses, logs, strict=True)]
+    powers = [split(2 ** (mp.mpf(i) / size), [bits] * 2) for i in range(size)]
+    print_array("inverse_table", f"about 1 / (1 + i/{size})", inverses, single)
+    print_array("log_high_table", f"-log of that, in multiples of 2^-{high_bits}", logs, single)
+    print_array("log_low_table", "the rest of that", log_rests, single)
+    print_array("exp2_high_table", f"2^(i/{size})", [high for high, _ in powers], single)
+    print_array("exp2_low_table", "the rest of that", [low for _, low in powers], single)
+    step = mp.log(2) / size * 0.52
+    # fmt: off
+    print_polynomial(Polynomial(
+        "table_log", "log(1 + r) = r - r^2/2 + r^3 P(r)", 3 if single else 9, -reach, reach,
+        lambda r: (mp.log1p(r) - r + r**2 / 2) / r**3, lambda r: r**2), single)
+    print_polynomial(Polynomial(
+        "table_exp", "e^r = 1 + r + r^2 P(r)", 2 if single else 6, -step, step,
+        lambda r: (mp.expm1(r) - r) / r**2, lambda r: r**2), single)
+    # fmt: on
 
 
 def main() -> None:

@@ -34,15 +34,21 @@ VEC_INLINE vreal vector_exp(vreal x) {
     return bounded_exp(at_most(x, splat(EXP_HIGHEST)));
 }
 
-/* tanh(a) = m / (m + 2) for m = exp(2a) - 1, which is formed without cancellation. */
+/* 2^n for a normal result, where `rounded` is n + NORMAL_ROUNDER. */
+#define NORMAL_ROUNDER (ROUNDER - EXPONENT_BIAS)
+VEC_INLINE vreal power_of_two(vreal rounded) {
+    return (vreal)((vbits)rounded << MANTISSA_BITS);
+}
+
+/* With exp(2a) = 2^r / w, where w is a power of two, tanh(a) = (2^r - w) / (2^r + w). Taking the 1
+ * of 2^r = 1 + r P(r) and w together first keeps the digits of a small result. */
 VEC_INLINE vreal vector_tanh(vreal x) {
     vreal a = at_most(magnitude(x), splat(BY_PRECISION(10, 20)));
-    exp_argument argument = reduce_by_ln2(a + a);
-    vreal r = argument.rest;
-    vreal excess = mul_add(POLYNOMIAL(exp_terms, r), r * r, r);
-    vreal power = power_of_two(argument.rounded);
-    vreal m = mul_add(power, excess, power - 1);
-    return with_sign_of(m / (m + 2), x);
+    vreal rounded = sub_product(splat(NORMAL_ROUNDER), a, splat(2 * LOG2_E));
+    vreal r = mul_add(a, splat(2 * LOG2_E), rounded - NORMAL_ROUNDER);
+    vreal w = power_of_two(rounded);
+    vreal difference = mul_add(POLYNOMIAL(exp2_terms, r), r, 1 - w);
+    return with_sign_of(difference / mul_add(w, splat(2), difference), x);
 }
 
 /* exp(-|x|) cannot overflow, so the results for very negative x fade through the subnormals. */
@@ -55,20 +61,20 @@ VEC_INLINE vreal vector_sigmoid(vreal x) {
 VEC_INLINE vreal vector_erf(vreal x) {
     vreal a = at_most(magnitude(x), splat(ERF_LIMIT));
     vreal slope = POLYNOMIAL(erf_terms, a);
-    vreal rounded = mul_add(a, slope, splat(ROUNDER));
-    vreal r = mul_add(a, slope, ROUNDER - rounded);
+    vreal rounded = mul_add(a, slope, splat(NORMAL_ROUNDER));
+    vreal r = mul_add(a, slope, NORMAL_ROUNDER - rounded);
     vreal power = power_of_two(rounded);
     return with_sign_of(sub_product(1 - power, power * r, POLYNOMIAL(exp2_terms, r)), x);
 }
 
-/* x times the normal distribution function, from the size of that function's nearer tail. */
+/* x times the normal distribution function, from the size of that function's nearer tail. Its
+ * eighth root falls so gently that a polynomial does without the exponential. */
 VEC_INLINE vreal vector_gelu(vreal x) {
     vreal a = magnitude(x);
-    vreal exponent = mul_add(a, POLYNOMIAL(gelu_terms, a), splat(-1));
-    vreal rounded = exponent + ROUNDER;
-    vreal r = exponent - (rounded - ROUNDER);
-    vreal tail = times_normal_power(mul_add(POLYNOMIAL(exp2_terms, r), r, splat(1)), rounded);
-    tail = choose(is_less(a, splat(GELU_LIMIT)), tail, splat(0));
+    vreal tail = POLYNOMIAL(gelu_terms, a);
+    tail *= tail;
+    tail *= tail;
+    tail = choose(is_less(a, splat(GELU_LIMIT)), tail * tail, splat(0));
     return x * choose(is_less(splat(0), x), 1 - tail, tail);
 }
 

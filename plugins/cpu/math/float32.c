@@ -4,15 +4,12 @@
 
 enum { BLOCK = 256 };
 
-CPU_LOOP(widen_f16, LANES, 2, 4, 2, 0, 0, vstore_f32(out, vload_f16(a, n), n))
-CPU_LOOP(widen_bf16, LANES, 2, 4, 2, 0, 0, vstore_f32(out, vload_bf16(a, n), n))
-CPU_LOOP(narrow_f16, LANES, 2, 2, 4, 0, 0, vstore_f16(out, vload_f32(a, n), n))
-CPU_LOOP(narrow_bf16, LANES, 2, 2, 4, 0, 0, vstore_bf16(out, vload_f32(a, n), n))
-
 /* `b` is NULL for a unary op. */
-static void run_widened(cpu_loop loop, cpu_loop widen, cpu_loop narrow, uint16_t *out,
-                        const uint16_t *a, const uint16_t *b, int64_t count, uint32_t uniform) {
+static void run_widened(cpu_loop loop, dtype_id dtype, uint16_t *out, const uint16_t *a,
+                        const uint16_t *b, int64_t count, uint32_t uniform) {
     _Alignas(64) float wide[3][BLOCK];
+    cpu_loop widen = cpu_active->find_cast(dtype, DTYPE_F32, 0);
+    cpu_loop narrow = cpu_active->find_cast(DTYPE_F32, dtype, 0);
     const uint16_t *inputs[] = {a, b};
     for (int64_t start = 0; start < count; start += BLOCK) {
         int64_t length = count - start < BLOCK ? count - start : BLOCK;
@@ -28,14 +25,14 @@ static void run_widened(cpu_loop loop, cpu_loop widen, cpu_loop narrow, uint16_t
     }
 }
 
-#define HALF_LOOP(name, inputs, T)                                                                 \
+#define HALF_LOOP(name, inputs, T, dtype)                                                          \
     CPU_LOOP_HEAD(name##_##T##_loop) {                                                             \
         (void)third;                                                                               \
-        run_widened(name##_loop, widen_##T, narrow_##T, to, first, (inputs) == 2 ? second : NULL,  \
-                    count, uniform);                                                               \
+        run_widened(name##_loop, dtype, to, first, (inputs) == 2 ? second : NULL, count, uniform); \
     }
 
-#define X(ID, name, inputs) HALF_LOOP(name, inputs, f16) HALF_LOOP(name, inputs, bf16)
+#define X(ID, name, inputs)                                                                        \
+    HALF_LOOP(name, inputs, f16, DTYPE_F16) HALF_LOOP(name, inputs, bf16, DTYPE_BF16)
 MATH_OPS(X)
 #undef X
 

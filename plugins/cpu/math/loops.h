@@ -7,46 +7,114 @@
 #ifndef CPU_MATH_LOOPS_H
 #define CPU_MATH_LOOPS_H
 
+/* These functions are long chains of dependent steps, which a CPU overlaps better when the steps of
+ * several vectors alternate. On x86, gcc arranges that only if it is asked to. */
+#if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12 && defined(__AVX2__)
+#pragma GCC optimize("schedule-insns", "sched-pressure")
+#endif
+
 #include "cpu/math/power.h"
 #include "cpu/math/remainder.h"
 #include "cpu/math/trigonometric.h"
+
+enum { TOGETHER = VEC_HAS_FMA ? 4 : 1 };
 
 #define UNARY_LOOP(name, function)                                                                 \
     CPU_LOOP(name, LANES, 1, sizeof(real), sizeof(real), 0, 0,                                     \
              store_reals(out, function(load_reals(a, n)), n))
 
-/* Unused lanes hold 0, which would send the end of each run down the path for special values. */
+/* Unused lanes hold 5, as zeros would send the end of each run down the path for special values. */
 #define BINARY_LOOP(name, function)                                                                \
     CPU_LOOP(name, LANES, 1, sizeof(real), sizeof(real), sizeof(real), 0,                          \
              store_reals(out, function(load_or(a, n, 5), load_or(b, n, 5)), n))
 
+/* For a function with no branches. All loads come before the stores, which may be to the same
+ * place, so that nothing keeps the vectors' steps from being mixed. */
+#define MIXED_LOOP(name, function)                                                                 \
+    CPU_LOOP_HEAD(name) {                                                                          \
+        (void)second, (void)third, (void)uniform;                                                  \
+        real *out = to;                                                                            \
+        const real *in = first;                                                                    \
+        int64_t i = 0;                                                                             \
+        for (; i + TOGETHER * LANES <= count; i += TOGETHER * LANES) {                             \
+            vreal results[TOGETHER];                                                               \
+            _Pragma("GCC unroll 4") for (int64_t k = 0; k < TOGETHER; k++) {                       \
+                results[k] = function(load_reals(in + i + k * LANES, LANES));                      \
+            }                                                                                      \
+            store_together(out + i, results);                                                      \
+        }                                                                                          \
+        for (; i < count; i += LANES) {                                                            \
+            int64_t n = count - i < LANES ? count - i : LANES;                                     \
+            store_reals(out + i, function(load_reals(in + i, n)), n);                              \
+        }                                                                                          \
+    }
+
+VEC_INLINE void store_together(real *out, const vreal *values) {
+#pragma GCC unroll 4
+    for (int64_t k = 0; k < TOGETHER; k++) {
+        store_reals(out + k * LANES, values[k], LANES);
+    }
+}
+
+MIXED_LOOP(exp_loop, vector_exp)
+MIXED_LOOP(tanh_loop, vector_tanh)
+MIXED_LOOP(erf_loop, vector_erf)
+MIXED_LOOP(sigmoid_loop, vector_sigmoid)
+MIXED_LOOP(gelu_loop, vector_gelu)
 UNARY_LOOP(rsqrt_loop, vector_rsqrt)
-UNARY_LOOP(exp_loop, vector_exp)
 UNARY_LOOP(log_loop, vector_log)
 UNARY_LOOP(sin_loop, vector_sin)
 UNARY_LOOP(cos_loop, vector_cos)
-UNARY_LOOP(tanh_loop, vector_tanh)
-UNARY_LOOP(erf_loop, vector_erf)
-UNARY_LOOP(sigmoid_loop, vector_sigmoid)
-UNARY_LOOP(gelu_loop, vector_gelu)
 BINARY_LOOP(rem_loop, vector_rem)
 BINARY_LOOP(mod_loop, vector_mod)
 BINARY_LOOP(floor_div_loop, vector_floor_div)
-BINARY_LOOP(general_pow_loop, vector_pow)
+BINARY_LOOP(careful_pow_loop, vector_pow)
+
+/* One test for several vectors keeps branches from between their steps. */
+VEC_INLINE void pow_step(real *out, const real *a, const real *b, int64_t count, real_bits bits) {
+    vreal results[TOGETHER];
+    bool usual = count == TOGETHER * LANES;
+    if (usual) {
+        vmask lanes = is_usual_power(load_reals(a, LANES), load_reals(b, LANES), bits);
+#pragma GCC unroll 4
+        for (int64_t i = LANES; i < TOGETHER * LANES; i += LANES) {
+            lanes &= is_usual_power(load_reals(a + i, LANES), load_reals(b + i, LANES), bits);
+        }
+        usual = all_of(lanes);
+    }
+    if (!usual) {
+        careful_pow_loop(out, a, b, NULL, count, 0);
+        return;
+    }
+#pragma GCC unroll 4
+    for (int64_t k = 0; k < TOGETHER; k++) {
+        results[k] = positive_power(already_normal(load_reals(a + k * LANES, LANES)),
+                                    load_reals(b + k * LANES, LANES));
+    }
+    store_together(out, results);
+}
 
 #define X(name, exponent) UNARY_LOOP(name##_loop, name)
 SIMPLE_POWERS(X)
 #undef X
 
 CPU_LOOP_HEAD(pow_loop) {
-    cpu_loop loop = general_pow_loop;
+    const real *a = first;
+    const real *b = second;
     if (uniform == 2) {
-        real y = *(const real *)second;
-#define X(name, exponent) loop = y == (exponent) ? name##_loop : loop;
-        SIMPLE_POWERS(X)
+#define X(name, exponent) *b == (exponent) ? name##_loop:
+        cpu_loop simple = SIMPLE_POWERS(X) NULL;
 #undef X
+        if (simple) {
+            simple(to, first, second, third, count, uniform);
+            return;
+        }
     }
-    loop(to, first, second, third, count, uniform);
+    for (int64_t i = 0; i < count; i += TOGETHER * LANES) {
+        pow_step((real *)to + i, uniform & 1 ? a : a + i, uniform & 2 ? b : b + i,
+                 count - i < TOGETHER * LANES ? count - i : TOGETHER * LANES,
+                 uniform == 2 ? ~SIGN_MASK : NOT_SIMPLE_BITS);
+    }
 }
 
 /* X(ID, name, inputs) */

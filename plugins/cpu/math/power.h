@@ -12,7 +12,7 @@ VEC_INLINE vreal vector_rsqrt(vreal x) {
 #if VEC_AVX512
     /* Newton's steps from a 14-bit estimate leave the divider, which is slow at this width, idle.
      */
-    vreal estimate = BY_PRECISION(_mm512_rsqrt14_ps, _mm512_rsqrt14_pd)(x);
+    vreal estimate = X86_OF_REAL(rsqrt14)(x);
     vreal y = estimate;
     for (int step = 0; step < BY_PRECISION(1, 2); step++) {
         y = mul_add(y * (real)0.5, sub_product(splat(1), x * y, y), y);
@@ -23,9 +23,55 @@ VEC_INLINE vreal vector_rsqrt(vreal x) {
 #endif
 }
 
+#if VEC_AVX512
+
+enum { TABLE_BITS = BY_PRECISION(5, 4), TABLE_SIZE = 2 * LANES };
+
+VEC_INLINE vreal look_up(const real table[TABLE_SIZE], vbits index) {
+    return X86_OF_REAL(permutex2var)(load_reals(table, LANES), (__m512i)index,
+                                     load_reals(table + LANES, LANES));
+}
+
+/* The function below in two thirds of the instructions, where small tables fit in registers. */
+VEC_INLINE vreal positive_power(normal_form base, vreal y) {
+    /* base = 2^exponent mantissa, and the mantissa is near 1 + index / TABLE_SIZE. */
+    vbits moved = (vbits)base.value - (vbits)splat(1 - (real)0.25 / TABLE_SIZE);
+    vbits index = moved >> (MANTISSA_BITS - TABLE_BITS);
+    vreal exponent =
+        __builtin_convertvector((BY_PRECISION(vi32, vi64))moved >> MANTISSA_BITS, vreal) -
+        base.shift;
+    vreal mantissa = (vreal)((vbits)base.value - (moved & ~MANTISSA_MASK));
+    vreal r = mul_add(mantissa, look_up(inverse_table, index), splat(-1));
+
+    vreal half = r * 0.5F;
+    vreal series = sub_product(r, half, r);
+    vreal low =
+        mul_add(POLYNOMIAL(table_log_terms, r), r * r * r, sub_product(r - series, half, r));
+    vpair logarithm =
+        ordered_sum(mul_add(exponent, splat(ln2_parts[0]), look_up(log_high_table, index)), series);
+    low += mul_add(exponent, splat(ln2_parts[1]), look_up(log_low_table, index));
+
+    vpair product = exact_product(y, logarithm.high);
+    product.low = mul_add(y, logarithm.low + low, product.low);
+    /* This rounds to entries of the table, and the scaling at the end takes the whole part. */
+    const real rounder = WHOLE_FROM * 3 / 2 / TABLE_SIZE;
+    vreal rounded = mul_add(product.high + product.low, splat(LOG2_E), splat(rounder));
+    vreal steps = rounded - rounder;
+    r = sub_product(product.high, steps, splat(ln2_parts[0])) +
+        sub_product(product.low, steps, splat(ln2_parts[1]));
+    /* Far out of range `r` means nothing. Limiting its magnitude keeps the result's sign right. */
+    r = X86_OF_REAL(range)(r, splat(0.25F), 2);
+    vreal excess = mul_add(POLYNOMIAL(table_exp_terms, r), r * r, r);
+    vreal power = look_up(exp2_high_table, (vbits)rounded);
+    return X86_OF_REAL(scalef)(
+        power + mul_add(power, excess, look_up(exp2_low_table, (vbits)rounded)), steps);
+}
+
+#else
+
 /* exp(y log(base)). Only the last addition rounds by much, so a power that `real` can hold, such
  * as 3^4, comes out exactly. */
-VEC_INLINE vreal positive_power(log_argument base, vreal y) {
+VEC_INLINE vreal positive_power(normal_form base, vreal y) {
     vpair logarithm = long_log(base);
     vpair product = exact_product(y, logarithm.high);
     vreal high = at_least(at_most(product.high, splat(EXP_HIGHEST)), splat(EXP_LOWEST));
@@ -42,16 +88,18 @@ VEC_INLINE vreal positive_power(log_argument base, vreal y) {
     return times_power_of_two(linear.high + low, rounded);
 }
 
+#endif
+
 /* For a >= 0. */
 VEC_INLINE vmask is_whole(vreal a) {
     return is_at_most(splat(WHOLE_FROM), a) | is_equal((a + WHOLE_FROM) - WHOLE_FROM, a);
 }
 
 /* pow with C's rules for signs, zeros, infinities and NaN. */
-static __attribute__((noinline)) vreal signed_power(vreal x, vreal y) {
+VEC_INLINE vreal signed_power(vreal x, vreal y) {
     vreal a = magnitude(x);
     vreal size = at_most(magnitude(y), splat(HUGE_EXPONENT));
-    vreal result = positive_power(split_positive(a), with_sign_of(size, y));
+    vreal result = positive_power(made_normal(a), with_sign_of(size, y));
 
     vmask zero = is_equal(a, splat(0));
     vmask extreme = zero | is_equal(a, splat(INFINITY));
@@ -95,7 +143,8 @@ SIMPLE_POWER(inverse_half_power, vector_rsqrt(radicand(x)))
 
 /* Such an exponent gets its formula in any lane, so that a result is the same whether the exponent
  * came as a scalar or among others. */
-static __attribute__((noinline)) vreal with_simple_powers(vreal x, vreal y, vreal result) {
+static __attribute__((noinline)) vreal vector_pow(vreal x, vreal y) {
+    vreal result = signed_power(x, y);
 #define X(name, exponent)                                                                          \
     if (any_of(is_equal(y, splat(exponent)))) {                                                    \
         result = choose(is_equal(y, splat(exponent)), name(x), result);                            \
@@ -105,16 +154,14 @@ static __attribute__((noinline)) vreal with_simple_powers(vreal x, vreal y, vrea
     return result;
 }
 
-VEC_INLINE vreal vector_pow(vreal x, vreal y) {
-    vreal size = magnitude(y);
-    vmask usual = is_positive_normal(x) & is_less(size, splat(HUGE_EXPONENT));
-    vreal result = __builtin_expect(all_of(usual), 1) ? positive_power(split_normal(x), y)
-                                                      : signed_power(x, y);
-    vreal leading_bits = (vreal)((vbits)size & ~(MANTISSA_MASK >> 1));
-    if (__builtin_expect(any_of(is_equal(at_most(leading_bits, splat(3)), size)), 0)) {
-        return with_simple_powers(x, y, result);
-    }
-    return result;
+/* No simple exponent has one of these bits. */
+#define NOT_SIMPLE_BITS (MANTISSA_MASK >> 1)
+
+/* Lanes in which vector_pow() is positive_power(), if an exponent with any of `bits` is not simple.
+ */
+VEC_INLINE vmask is_usual_power(vreal x, vreal y, real_bits bits) {
+    return is_positive_normal(x) & is_less(magnitude(y), splat(HUGE_EXPONENT)) &
+           has_any((vbits)y, bits);
 }
 
 #endif

@@ -47,6 +47,7 @@ enum {
 
 #define LIBM(name) BY_PRECISION(name##f, name)
 #define OF_REAL(name) BY_PRECISION(name##_f32, name##_f64)
+#define X86_OF_REAL(name) BY_PRECISION(VEC_X86(name##_ps), VEC_X86(name##_pd))
 #define OF_BITS(name) BY_PRECISION(name##_u32, name##_u64)
 
 #define load_reals OF_REAL(vload)
@@ -54,7 +55,6 @@ enum {
 #define splat OF_REAL(vsplat)
 #define mul_add OF_REAL(vfused)
 #define magnitude OF_REAL(vmagnitude)
-#define with_sign_of OF_REAL(vcopysign)
 #define square_root OF_REAL(vroot)
 #define round_down OF_REAL(vfloor)
 #define is_less OF_REAL(vless)
@@ -73,7 +73,7 @@ VEC_INLINE vreal load_or(const void *from, int64_t count, real filler) {
 /* c - a b */
 VEC_INLINE vreal sub_product(vreal c, vreal a, vreal b) {
 #if VEC_AVX512 || VEC_AVX2
-    return BY_PRECISION(VEC_X86(fnmadd_ps), VEC_X86(fnmadd_pd))(a, b, c);
+    return X86_OF_REAL(fnmadd)(a, b, c);
 #else
     return mul_add(-a, b, c);
 #endif
@@ -92,36 +92,28 @@ VEC_INLINE vmask is_nan(vreal x) {
     return OF_REAL(vnot_equal)(x, x);
 }
 
-VEC_INLINE vmask is_odd(vbits x) {
+VEC_INLINE vmask has_any(vbits x, real_bits bits) {
 #if VEC_AVX512
     return BY_PRECISION(_mm512_test_epi32_mask,
-                        _mm512_test_epi64_mask)((__m512i)x, (__m512i)OF_BITS(vsplat)(1));
+                        _mm512_test_epi64_mask)((__m512i)x, (__m512i)OF_BITS(vsplat)(bits));
 #else
-    return (vmask)(0 - (x & 1));
+    return bits == 1 ? (vmask)(0 - (x & 1)) : OF_BITS(vnot_equal)(x & bits, (vbits){0});
 #endif
 }
 
-/* 2^n, where `rounded` is n + ROUNDER and the result is normal. */
-VEC_INLINE vreal power_of_two(vreal rounded) {
-    return (vreal)(((vbits)rounded - EXPONENT_BIAS) << MANTISSA_BITS);
+/* Compilers make one instruction of this form on AVX-512 and NEON. */
+VEC_INLINE vreal with_sign_of(vreal x, vreal sign) {
+    return (vreal)((vbits)x ^ (((vbits)x ^ (vbits)sign) & SIGN_MASK));
 }
 
-/* x 2^n for x near 1, rounded once where it overflows or underflows. */
+/* x 2^n for x near 1, where `rounded` is n + ROUNDER. It is rounded once where it overflows or
+ * underflows. */
 VEC_INLINE vreal times_power_of_two(vreal x, vreal rounded) {
 #if VEC_AVX512
-    return BY_PRECISION(_mm512_scalef_ps, _mm512_scalef_pd)(x, rounded - ROUNDER);
+    return X86_OF_REAL(scalef)(x, rounded - ROUNDER);
 #else
     vbits half = (vbits)rounded >> 1 << MANTISSA_BITS;
     return x * (vreal)half * (vreal)(((vbits)rounded << MANTISSA_BITS) - half);
-#endif
-}
-
-/* The same where 2^n is normal. */
-VEC_INLINE vreal times_normal_power(vreal x, vreal rounded) {
-#if VEC_AVX512
-    return times_power_of_two(x, rounded);
-#else
-    return x * power_of_two(rounded);
 #endif
 }
 

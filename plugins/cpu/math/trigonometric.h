@@ -37,7 +37,7 @@ VEC_INLINE vreal sine_or_cosine(vreal x, bool cosine) {
     vreal z = r * r;
     vreal even = mul_add(POLYNOMIAL(sin_terms, z), z * r, r);
     vreal odd = mul_add(POLYNOMIAL(cos_terms, z), z, splat(1));
-    vreal result = choose(is_odd((vbits)rounded), odd, even);
+    vreal result = choose(has_any((vbits)rounded, 1), odd, even);
 
     vbits sign = (vbits)rounded << (REAL_BITS - 2);
     result = (vreal)((vbits)result ^ ((cosine ? sign : sign ^ (vbits)x) & SIGN_MASK));

@@ -39,6 +39,8 @@ COMBINER(add, f64, a + b)
 COMBINER(multiply, u64, (a * b))
 COMBINER(multiply, f32, (a * b))
 COMBINER(multiply, f64, (a * b))
+COMBINER(least, f32, vminimum_f32(a, b))
+COMBINER(least, f64, vminimum_f64(a, b))
 COMBINER(greatest, f32, vmaximum_f32(a, b))
 COMBINER(greatest, f64, vmaximum_f64(a, b))
 COMBINER(greatest, i8, vmaximum_i8(a, b))
@@ -51,9 +53,12 @@ static inline uint64_t order_flip(dtype_id dtype, bool least) {
     if (dtype_is_float(dtype)) {
         return !least ? 0 : dtype == DTYPE_F64 ? 1ULL << 63 : 0x8000000080000000U;
     }
-    int bits = 8 * dtype_id_size(dtype);
-    uint64_t signs = (UINT64_MAX / (UINT64_MAX >> (64 - bits))) << (bits - 1);
-    return (dtype_is_unsigned(dtype) ? signs : 0) ^ (least ? UINT64_MAX : 0);
+    uint64_t signs = dtype == DTYPE_U8    ? 0x8080808080808080U
+                     : dtype == DTYPE_U16 ? 0x8000800080008000U
+                     : dtype == DTYPE_U32 ? 0x8000000080000000U
+                     : dtype == DTYPE_U64 ? 0x8000000000000000U
+                                          : 0;
+    return signs ^ (least ? UINT64_MAX : 0);
 }
 
 /* The loops name_bool(), name_i8() and so on for a dtype that has an order. */
@@ -67,6 +72,18 @@ static inline uint64_t order_flip(dtype_id dtype, bool least) {
      : dtype_id_size(dtype) == 2 ? name##_i16()                                                    \
      : dtype_id_size(dtype) == 4 ? name##_i32()                                                    \
                                  : name##_i64())
+
+/* Asks for the cache lines that combine_eight() will read `ahead` bytes on. A single thread is held
+ * back by how far the CPU's own prefetching looks. */
+VEC_INLINE void prefetch_eight(const char *from, int64_t stride, int64_t ahead) {
+    int64_t every = __builtin_constant_p(stride) && stride < 64 ? 64 / stride : 1;
+#pragma GCC unroll 8
+    for (int64_t i = 0; i < 8; i += every) {
+        __builtin_prefetch((const void *)((uintptr_t)(from + i * stride) + ahead));
+    }
+}
+
+enum { AHEAD_ALONG = 2048, AHEAD_ACROSS = 512 };
 
 /* Eight vectors, `stride` bytes apart, as a balanced tree. */
 VEC_INLINE vu8 combine_eight(const char *from, int64_t stride, int64_t bytes, vu8 flip,

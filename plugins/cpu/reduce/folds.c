@@ -27,6 +27,7 @@ VEC_INLINE void fold_along(char *states, const cpu_leaf *leaf, fold_shape shape,
         while (i + 8 <= vectors) {
             vu8 run = shape.identity;
             for (int64_t end = cpu_least(i + RUN_VECTORS, vectors); i + 8 <= end; i += 8) {
+                prefetch_eight(from + i * step, step, AHEAD_ALONG);
                 run = combine(run,
                               combine_eight(from + i * step, step, VEC_BYTES, flip, load, combine));
             }
@@ -49,6 +50,7 @@ VEC_INLINE vu8 fold_column(const char *from, const cpu_patch *patch, int64_t byt
     const int64_t stride = patch->line_stride;
     int64_t line = 0;
     for (; line + 8 <= patch->lines; line += 8) {
+        prefetch_eight(from + line * stride, stride, AHEAD_ACROSS);
         total =
             combine(total, combine_eight(from + line * stride, stride, bytes, flip, load, combine));
     }
@@ -144,8 +146,10 @@ FOLD(max_i32, 4, 1, vsplat_i32(INT32_MIN), load_flipped, greatest_i32)
 FOLD(max_i64, 8, 1, vsplat_i64(INT64_MIN), load_flipped, greatest_i64)
 FOLD(max_f16, 4, 2, vsplat_f32(-INFINITY), load_flipped_f16, greatest_f32)
 FOLD(max_bf16, 4, 2, vsplat_f32(-INFINITY), load_flipped_bf16, greatest_f32)
-FOLD(max_f32, 4, 1, vsplat_f32(-INFINITY), load_flipped, greatest_f32)
-FOLD(max_f64, 8, 1, vsplat_f64(-INFINITY), load_flipped, greatest_f64)
+FOLD(max_f32, 4, 1, vsplat_f32(-INFINITY), load_plain, greatest_f32)
+FOLD(max_f64, 8, 1, vsplat_f64(-INFINITY), load_plain, greatest_f64)
+FOLD(min_f32, 4, 1, vsplat_f32(INFINITY), load_plain, least_f32)
+FOLD(min_f64, 8, 1, vsplat_f64(INFINITY), load_plain, least_f64)
 
 static void flip_back(const cpu_reduction *reduction, void *states, int64_t count,
                       int64_t reduced) {
@@ -230,6 +234,11 @@ static tenon_status reduce_to_extreme(const tenon_kernel_args *args, bool least)
         .gives = accumulator(args),
         .flip = order_flip(dtype, least),
     };
+    /* For these the comparison is costly enough without the flip. */
+    if (least && (dtype == DTYPE_F32 || dtype == DTYPE_F64)) {
+        reduction.loops = dtype == DTYPE_F32 ? min_f32() : min_f64();
+        reduction.flip = 0;
+    }
     reduction.finish = reduction.flip ? flip_back : NULL;
     return cpu_reduce(&reduction, args);
 }

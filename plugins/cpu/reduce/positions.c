@@ -75,6 +75,7 @@ VEC_INLINE void search_along(best_element *states, const cpu_leaf *leaf, search_
         int64_t winner = 0;
         int64_t i = 0;
         for (; i + 8 <= vectors; i += 8) {
+            prefetch_eight(from + i * step, step, AHEAD_ALONG);
             vu8 keys =
                 keys_of(combine_eight(from + i * step, step, VEC_BYTES, flip, load, greatest));
             if (any_greater(keys, best, size)) {

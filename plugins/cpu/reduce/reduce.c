@@ -11,6 +11,7 @@ enum {
     TILE_BYTES = 16 << 10,   /* of states, which stay in the first-level cache */
     BUFFER_BYTES = 32 << 10, /* for a patch that the loops cannot read in place */
     TASK_BYTES = 128 << 10,  /* of input, worth handing to another thread */
+    JOINED_BYTES = 512,
     MOST_PARTS = 256,
 };
 
@@ -30,8 +31,9 @@ typedef struct {
     int64_t leaf_size;
     int64_t tiles;
     int64_t leaves;
-    bool across; /* the lines of a patch run along the tile */
-    bool direct; /* the loops read the input in place */
+    bool across;    /* the lines of a patch run along the tile */
+    bool direct;    /* the loops read the input in place */
+    int64_t joined; /* how many short lines of an `across` patch are taken as one */
 
     int64_t tiles_per_task;
     int64_t part_leaves; /* a power of two, if there are several parts */
@@ -105,9 +107,19 @@ static void shape_patches(reduce_plan *plan) {
     plan->across = cpu_distance(tile.in) < cpu_distance(leaf.in);
     cpu_axis line = plan->across ? tile : leaf;
     cpu_axis other = plan->across ? leaf : tile;
+    plan->joined = 1;
+    if (plan->across && !plan->reduction->has_positions && cpu_is_direct(&plan->reading, tile.in) &&
+        leaf.in == tile.size * tile.in) {
+        while (plan->joined * leaf.in < JOINED_BYTES && plan->joined < CPU_MOST_LINES &&
+               plan->joined * 16 < leaf.size) {
+            plan->joined *= 2;
+        }
+    }
     /* Copying the elements of very short lines into long ones costs less than a step for each. */
-    int64_t shortest = line.in == plan->reading.stored_size ? 3 : SHORT_AXIS;
-    if (line.size < shortest && other.size > line.size && leaf.size > 0) {
+    bool copies_anyway = line.in != plan->reading.stored_size;
+    int64_t shortest = plan->joined > 1 ? 0 : copies_anyway ? SHORT_AXIS : 5;
+    if (line.size < shortest && other.size > (copies_anyway ? line.size : SMALL_PATCH) &&
+        leaf.size > 0) {
         plan->across = !plan->across;
         line = other;
     }
@@ -122,7 +134,8 @@ static void shape_patches(reduce_plan *plan) {
                                                          : 8;
         int64_t fewest = cpu_least(cpu_least(lines, 16), leaf.size);
         plan->tile_size = plan->direct ? widest : cpu_least(widest, room / fewest);
-        plan->leaf_size = plan->direct ? lines : cpu_least(lines, room / plan->tile_size);
+        plan->leaf_size =
+            plan->direct ? lines * plan->joined : cpu_least(lines, room / plan->tile_size);
     } else {
         bool interleaved = cpu_distance(tile.in) < cpu_distance(leaf.in);
         int64_t share = room / (interleaved ? cpu_least(tile.size, SHORT_AXIS) : 1);
@@ -153,11 +166,36 @@ static int64_t divide_work(reduce_plan *plan, int32_t threads) {
     plan->tiles_per_task = cpu_pieces(task_patches, plan->leaves);
 
     int64_t depth = 64 - __builtin_clzll(cpu_least(plan->part_leaves, plan->leaves));
-    plan->states_bytes = cpu_whole_cache_lines(plan->tile_size * plan->reduction->loops.state_size);
+    int64_t tile_bytes = plan->tile_size * plan->reduction->loops.state_size;
+    plan->states_bytes =
+        cpu_whole_cache_lines(plan->joined > 1 ? plan->joined * tile_bytes + 64 : tile_bytes);
     plan->buffer_bytes = plan->direct ? 0 : cpu_whole_cache_lines(patch_bytes + CPU_PATCH_MARGIN);
     plan->worker_bytes = plan->buffer_bytes + depth * plan->states_bytes;
     return plan->parts > 1 ? plan->tiles * plan->parts
                            : cpu_pieces(plan->tiles, plan->tiles_per_task);
+}
+
+/* Short lines with no gaps between them fill whole vectors when they are taken several at a time.
+ * That gives several sets of states, which are then merged. */
+static void reduce_joined(const reduce_plan *plan, const cpu_leaf *leaf, char *states) {
+    const cpu_reduction_loops *loops = &plan->reduction->loops;
+    const cpu_patch patch = leaf->patch;
+    const int64_t set_bytes = patch.length * loops->state_size;
+    cpu_leaf part = *leaf;
+    part.patch.lines = patch.lines / plan->joined;
+    part.patch.length *= plan->joined;
+    part.patch.line_stride *= plan->joined;
+    loops->across(states, &part);
+    for (int64_t sets = plan->joined / 2; sets > 0; sets /= 2) {
+        loops->merge(states, states + sets * set_bytes, sets * patch.length);
+    }
+    part.patch = patch;
+    part.patch.lines %= plan->joined;
+    if (part.patch.lines > 0) {
+        part.patch.data += (patch.lines - part.patch.lines) * patch.line_stride;
+        loops->across(states + set_bytes, &part);
+        loops->merge(states, states + set_bytes, patch.length);
+    }
 }
 
 static void reduce_leaf(const reduce_plan *plan, cpu_place tile, int64_t number, char *buffer,
@@ -173,6 +211,10 @@ static void reduce_leaf(const reduce_plan *plan, cpu_place tile, int64_t number,
         .first = place.out,
         .step = axis->out,
     };
+    if (plan->joined > 1) {
+        reduce_joined(plan, &leaf, states);
+        return;
+    }
     if (!plan->direct) {
         leaf.patch = cpu_read_patch(buffer, &leaf.patch, &plan->reading);
     }
