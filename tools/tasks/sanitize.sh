@@ -6,7 +6,8 @@ for kind in "$@"; do
     address)
         need_packages "for AddressSanitizer" clang libclang-rt-dev llvm
         configure_test_tree address clang \
-            "-O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all"
+            "-O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all" \
+            --enable-werror
         # The suites ask for impossible sizes, and expect NULL.
         export ASAN_OPTIONS=allocator_may_return_null=1:detect_stack_use_after_return=1
         export UBSAN_OPTIONS=print_stacktrace=1

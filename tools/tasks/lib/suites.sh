@@ -5,7 +5,7 @@
 # only the instruction sets in ISAS (default: baseline).
 configure_test_tree() {
     need_packages "for the tests and the openblas plugin" check libopenblas-dev
-    configure_tree "$1" --enable-werror --with-cpu-isas="${ISAS:-baseline}" \
+    configure_tree "$1" --with-cpu-isas="${ISAS:-baseline}" \
         CC="$(cached "$2")" CFLAGS="$3" "${@:4}"
 }
 
