@@ -16,7 +16,11 @@ enum { DEVICE_TYPES = 64, MAX_THREADS = 1024, MAX_INPUTS = 32, MAX_OUTPUTS = 8 }
 #define COUNT_OF(array) ((int32_t)(sizeof(array) / sizeof((array)[0])))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#ifdef __OPTIMIZE__
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#else /* one copy, for debuggers and for coverage */
+#define ALWAYS_INLINE static inline
+#endif
 #define COLD __attribute__((cold, noinline))
 #define PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
