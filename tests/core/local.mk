@@ -27,7 +27,9 @@ tests_core_behaviour_SOURCES = \
 	tests/core/ops/functions.c \
 	tests/core/ops/fusion.c \
 	tests/core/ops/memory_use.c \
+	tests/core/ops/short_path.c \
 	tests/core/runtime/environment.c \
+	tests/core/runtime/hardship.c \
 	tests/core/runtime/inspect.c \
 	tests/core/runtime/loader.c \
 	tests/core/runtime/options.c \
@@ -40,6 +42,7 @@ tests_core_behaviour_SOURCES = \
 	tests/core/tensors/frameworks.c \
 	tests/core/tensors/host_buffers.c \
 	tests/core/tensors/streams.c \
+	tests/core/tensors/transfers.c \
 	tests/core/tensors/view_chains.c \
 	tests/core/tensors/views.c
 tests_core_behaviour_CPPFLAGS = $(TEST_CPPFLAGS)

@@ -229,6 +229,24 @@ static tenon_status transfers(int variant) {
     return check_last(y, 2);
 }
 
+/* Overlapping operands of one device, and a large transfer that goes in pieces. */
+static tenon_status staging(int variant) {
+    tenon_tensor *x, *y, *z;
+    if (variant) {
+        TENSOR_STEP(x, tenon_empty, CPU, U8, SHAPE(2, 2200000));
+        TENSOR_STEP(y, tenon_slice, x, 0, INT64_MAX, INT64_MIN, -1);
+        TENSOR_STEP(z, tenon_copy_to, y, TESTDEV(0));
+        return TENON_OK;
+    }
+    TENSOR_STEP(x, tenon_copy, square);
+    TENSOR_STEP(y, tenon_permute, x, 0, NULL);
+    STEP(tenon_to_host(y, tenon_dltensor(x)));
+    TENSOR_STEP(y, tenon_copy_to, x, TESTDEV(0));
+    TENSOR_STEP(z, tenon_slice, y, 0, INT64_MAX, INT64_MIN, -1);
+    STEP(tenon_copy_into(z, y));
+    return check_last(y, 2);
+}
+
 static void leave_stream(void *unused) {
     tenon_set_stream(TESTDEV(0), unused, NULL);
 }
@@ -265,6 +283,7 @@ const scenario repeatable_scenarios[] = {
     {"expressions_on_a_device", expressions_on_a_device, 1},
     {"host_buffers", host_buffers, 16},
     {"transfers", transfers, 6},
+    {"staging", staging, 2},
     {"streams", streams, 2},
 };
 const int repeatable_scenario_count = COUNT_OF(repeatable_scenarios), host_scenario_count = 6;

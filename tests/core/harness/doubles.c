@@ -128,6 +128,43 @@ spy_backend *use_kernel(const char *op, tenon_kernel kernel) {
     return spy;
 }
 
+static tenon_status count_abacuses(void *ctx, int32_t *out) {
+    *out = ctx ? *(int32_t *)ctx : 1;
+    return *out < 0 ? TENON_DEVICE : TENON_OK;
+}
+
+static tenon_status copy_at_once(void *ctx, tenon_span dst, tenon_span src, size_t bytes,
+                                 void *stream) {
+    (void)ctx, (void)stream;
+    EXPECT(dst.device.device_type != kDLExtDev && src.device.device_type != kDLExtDev);
+    memcpy((char *)dst.data + dst.offset, (char *)src.data + src.offset, bytes);
+    return TENON_OK;
+}
+
+static tenon_status nothing_to_wait_for(void *ctx, int32_t id) {
+    (void)ctx, (void)id;
+    return TENON_OK;
+}
+
+tenon_device_def abacus_def(DLDeviceType type) {
+    return (tenon_device_def){.struct_size = offsetof(tenon_device_def, stream_create),
+                              .name = "abacus",
+                              .device_type = type,
+                              .count = count_abacuses,
+                              .copy = copy_at_once,
+                              .synchronize = nothing_to_wait_for};
+}
+
+spy_allocator *add_abacus(DLDeviceType type) {
+    static spy_allocator spy;
+    tenon_device_def device = abacus_def(type);
+    tenon_allocator_def allocator = spy_allocator_def(&spy, "abacus", 1);
+    allocator.device_type = type;
+    ASSERT_OK(tenon_host_services()->register_device(&device));
+    ASSERT_OK(tenon_register_allocator(&allocator, &spy.handle));
+    return &spy;
+}
+
 static void count_release(void *counter) {
     ++*(atomic_int *)counter;
 }

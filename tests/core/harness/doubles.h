@@ -32,6 +32,12 @@ spy_backend *add_backend(const char *name, int32_t priority, const char *op);
 /* An unlisted one that runs `kernel`, in this thread's slot. */
 spy_backend *use_kernel(const char *op, tenon_kernel kernel);
 
+/* The device "abacus" has host memory, no streams and no backend. If `ctx` is set, it points to the
+ * number of devices, which if negative makes the driver fail with no message. */
+tenon_device_def abacus_def(DLDeviceType type);
+/* Registers it, and returns its allocator. */
+spy_allocator *add_abacus(DLDeviceType type);
+
 /* A hold whose release adds 1 to the counter. */
 tenon_hold counted_hold(atomic_int *releases);
 

@@ -108,6 +108,8 @@ TEST(take_concat_and_fill_check_their_shapes) {
     REFUSED(TENON_INVALID, "axis -3", tenon_concat, TENSORS(x), -3);
     REFUSED(TENON_INVALID, "concat", tenon_concat, (const tenon_tensor *[]){x}, 0, 0);
     REFUSED(TENON_INVALID, "rank", tenon_fill, FLOATS(1), CPU, SHAPE(2));
+    REFUSED(TENON_INVALID, "-1", tenon_fill, SCALAR(F32, 1), CPU, -1, NULL);
+    REFUSED(TENON_INVALID, "(3, 3)", tenon_concat, TENSORS(x, FLOATS(3, 3)), 1);
     REFUSED(TENON_INVALID, "-2", tenon_fill, SCALAR(F32, 1), CPU, SHAPE(-2));
     REFUSED(TENON_INVALID, "64", tenon_fill, SCALAR(F32, 1), CPU, 65, (int64_t[65]){0});
 }
@@ -194,6 +196,7 @@ TEST(ops_and_tensors_refuse_null) {
     REFUSES_NULL(tenon_empty(CPU, F32, SHAPE(1), NULL));
     REFUSES_NULL(tenon_scalar(F32, 1, NULL));
     REFUSES_NULL(tenon_reshape(x, SHAPE(2), NULL));
+    REFUSES_NULL(tenon_from_host_shards(NULL, 0, TENON_COPY_NOW, &CPU, 1, NULL));
     REFUSES_NULL(tenon_to_dlpack(x, NULL));
     REFUSES_NULL(tenon_to_dlpack_legacy(x, NULL));
     REFUSES_NULL(tenon_data(NULL, F32, 1, kDLCPU, &data));

@@ -57,6 +57,18 @@ TEST(operators_have_pythons_precedence) {
         {"maximum(1, b)", 2},
         {"cast(a > b, int8) + 1", 2},
         {"cast(a, float32) / 2", 3.5},
+        {"cast(a, 'f64') / cast(b, \"f64\")", 3.5},
+        {"\xef\xbb\xbf a", 7},
+        {"0xfE+a", 261},
+        {"1_000 * b", 2000},
+        {"a * -0", 0},
+        {"select(True, a, b)", 7},
+        {"select(1 < 0.5, a, b)", 2},
+        {"cast(1 / 2 + exp(0), f32) * cast(b, f32)", 3},
+        {"cast(3 * 2 + 1, i32) + a", 14},
+        {"select(a > b, 1, 2.5)", 1},
+        {"(a > b) ^ False", 1},
+        {"div(a, b) + a // b + 0 * 00", 6},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
         expect_values(cases[i].text, i, RESULT(on_seven_and_two, cases[i].text, I32), 1,
@@ -72,6 +84,11 @@ TEST(a_number_takes_the_dtype_beside_it) {
     EXPECT_VALUES(RESULT(on_seven_and_two, "a + -2147483648", I32), 7.0 + INT32_MIN);
     EXPECT_VALUES(RESULT(on_seven_and_two, "a + 9007199254740993 - 9007199254740992", I64), 8);
     EXPECT_VALUES(RESULT(on_seven_and_two, "abs(a * -2)", C64), 14);
+    EXPECT_VALUES(RESULT(on_seven_and_two, "minimum(a, inf) + (a / 2 + div(a, 2))", F64), 14);
+    EXPECT_VALUES(RESULT(on_seven_and_two, "(a / 0.0 > 0) & (a / -0.0 < 0) & (a != nan)", F32), 1);
+    REFUSED(TENON_INVALID, "float8", on_seven_and_two, "cast(a, float8_e5m2) + 1", F32);
+    REFUSED(TENON_INVALID, "bool", on_seven_and_two, "(a > b) & -True", F32);
+    REFUSED(TENON_INVALID, "399", on_seven_and_two, text_of("a + %0400d", 1), F32);
     REFUSED(TENON_INVALID, "256", on_seven_and_two, "a + 256", U8);
     REFUSED(TENON_INVALID, "-1", on_seven_and_two, "a + -1", U8);
     REFUSED(TENON_INVALID, "0.5", on_seven_and_two, "a * 0.5", I32);
@@ -113,6 +130,24 @@ TEST(an_error_gives_its_column_and_a_suggestion) {
         {"clamp(a, b, a, b)", 14, "3"},
         {"cast(a, flaot32)", 9, "flaot32"},
         {"cast(a)", 7, ""},
+        {"cast(a, 3)", 9, "a dtype"},
+        {"cast(a, 'i32)", 13, "quote"},
+        {"cast(a, '1x", 10, "1x"},
+        {"cast(a, i32 1x", 13, "1x"},
+        {"clamp(a b", 9, ","},
+        {"exp(a b)", 7, ")"},
+        {"exp(1x)", 5, "1x"},
+        {"1x", 1, "1x"},
+        {"a 1x", 3, "1x"},
+        {"a + 1__0", 5, "1__0"},
+        {"a + 1_", 5, "1_"},
+        {"a + 0x1.8", 5, "0x1.8"},
+        {"a + *", 5, "a name"},
+        {"a + .", 5, "a name"},
+        {"a + b * )", 9, "a name"},
+        {"a \xf0\x9f\x99\x82", 3, "\xf0\x9f\x99\x82"},
+        {"where(a, a, b)", 1, "select"},
+        {"select(2, a, b)", 8, "bool"},
         {"a / b", 3, "//"},
         {"b + exp(a)", 5, "int32"},
         {"a + cast(b, float32)", 3, "float32"},
@@ -129,7 +164,9 @@ TEST(an_error_gives_its_column_and_a_suggestion) {
 TEST(the_names_of_inputs_are_checked) {
     REFUSED(TENON_INVALID, "repeated", tenon_compile, "a", ((const char *[]){"a", "a"}), 2);
     REFUSED(TENON_INVALID, "1x", tenon_compile, "a", ((const char *[]){"a", "1x"}), 2);
-    REFUSED(TENON_INVALID, "", tenon_compile, "1", names, 0);
+    REFUSED(TENON_INVALID, "a-b", tenon_compile, "a", ((const char *[]){"a", "a-b"}), 2);
+    REFUSED(TENON_INVALID, "got 0 inputs", tenon_compile, "1", names, 0);
+    REFUSED(TENON_INVALID, "no input", tenon_compile, "1", names, 1);
     REFUSED(TENON_INVALID, "(3,)", evaluate, "a + b", VECTOR(F32, 1, 2), VECTOR(F32, 1, 2, 3));
 }
 
@@ -230,6 +267,7 @@ TEST(a_device_runs_an_expression_op_by_op) {
     tenon_tensor *a = MAKE(tenon_copy_to, iota(F32, SHAPE(2, 2)), TESTDEV(1));
     tenon_tensor *result = MAKE(evaluate, "(a + 1) * a + b * 2", a, SCALAR(F32, 5));
     EXPECT_VALUES(result, 10, 12, 16, 22);
+    REFUSED(TENON_INVALID, "cpu", evaluate, "a + b", a, VECTOR(F32, 1, 2));
     REFUSED(TENON_UNSUPPORTED, "exp", evaluate, "exp(a + a) + a", a, a);
     tenon_release(result);
     tenon_release(a);

@@ -196,32 +196,13 @@ TEST(threads_that_load_one_file_run_its_init_once) {
 
 static tenon_status outcome;
 
-static tenon_status no_devices(void *ctx, int32_t *out) {
-    (void)ctx;
-    *out = 0;
-    return TENON_OK;
-}
-
-static tenon_status never_copies(void *ctx, tenon_span dst, tenon_span src, size_t bytes,
-                                 void *stream) {
-    (void)ctx, (void)dst, (void)src, (void)bytes, (void)stream;
-    fail_at(HERE, "a copy on a device that is not there");
-}
-
-static tenon_status never_waits(void *ctx, int32_t id) {
-    (void)ctx;
-    fail_at(HERE, "a wait for device %d, which is not there", id);
-}
-
 static tenon_status register_one_of_each(const tenon_host *host) {
     static spy_allocator allocator;
     static spy_backend backend = {.op = "half.op"};
     tenon_allocator_def allocator_def = spy_allocator_def(&allocator, "half", 500);
     tenon_backend_def backend_def = spy_backend_def(&backend, "half", 500);
     tenon_op_def op = {sizeof op, "half.op", .min_inputs = 1, .max_inputs = 1, .output_count = 1};
-    tenon_device_def device = {sizeof device,        "half",
-                               kDLHexagon,           .count = no_devices,
-                               .copy = never_copies, .synchronize = never_waits};
+    tenon_device_def device = abacus_def(kDLHexagon);
     tenon_option_def option = {sizeof option, "KNOB", .kind = TENON_OPTION_INT};
     tenon_option_value value;
     ASSERT_OK(host->register_allocator(&allocator_def, NULL));
@@ -237,7 +218,7 @@ static int parts_registered(void) {
     return !!inspected("plugins", "half", "name") + !!inspected("allocators", "half", "name") +
            !!inspected("backends", "half", "name") + !!inspected("ops", "half.op", "name") +
            !!inspected("options", "TENON_HALF_KNOB", "name") +
-           (tenon_parse_device("half", &device) == TENON_OK);
+           (tenon_parse_device("abacus", &device) == TENON_OK);
 }
 
 TEST(a_plugin_registers_all_or_nothing) {

@@ -42,6 +42,7 @@ static const struct {
     {TENON_OPTION_BYTES, " 512 mb\r", 512 << 20},
     {TENON_OPTION_BYTES, "0.5 GiB", 512 << 20},
     {TENON_OPTION_BYTES, ".25Ki", 256},
+    {TENON_OPTION_BYTES, "12.75", 12},
     {TENON_OPTION_BYTES, "2T", INT64_C(2) << 40},
     {TENON_OPTION_INT, "-17", -17},
     {TENON_OPTION_INT, " +17\r", 17},
@@ -69,15 +70,26 @@ static const struct {
     tenon_option_kind kind;
     const char *typed;
 } bad[] = {
-    {TENON_OPTION_BYTES, "-1"},        {TENON_OPTION_BYTES, "M"},
-    {TENON_OPTION_BYTES, "."},         {TENON_OPTION_BYTES, "1,5G"},
-    {TENON_OPTION_BYTES, "1.2.3"},     {TENON_OPTION_BYTES, "12 parsecs"},
-    {TENON_OPTION_BYTES, "5 GiBs"},    {TENON_OPTION_BYTES, "99999999999T"},
-    {TENON_OPTION_BYTES, "nan"},       {TENON_OPTION_BYTES, "9223372036854775808"},
-    {TENON_OPTION_INT, "1 2"},         {TENON_OPTION_INT, "-"},
-    {TENON_OPTION_INT, "0x10"},        {TENON_OPTION_INT, "9223372036854775808"},
-    {TENON_OPTION_BOOL, "2"},          {TENON_OPTION_CHOICE, "smal"},
-    {TENON_OPTION_CHOICE, "smallest"}, {TENON_OPTION_CHOICE, "auto, small"},
+    {TENON_OPTION_BYTES, "-1"},
+    {TENON_OPTION_BYTES, "M"},
+    {TENON_OPTION_BYTES, "."},
+    {TENON_OPTION_BYTES, "1,5G"},
+    {TENON_OPTION_BYTES, "1.2.3"},
+    {TENON_OPTION_BYTES, "12 parsecs"},
+    {TENON_OPTION_BYTES, "5 GiBs"},
+    {TENON_OPTION_BYTES, "99999999999T"},
+    {TENON_OPTION_BYTES, "nan"},
+    {TENON_OPTION_BYTES, ".G"},
+    {TENON_OPTION_INT, "99999999999999999999"},
+    {TENON_OPTION_BYTES, "9223372036854775808"},
+    {TENON_OPTION_INT, "1 2"},
+    {TENON_OPTION_INT, "-"},
+    {TENON_OPTION_INT, "0x10"},
+    {TENON_OPTION_INT, "9223372036854775808"},
+    {TENON_OPTION_BOOL, "2"},
+    {TENON_OPTION_CHOICE, "smal"},
+    {TENON_OPTION_CHOICE, "smallest"},
+    {TENON_OPTION_CHOICE, "auto, small"},
 };
 
 TEST_EACH(a_bad_option_gives_the_default_and_an_error, COUNT_OF(bad)) {

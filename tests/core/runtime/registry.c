@@ -141,55 +141,16 @@ TEST_EACH(tables_shorter_and_longer_than_the_cores_are_copied_and_work, 2) {
     EXPECT_TEXT(inspected("backends", "sized", "detail"), "");
 }
 
-static tenon_status count_one(void *ctx, int32_t *out) {
-    (void)ctx;
-    *out = 1;
-    return TENON_OK;
-}
-
-static tenon_status copy_at_once(void *ctx, tenon_span dst, tenon_span src, size_t bytes,
-                                 void *stream) {
-    (void)ctx, (void)stream;
-    memcpy((char *)dst.data + dst.offset, (char *)src.data + src.offset, bytes);
-    return TENON_OK;
-}
-
-static tenon_status nothing_to_wait_for(void *ctx, int32_t id) {
-    (void)ctx, (void)id;
-    return TENON_OK;
-}
-
 static tenon_status refuse_stream(void *ctx, int32_t id, void **out) {
     (void)ctx, (void)id, (void)out;
     return TENON_DEVICE;
 }
 
-static const tenon_device_def simple_device = {offsetof(tenon_device_def, stream_create),
-                                               "abacus",
-                                               kDLHexagon,
-                                               .count = count_one,
-                                               .copy = copy_at_once,
-                                               .synchronize = nothing_to_wait_for};
-
-TEST(a_host_can_add_a_device_with_only_copies_and_an_allocator) {
-    static spy_allocator spy;
-    tenon_allocator_def allocator = spy_allocator_def(&spy, "abacus", 1);
-    allocator.device_type = kDLHexagon;
-    ASSERT_OK(tenon_host_services()->register_device(&simple_device));
-    ASSERT_OK(tenon_register_allocator(&allocator, NULL));
-    DLDevice device;
-    ASSERT_OK(tenon_parse_device("Abacus", &device));
-    tenon_tensor *there = RESULT(tenon_copy_to, TRANSPOSED(iota(F32, SHAPE(2, 2))), device);
-    EXPECT_VALUES(there, 0, 2, 1, 3);
-    EXPECT_TEXT(inspected("devices", "abacus:0", "description"), "");
-    REFUSED(TENON_UNSUPPORTED, "abacus", tenon_neg, there);
-}
-
 TEST(a_wrong_device_table_is_refused) {
     load_testdev();
-    tenon_device_def defs[10];
+    tenon_device_def defs[11];
     for (int i = 0; i < COUNT_OF(defs); i++) {
-        defs[i] = simple_device;
+        defs[i] = abacus_def(kDLHexagon);
     }
     defs[0].name = NULL;
     defs[1].name = "a:1";
@@ -201,6 +162,7 @@ TEST(a_wrong_device_table_is_refused) {
     defs[7].synchronize = NULL;
     defs[8].struct_size = sizeof defs[8];
     defs[8].stream_create = refuse_stream;
+    defs[10].device_type = kDLROCMHost;
     defs[9].device_type = (DLDeviceType)5000;
     for (int i = 0; i < COUNT_OF(defs); i++) {
         ASSERT_FAILS(tenon_host_services()->register_device(&defs[i]), TENON_INVALID, "device");

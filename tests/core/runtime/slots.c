@@ -252,6 +252,8 @@ TEST(a_stream_belongs_to_one_thread_and_one_device) {
     char streams[40];
     void *previous = streams;
     EXPECT(!tenon_get_stream(TESTDEV(1)));
+    REFUSED(TENON_INVALID, "-1", tenon_set_stream, TESTDEV(-1), streams);
+    REFUSED(TENON_INVALID, "device type", tenon_set_stream, ((DLDevice){0, 0}), streams);
     for (int id = 0; id < 40; id++) {
         ASSERT_OK(tenon_set_stream(TESTDEV(id), &streams[id], &previous));
         EXPECT(!previous);

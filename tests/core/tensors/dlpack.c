@@ -73,6 +73,13 @@ TEST_EACH(a_wrong_description_is_refused_and_still_deleted_once, IMPORT_KINDS) {
     expect_refused(_i, "overflow");
     describe(SHAPE(2), (int64_t[]){INT64_MIN}, 0);
     expect_refused(_i, "overflow");
+    describe(SHAPE(3), (int64_t[]){INT64_MAX}, 0);
+    expect_refused(_i, "overflow");
+    describe(SHAPE(2, 2), (int64_t[]){INT64_MAX - 1, 2}, 0);
+    expect_refused(_i, "overflow");
+    describe(SHAPE(2), NULL, 4096);
+    view->data = (void *)(UINTPTR_MAX - 63);
+    expect_refused(_i, "overflow");
     describe(SHAPE(2), NULL, UINT64_MAX);
     expect_refused(_i, "overflow");
     produce(&source);
@@ -99,7 +106,7 @@ TEST(another_major_version_is_deleted_unread) {
     REFUSED(TENON_VERSION, "2", tenon_from_dlpack, memcpy(future, &head, size));
     produce(&source);
     source.versioned.version.major = 0;
-    REFUSED(TENON_VERSION, "", tenon_from_dlpack, &source.versioned);
+    ASSERT_FAILS(tenon_from_dlpack(&source.versioned, NULL), TENON_VERSION, "version 0");
     EXPECT_EQ(source.deletions, 1);
 }
 
@@ -203,6 +210,8 @@ TEST(opaque_handles_are_never_copied) {
     REFUSED(TENON_UNSUPPORTED, "opaque", tenon_concat, TENSORS(handles, handles), 0);
     REFUSED(TENON_UNSUPPORTED, "opaque", tenon_take, handles, VECTOR(I32, 0), 0);
     REFUSED(TENON_UNSUPPORTED, "opaque", tenon_select, VECTOR(BOOL, 1), handles, handles);
+    REFUSED(TENON_UNSUPPORTED, "opaque", tenon_cast, handles, F32);
+    REFUSED(TENON_UNSUPPORTED, "opaque", tenon_cast, VECTOR(F32, 1), view->dtype);
     ASSERT_FAILS(tenon_to_host(handles, view), TENON_UNSUPPORTED, "opaque");
 }
 

@@ -113,6 +113,21 @@ TEST(the_same_framework_gives_the_same_handle_which_has_no_bytes) {
     REFUSED(TENON_INVALID, "device", tenon_allocator_from_dlpack, 0, framework_allocate);
 }
 
+static int allocate_through_tenon(DLTensor *prototype, DLManagedTensorVersioned **out,
+                                  void *error_ctx,
+                                  void (*set_error)(void *, const char *, const char *)) {
+    return tenon_dlpack_allocate(prototype, out, error_ctx, set_error);
+}
+
+TEST(a_framework_that_asks_tenon_in_turn_is_an_error_and_not_a_loop) {
+    const tenon_allocator *allocator = use_framework(HONEST);
+    ASSERT_OK(tenon_allocator_from_dlpack(kDLCPU, allocate_through_tenon, &allocator));
+    ASSERT_OK(tenon_set_allocator(kDLCPU, TENON_THREAD, allocator, NULL));
+    REFUSED(TENON_NO_MEMORY, "itself", tenon_empty, CPU, F32, SHAPE(1));
+    ASSERT_FAILS(tenon_allocator_from_dlpack(kDLCPU, framework_allocate, NULL), TENON_INVALID,
+                 "NULL");
+}
+
 static void record_error(void *ctx, const char *kind, const char *message) {
     const char **error = ctx;
     EXPECT(*error == NULL);
@@ -137,5 +152,9 @@ TEST(other_libraries_can_allocate_from_the_effective_allocator) {
     error = NULL;
     EXPECT_EQ(tenon_dlpack_allocate(NULL, &out, &error, record_error), -1);
     EXPECT_CONTAINS(error, "NULL");
+    error = NULL;
+    prototype.device.device_type = kDLVulkan;
+    EXPECT_EQ(tenon_dlpack_allocate(&prototype, &out, &error, record_error), -1);
+    EXPECT_CONTAINS(error, "RuntimeError: ");
     EXPECT_EQ(tenon_dlpack_allocate(&prototype, NULL, NULL, NULL), -1);
 }

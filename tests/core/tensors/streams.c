@@ -304,6 +304,8 @@ TEST(an_event_orders_two_streams) {
     ASSERT_OK(tenon_event_record(TESTDEV(0), first, &written));
     use_stream(NULL);
     ASSERT_OK(tenon_stream_wait(TESTDEV(0), NULL, written));
+    ASSERT_FAILS(tenon_stream_wait(TESTDEV(9), NULL, written), TENON_INVALID, "testdev:9");
+    ASSERT_FAILS(tenon_event_query(written, NULL), TENON_INVALID, "NULL");
     ASSERT_FAILS(tenon_stream_wait(CPU, NULL, written), TENON_INVALID, "testdev");
     tenon_tensor *square = RESULT(tenon_mul, y, y);
     ASSERT_OK(tenon_event_record(TESTDEV(0), NULL, &read));
@@ -346,6 +348,8 @@ TEST(a_stream_can_be_destroyed_as_soon_as_its_tensors_are_released) {
     ASSERT_OK(tenon_synchronize(TESTDEV(0)));
     tenon_release(MAKE(tenon_add, x, x));
     tenon_release(x);
+    use_stream(stream);
     ASSERT_OK(tenon_stream_destroy(TESTDEV(0), stream));
+    EXPECT(!tenon_get_stream(TESTDEV(0)));
     expect_testdev_empty(device);
 }
