@@ -37,7 +37,7 @@ ALWAYS_INLINE void add_to_tally(struct tally *tally, struct counters *counters, 
 
 __attribute__((noinline)) static void count_shared(struct thread *thread,
                                                    tenon_allocator *allocator, int64_t bytes) {
-    struct tally spare = {0};
+    struct tally spare = {.bytes = 0};
     struct tally *tally = thread ? &thread->tally : &spare;
     tally_flush(tally);
     STORE(tally->allocator, allocator);

@@ -3,7 +3,7 @@
 [[ $# -eq 0 ]] || die "usage: tools/dev coverage"
 need_python_packages "to report coverage" gcovr
 # Only the library is instrumented. Unoptimized, each of its branches is one of the source's.
-configure_test_tree coverage gcc "-O2 -g1" --enable-werror
+configure_test_tree coverage gcc "-O2 -g1" --enable-werror --with-cuda=no
 tree=${root:?}/build/coverage
 make_tree coverage libtenon.la CFLAGS="-O0 -U_FORTIFY_SOURCE --coverage -fprofile-update=atomic" CC=gcc
 find "$tree" -name '*.gcda' -delete

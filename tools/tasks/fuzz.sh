@@ -7,7 +7,7 @@ targets=("${@:2}")
 
 need_packages "for libFuzzer" clang libclang-rt-dev llvm
 flags=(-O1 -gline-tables-only "-fsanitize=address,undefined" -fno-sanitize-recover=all)
-configure_test_tree fuzz clang "${flags[*]}"
+configure_test_tree fuzz clang "${flags[*]}" --with-cuda=no
 tree=$root/build/fuzz
 say "building"
 # The search is guided by the core's branches. The kernels are only watched.

@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # sanitize [KIND]  run the C suites under "address" (clang's ASan and UBSan), "thread" (gcc's TSan) or both
 [[ $# -gt 0 ]] || set -- address thread
+need_cuda
+need_cublas_header
 for kind in "$@"; do
     case $kind in
     address)
