@@ -24,6 +24,19 @@ enum { SMALL_WORK = 1 << 16, SMALL_SIZE = 1 << 10, SMALL_BYTES = 4096 };
         }                                                                                          \
     }
 
+/* Compilers vectorize a loop of a constant length by themselves. */
+#define DEFINE_PLAIN_MOVE(name, To, From, convert)                                                 \
+    VEC_INLINE int64_t name##_run(To *restrict to, const From *restrict from, int64_t count) {     \
+        int64_t done = 0;                                                                          \
+        for (; done + 32 <= count; done += 32) {                                                   \
+            for (int i = 0; i < 32; i++) {                                                         \
+                to[done + i] = convert(from[done + i]);                                            \
+            }                                                                                      \
+        }                                                                                          \
+        return done;                                                                               \
+    }                                                                                              \
+    DEFINE_MOVE(name, To, From, name##_run, convert)
+
 #define DEFINE_HALF_MOVES(T)                                                                       \
     VEC_INLINE int64_t widen_run_##T(float *to, const uint16_t *from, int64_t count) {             \
         int64_t i = 0;                                                                             \
@@ -60,7 +73,6 @@ typedef struct __attribute__((may_alias)) {
 
 #define COPY_RUN(to, from, count)                                                                  \
     (copy_bytes((char *)(to), (const char *)(from), (count) * (int64_t)sizeof *(to)), (count))
-#define NO_RUN(to, from, count) 0
 #define AS_IS(value) (value)
 #define IS_TRUE(value) ((value) != 0)
 
@@ -71,14 +83,14 @@ DEFINE_HALF_MOVES(f16)
 DEFINE_HALF_MOVES(bf16)
 
 /* The low bits of a sum of products depend only on the low bits of the factors, signed or not. */
-DEFINE_MOVE(widen_u8, uint32_t, uint8_t, NO_RUN, AS_IS)
-DEFINE_MOVE(narrow_u8, uint8_t, uint32_t, NO_RUN, (uint8_t))
-DEFINE_MOVE(widen_u16, uint32_t, uint16_t, NO_RUN, AS_IS)
-DEFINE_MOVE(narrow_u16, uint16_t, uint32_t, NO_RUN, (uint16_t))
+DEFINE_PLAIN_MOVE(widen_u8, uint32_t, uint8_t, AS_IS)
+DEFINE_PLAIN_MOVE(narrow_u8, uint8_t, uint32_t, (uint8_t))
+DEFINE_PLAIN_MOVE(widen_u16, uint32_t, uint16_t, AS_IS)
+DEFINE_PLAIN_MOVE(narrow_u16, uint16_t, uint32_t, (uint16_t))
 
 /* Truths are counted in floats, as an integer count could wrap round to 0. */
-DEFINE_MOVE(widen_b8, float, uint8_t, NO_RUN, (float)IS_TRUE)
-DEFINE_MOVE(narrow_b8, uint8_t, float, NO_RUN, IS_TRUE)
+DEFINE_PLAIN_MOVE(widen_b8, float, uint8_t, (float)IS_TRUE)
+DEFINE_PLAIN_MOVE(narrow_b8, uint8_t, float, IS_TRUE)
 
 static void transpose_32(matrix to, matrix from, int64_t rows, int64_t columns) {
     transpose_matrix(to, from, rows, columns, 4);
@@ -90,6 +102,28 @@ static void transpose_64(matrix to, matrix from, int64_t rows, int64_t columns) 
 
 static void transpose_128(matrix to, matrix from, int64_t rows, int64_t columns) {
     copy_128((matrix){to.data, 1, to.row}, (matrix){from.data, from.row, 1}, rows, columns);
+}
+
+static void spread(char *data, int64_t step, int64_t lines, int64_t count, int64_t size,
+                   bool columns) {
+    const uint64_t sign = (uint64_t)1 << 63;
+    vu64 real_signs = {0};
+    vu64 imag_signs = {0};
+    for (int i = 0; i < VEC_LANES_64; i++) {
+        real_signs[i] = size == 8 ? sign >> 32 : i % 2 ? 0 : sign;
+        imag_signs[i] = size == 8 || i % 2 ? sign : 0;
+    }
+    for (int64_t line = 0; line < lines; line++) {
+        char *first = data + 2 * line * step;
+        for (char *at = first; at < first + count * size; at += VEC_BYTES) {
+            vu64 z = vload_u64(at, VEC_LANES_64);
+            vu64 swapped = size == 8 ? z << 32 | z >> 32 : swap_neighbours(z);
+            if (columns) {
+                vstore_u64(at, z ^ imag_signs, VEC_LANES_64);
+            }
+            vstore_u64(at + step, columns ? swapped : swapped ^ real_signs, VEC_LANES_64);
+        }
+    }
 }
 
 static __attribute__((noinline)) void multiply_by_transpose(const matmul_format *format,
@@ -149,7 +183,8 @@ VEC_INLINE bool multiply_small(const matmul_format *format, const tenon_kernel_a
             &TILES_OF(lane), sizeof(scalar_##T),                                                   \
             (wide_bits) / 8, (wide_bits) / 8 / sizeof(scalar_##lane),                              \
             is_native,       widen,                                                                \
-            narrow,          transpose_##wide_bits};                                               \
+            narrow,          transpose_##wide_bits,                                                \
+            spread};                                                                               \
         return multiply_small(&format, args) ? TENON_OK : matmul_run(&format, args);               \
     }
 #define NATIVE_KERNEL(T, lane, bits) DEFINE_KERNEL(T, lane, bits, true, copy_##bits, copy_##bits)

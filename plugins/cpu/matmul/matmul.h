@@ -46,6 +46,11 @@ typedef struct {
     bool native;             /* the wide form is the stored one */
     matmul_move widen, narrow;
     matmul_move transpose; /* of wide elements, whose rows are compact on both sides */
+    /* Lines of `count` complex numbers of `size` bytes, padded to whole vectors, stand `2 * step`
+     * bytes apart; this fills the lines between. A row (x, y) is followed by (-y, x). A column
+     * becomes (x, -y), and is followed by (y, x). */
+    void (*spread)(char *data, int64_t step, int64_t lines, int64_t count, int64_t size,
+                   bool columns);
 } matmul_format;
 
 typedef struct {
@@ -56,14 +61,11 @@ typedef struct {
     bool pack_a, pack_b, buffer_c;
     int64_t depth;         /* of a block */
     int64_t rows, columns; /* of a task's part of c */
+    int64_t band; /* the rows of a that are packed, and of c that are written out, at a time */
     int64_t row_tasks, column_tasks;
     int64_t products; /* in a task; more than 1 only if each is a single part */
     int32_t threads;
 } matmul_plan;
-
-/* The rows of a that are packed, and of c that are written out, at a time. It is a multiple of
- * every tile's height and of every vector's lanes. */
-enum { MATMUL_BAND = 48 };
 
 static inline int64_t least_of(int64_t a, int64_t b) {
     return a < b ? a : b;

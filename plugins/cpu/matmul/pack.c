@@ -5,7 +5,7 @@
 
 /* Columns that need converting as well as transposing pass through a stage of this size. A packed
  * panel grows by ROWS_AT_ONCE rows, so that b is read along its rows. */
-enum { STAGE_COLUMNS = 16, STAGE_BYTES = 512, ROWS_AT_ONCE = 8 };
+enum { STAGE_COLUMNS = 16, STAGE_BYTES = 512, ROWS_AT_ONCE = 16 };
 
 static bool runs_down_columns(matrix x, int64_t rows, int64_t columns) {
     return rows > 1 && columns > 1 && x.column != 1 && x.row != 0 && llabs(x.row) < llabs(x.column);
@@ -54,31 +54,13 @@ void matmul_unpack(const matmul_format *format, matrix to, matrix buffer, int64_
     }
 }
 
-/* Lines of `count` complex numbers stand `2 * step` bytes apart; this fills the lines between. A
- * row (x, y) is followed by (-y, x). A column becomes (x, -y), and is followed by (y, x). */
-#define DEFINE_SPREAD(T)                                                                           \
-    static void spread_##T(char *data, int64_t step, int64_t lines, int64_t count, bool columns) { \
-        for (int64_t line = 0; line < lines; line++) {                                             \
-            scalar_##T *first = (scalar_##T *)(data + 2 * line * step);                            \
-            scalar_##T *second = (scalar_##T *)(data + (2 * line + 1) * step);                     \
-            for (int64_t i = 0; i < count; i++) {                                                  \
-                scalar_##T z = first[i];                                                           \
-                first[i].imag = columns ? -z.imag : z.imag;                                        \
-                second[i] = (scalar_##T){columns ? z.imag : -z.imag, z.real};                      \
-            }                                                                                      \
-        }                                                                                          \
-    }
-
-DEFINE_SPREAD(c64)
-DEFINE_SPREAD(c128)
-
 static void pack_lines(const matmul_format *format, char *buffer, int64_t step, matrix from,
                        int64_t lines, int64_t count, bool columns) {
     /* In elements, as the parts of a complex number and the doubling of its lines cancel. */
     int64_t row = step >> __builtin_ctz(format->tiles->lane_size);
     matmul_pack(format, (matrix){buffer, row, 1}, from, lines, count);
     if (format->parts == 2) {
-        (format->size == 8 ? spread_c64 : spread_c128)(buffer, step, lines, count, columns);
+        format->spread(buffer, step, lines, count, format->size, columns);
     }
 }
 
@@ -86,19 +68,22 @@ void matmul_pack_panels(const matmul_format *format, char *buffer, const matrix 
                         int64_t depth, int64_t columns, matmul_block *block) {
     const matmul_tiles *tiles = format->tiles;
     int64_t parts = format->parts;
-    int64_t width = least_of(tiles->panel, padded_to(columns * parts, tiles->lanes));
-    int64_t step = width * tiles->lane_size;
+    int64_t width = padded_to(columns * parts, tiles->lanes);
+    /* A shallow block is as quick to read in whole rows, and quicker to pack. */
+    bool is_cut = depth > ROWS_AT_ONCE && width > tiles->panel;
+    int64_t step = (is_cut ? tiles->panel : width) * tiles->lane_size;
     block->b_step = step;
-    block->panel_step = step * depth * parts;
+    block->panel_step = is_cut ? step * depth * parts : (int64_t)tiles->panel * tiles->lane_size;
     if (!from) {
         return;
     }
-    int64_t panel = width / parts;
-    if (!tiles->masks && columns * parts % tiles->lanes != 0) {
+    int64_t panel = is_cut ? tiles->panel >> (parts - 1) : columns;
+    if (!tiles->masks && width != columns * parts) {
         /* The tiles will multiply the padding too, and a stray subnormal would slow them. */
-        memset(buffer + columns / panel * block->panel_step, 0, (size_t)block->panel_step);
+        memset(buffer + (columns - 1) / panel * block->panel_step, 0,
+               (size_t)(step * depth * parts));
     }
-    int64_t band = from->column == 1 && columns > panel ? ROWS_AT_ONCE : depth;
+    int64_t band = from->column == 1 && is_cut ? ROWS_AT_ONCE : depth;
     for (int64_t row = 0; row < depth; row += band) {
         char *to = buffer + row * parts * step;
         for (int64_t column = 0; column < columns; column += panel, to += block->panel_step) {

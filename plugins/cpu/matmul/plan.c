@@ -18,6 +18,8 @@ enum {
     RESULT_BYTES = 512 << 10,
     DEEP = 512,              /* the depth of a block of b that is as wide as the cache allows */
     BLOCKS_BYTES = 12 << 20, /* of all threads together, which the core keeps between calls */
+    BAND = 48,               /* a multiple of every tile's height, and of every vector's lanes */
+    DOT_BAND = 4,            /* rows that dots read only once are best packed just before */
     TASKS_PER_THREAD = 8,
 };
 
@@ -88,8 +90,10 @@ static void choose_blocks(const product *p, matmul_plan *plan) {
     int64_t panel = panel_of(plan);
     int64_t columns;
     int64_t depth;
-    if (!plan->dots && !plan->pack_b && !is_near(format, p) && p->n > panel) {
-        columns = STREAM_BYTES / size;
+    if (!plan->dots && p->m <= FEW_ROWS && p->b.column == 1 && !is_near(format, p) &&
+        p->n > panel) {
+        /* b goes by once, along its rows, and if it is packed, through the first-level cache. */
+        columns = (plan->pack_b ? NEAR_BYTES / STREAM_DEPTH / format->parts : STREAM_BYTES) / size;
         depth = STREAM_DEPTH;
     } else {
         columns = budget / least_of(p->k, DEEP) & -panel;
@@ -112,7 +116,7 @@ static void choose_blocks(const product *p, matmul_plan *plan) {
 
 /* Cuts the longer side until the threads have equal shares. */
 static void share_out(const product *p, matmul_plan *plan) {
-    int64_t most_rows = parts_needed(p->m, MATMUL_BAND);
+    int64_t most_rows = parts_needed(p->m, BAND);
     int64_t most_columns = parts_needed(p->n, panel_of(plan));
     int64_t enough = (int64_t)plan->threads * TASKS_PER_THREAD;
     int64_t tasks;
@@ -157,8 +161,11 @@ void matmul_make_plan(const matmul_format *format, const product_batch *batch, i
     if (plan->threads > 1) {
         share_out(&p, plan);
     }
-    plan->rows = part_size(p.m, plan->row_tasks, MATMUL_BAND);
+    plan->rows = part_size(p.m, plan->row_tasks, BAND);
     plan->columns = part_size(p.n, plan->column_tasks, panel_of(plan));
+    plan->band = plan->pack_a && plan->dots && p.a.column == 1 ? DOT_BAND
+                 : plan->pack_a || plan->buffer_c              ? BAND
+                                                               : plan->rows;
     plan->row_tasks = parts_needed(p.m, plan->rows);
     plan->column_tasks = parts_needed(p.n, plan->columns);
     if (plan->row_tasks * plan->column_tasks == 1) {

@@ -14,8 +14,8 @@ typedef struct {
     int64_t a_row, c_row; /* the steps of the buffers, in elements */
 } job;
 
-static void prepare_b(const job *work, char *scratch, matrix b, int64_t depth, int64_t columns,
-                      matmul_block *block) {
+static inline void prepare_b(const job *work, char *scratch, matrix b, int64_t depth,
+                             int64_t columns, matmul_block *block) {
     const matmul_plan *plan = &work->plan;
     const matmul_format *format = plan->format;
     if (!plan->pack_b) {
@@ -42,7 +42,7 @@ static void run_block(const job *work, char *scratch, const product *p, int64_t 
         .columns = p->n * format->parts, .depth = depth * format->parts, .accumulate = start > 0};
     prepare_b(work, scratch, matrix_from(p->b, start, 0, format->size), depth, p->n, &block);
 
-    int64_t band = plan->pack_a || plan->buffer_c ? MATMUL_BAND : p->m;
+    int64_t band = plan->band;
     for (int64_t row = 0; row < p->m; row += band) {
         block.rows = least_of(band, p->m - row);
         matrix a = matrix_from(p->a, row, start, format->size);
@@ -83,6 +83,34 @@ static void run_part(const job *work, char *scratch, const product *whole, int64
     }
 }
 
+/* Runs `count` neighbours along the last batch axis, each of which is one block with its a and c in
+ * place. Such products can be so small that every instruction between them shows. */
+static void run_series(const job *work, char *scratch, const product *first, int64_t count) {
+    const matmul_plan *plan = &work->plan;
+    const matmul_format *format = plan->format;
+    const product_batch *batch = plan->batch;
+    int32_t axis = batch->rank - 1;
+    int64_t size = format->size;
+    int64_t a_step = (plan->transposed ? batch->b : batch->a)->strides[axis] * size;
+    int64_t b_step = (plan->transposed ? batch->a : batch->b)->strides[axis] * size;
+    int64_t c_step = batch->c->strides[axis] * size;
+    product p = plan->transposed ? product_transposed(*first) : *first;
+    matmul_block block = {.rows = p.m,
+                          .columns = p.n * format->parts,
+                          .depth = p.k * format->parts,
+                          .a_step = p.a.row * size,
+                          .c_step = p.c.row * size};
+    void (*compute)(const matmul_block *) =
+        plan->dots ? format->tiles->dots : format->tiles->multiply;
+    for (int64_t i = 0; i < count; i++) {
+        matrix b = {p.b.data + i * b_step, p.b.row, p.b.column};
+        prepare_b(work, scratch, b, p.k, p.n, &block);
+        block.a = p.a.data + i * a_step;
+        block.c = p.c.data + i * c_step;
+        compute(&block);
+    }
+}
+
 /* Tasks that read the same columns of b are neighbours, and so mostly fall to the same thread. */
 static void run_task(void *ctx, int64_t task, int32_t worker) {
     const job *work = ctx;
@@ -100,6 +128,11 @@ static void run_task(void *ctx, int64_t task, int32_t worker) {
     while (index < end) {
         product p = product_at(batch, index);
         int64_t stop = least_of(end, index - index % size + size);
+        if (stop - index > 1 && plan->depth == p.k && !plan->pack_a && !plan->buffer_c) {
+            run_series(work, scratch, &p, stop - index);
+            index = stop;
+            continue;
+        }
         run_part(work, scratch, &p, row, column);
         while (++index < stop) {
             product_step(batch, axis, 1, &p);
@@ -125,7 +158,7 @@ static void lay_out_scratch(job *work) {
     int64_t b_bytes =
         plan->dots ? a_bytes * plan->columns
                    : plan->depth * (width > panel_bytes ? padded_to(width, panel_bytes) : width);
-    int64_t band = least_of(plan->rows, MATMUL_BAND);
+    int64_t band = least_of(plan->rows, plan->band);
     int64_t c_rows = plan->depth < plan->batch->first.k ? plan->rows : band;
     work->a_row = a_bytes / size;
     work->c_row = c_bytes / size;

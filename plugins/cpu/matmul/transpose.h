@@ -34,6 +34,15 @@ VEC_INLINE void interleave(vu8 a, vu8 b, const int unit, vu8 *low, vu8 *high) {
 #endif
 }
 
+/* Exchanges the halves of each 16 bytes. */
+VEC_INLINE vu64 swap_neighbours(vu64 x) {
+    vu8 low;
+    vu8 high;
+    interleave((vu8)x, (vu8)x, 8, &low, &high);
+    interleave(high, low, 8, &low, &high);
+    return (vu64)low;
+}
+
 /* Transposes the units of `count` vectors, 1, 2 or 4, that are `step` apart in an array. */
 VEC_INLINE void transpose_units(vu8 *v, const int64_t step, const int count, const int unit) {
     if (count == 2) {
@@ -47,18 +56,21 @@ VEC_INLINE void transpose_units(vu8 *v, const int64_t step, const int count, con
     }
 }
 
-/* `rows` and `columns` are the source's, and at most the lanes of a vector. */
+/* `rows` and `columns` are the source's, and at most `limit`, which spares a small square some of
+ * the work of a whole one. */
 FOR_EACH_SIZE void transpose_square(matrix to, matrix from, int64_t rows, int64_t columns,
-                                    const int size) {
+                                    const int limit, const int size) {
     const int group = 16 / size;
     const int lanes = VEC_BYTES / size;
     vu8 v[VEC_LANES_32];
     UNROLLED for (int i = 0; i < lanes; i++) {
         v[i] = (vu8){0};
-        if (i < rows) {
+        if (i < limit && i < rows) {
             const char *row = from.data + i * from.row * size;
             v[i] = vload_bytes(row, columns * size);
-            __builtin_prefetch((const void *)((uintptr_t)row + from.row * VEC_BYTES), 0, 2);
+            if (limit == lanes) {
+                __builtin_prefetch((const void *)((uintptr_t)row + from.row * VEC_BYTES), 0, 2);
+            }
         }
     }
     UNROLLED for (int i = 0; i < lanes; i += group) {
@@ -68,7 +80,7 @@ FOR_EACH_SIZE void transpose_square(matrix to, matrix from, int64_t rows, int64_
         transpose_units(v + i, group, VEC_BYTES / 16, 16);
     }
     UNROLLED for (int i = 0; i < lanes; i++) {
-        if (i < columns) {
+        if (i < limit && i < columns) {
             vstore_bytes(to.data + i * to.row * size, v[i], rows * size);
         }
     }
@@ -82,14 +94,16 @@ VEC_INLINE void transpose_matrix(matrix to, matrix from, int64_t rows, int64_t c
         for (int64_t column = 0; column < columns; column += lanes) {
             matrix target = matrix_from(to, column, row, size);
             matrix source = matrix_from(from, row, column, size);
-            if (row + lanes <= rows && column + lanes <= columns) {
-                transpose_square(target, source, lanes, lanes, size);
-            } else if (VEC_BYTES == 64 && row + lanes / 2 == rows &&
-                       column + lanes / 2 == columns) {
-                transpose_square(target, source, lanes / 2, lanes / 2, size);
+            int64_t height = least_of(lanes, rows - row);
+            int64_t width = least_of(lanes, columns - column);
+            if (height == lanes && width == lanes) {
+                transpose_square(target, source, lanes, lanes, lanes, size);
+            } else if (lanes >= 16 && height <= 4 && width <= 4) {
+                transpose_square(target, source, height, width, 4, size);
+            } else if (lanes >= 8 && height <= lanes / 2 && width <= lanes / 2) {
+                transpose_square(target, source, height, width, lanes / 2, size);
             } else {
-                transpose_square(target, source, least_of(lanes, rows - row),
-                                 least_of(lanes, columns - column), size);
+                transpose_square(target, source, height, width, lanes, size);
             }
         }
     }
