@@ -9,7 +9,11 @@ import textwrap
 from pathlib import Path
 
 import pytest
-import tenon
+
+try:
+    import tenon
+except ImportError as error:
+    raise ImportError(f"run `tools/dev python {sys.executable}` first") from error
 
 HERE = Path(__file__).parent
 

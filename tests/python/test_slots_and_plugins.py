@@ -1,6 +1,8 @@
 """Slots, statistics, and plugins that are loaded by hand."""
 
 import inspect
+import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -121,6 +123,23 @@ def test_an_op_of_a_plugin_has_its_attributes_and_results(report):
 def test_only_a_long_op_releases_the_gil(report):
     assert report(tenon.empty(16))[1].item() == 1
     assert report(tenon.empty(1 << 20))[1].item() == 0
+
+
+@pytest.mark.parametrize("name", ["add", "matmul"])
+def test_other_threads_run_while_small_operands_make_a_large_result(name):
+    column, row = tenon.fill(1, (4000, 1), dtype="int8"), tenon.fill(1, (1, 4000), dtype="int8")
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)  # Only a release of the GIL lets the other thread in.
+    gate, ran = threading.Lock(), []
+    gate.acquire()
+    thread = threading.Thread(target=lambda: ran.append(gate.acquire()))
+    try:
+        thread.start()
+        gate.release()
+        assert any(tenon.ops[name](column, row).size and ran for _ in range(500))
+    finally:
+        sys.setswitchinterval(interval)
+        thread.join()
 
 
 def test_a_file_that_is_no_plugin_raises_with_the_cause(tmp_path):

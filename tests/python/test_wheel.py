@@ -48,10 +48,12 @@ def install(run, work):
 
 
 @pytest.fixture(scope="module")
-def from_git(install, git_url, work):
+def from_git(install, git_url, source, work):
     # With the flags of `tools/dev build`, ccache has most objects already.
     (work / "config.site").write_text("enable_werror=yes\n")
     compiler = {"CC": "ccache gcc", "CFLAGS": "-O2 -g1"} if shutil.which("ccache") else {}
+    if (source / ".cache" / "cuda").is_dir():
+        compiler["CUDA_HOME"] = source / ".cache" / "cuda"
     return install("git", git_url, CONFIG_SITE=work / "config.site", **compiler)
 
 
@@ -79,12 +81,14 @@ def test_the_readmes_example_runs(run, source, environment, tmp_path):
         run(environment / "bin" / "python", "-c", example, env=OUTSIDE, cwd=tmp_path)
 
 
-def test_the_command_finds_the_wheels_own_plugins(run, environment, tmp_path):
+def test_the_command_finds_the_wheels_own_plugins(run, prefix, environment, tmp_path):
     info = json.loads(
         run(environment / "bin/tenon", "info", "--json", env=OUTSIDE, cwd=tmp_path).stdout
     )
     paths = {plugin["name"]: plugin["path"] for plugin in info["plugins"]}
-    assert {"cpu", "openblas"} <= set(paths)
+    assert {f"tenon-{name}.so" for name in paths} == {
+        path.name for path in prefix.glob("lib/tenon/*.so")
+    }
     assert all(path.startswith(str(environment)) for path in paths.values())
 
 

@@ -39,6 +39,8 @@ def find_dlpack() -> Path:
 def copy_sources(root: Path, source: Path) -> None:
     # Where configure looks by itself. Paths that never change also let ccache reuse objects.
     shutil.copytree(find_dlpack(), source / ".cache" / "dlpack" / "include" / "dlpack")
+    if (root / ".cache" / "cuda").is_dir():  # The compiler that tools/dev may have fetched.
+        (source / ".cache" / "cuda").symlink_to(root / ".cache" / "cuda")
     for name in SOURCES:
         if (root / name).is_dir():
             shutil.copytree(root / name, source / name, ignore=LEFTOVERS)

@@ -228,6 +228,19 @@ static inline bool is_small_host_tensor(PyObject *object) {
            view_of(object)->device.device_type == kDLCPU;
 }
 
+static inline bool have_one_shape(PyObject *const *tensors, Py_ssize_t count) {
+    const DLTensor *first = view_of(tensors[0]);
+    bool is_same = true;
+    for (Py_ssize_t i = 1; i < count; i++) {
+        const DLTensor *view = view_of(tensors[i]);
+        is_same = is_same && view->ndim == first->ndim;
+        for (int32_t axis = 0; is_same && axis < first->ndim; axis++) {
+            is_same = view->shape[axis] == first->shape[axis];
+        }
+    }
+    return is_same;
+}
+
 /* Small tensors of Tenon's own need no import, no stream and no release of the GIL. */
 PyObject *run_op(const op_binding *binding, PyObject *const *inputs, Py_ssize_t input_count,
                  const call_options *options, PyObject *out) {
@@ -243,7 +256,11 @@ PyObject *run_op(const op_binding *binding, PyObject *const *inputs, Py_ssize_t 
             product *= ((tensor_object *)inputs[i])->count;
         }
     }
-    if (!is_direct || product > BRIEF_WORK) {
+    if (is_direct && product > BRIEF_WORK) {
+        is_direct = binding->info->kind == TENON_OP_ELEMENTWISE &&
+                    (out != NULL || have_one_shape(inputs, input_count));
+    }
+    if (!is_direct) {
         return run_general(binding, inputs, input_count, options, out);
     }
     if (binding->guard != NULL && binding->guard(binding->name, handles) < 0) {
