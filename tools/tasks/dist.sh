@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # dist             make a release tarball in dist/, and build, test and install from it
 need_packages "to test the tarball" check libopenblas-dev git
+need_cuda
 configure_tree dist
 make_tree dist distcheck DISTCHECK_CONFIGURE_FLAGS="CC='$(cached "${CC:-gcc}")' CFLAGS='-O2 -g1'"
 mkdir -p "${root:?}/dist"
