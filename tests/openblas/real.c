@@ -99,6 +99,22 @@ START_TEST(a_leading_dimension_past_32_bits_gives_right_values) {
 }
 END_TEST
 
+START_TEST(an_inner_size_past_32_bits_gives_the_right_value) {
+    choose("openblas,cpu");
+    int64_t k = ((int64_t)1 << 31) + 3;
+    float *data = sparse_floats(k);
+    put(data, 2);
+    put(data + k - 1, 3);
+    tenon_tensor *x = borrow(data, F32, SHAPE(k));
+    float found = 0;
+    tenon_tensor *dot = borrow(&found, F32, 0, NULL);
+    ASSERT_OK(tenon_matmul_into(x, x, dot));
+    ck_assert_float_eq(found, 13);
+    tenon_release(x);
+    tenon_release(dot);
+}
+END_TEST
+
 static void *multiply_mixed_layouts(void *first) {
     for (int i = *(int *)first, end = i + 4; i < end; i++) {
         check_product((product_case){F32, 90, 100, 110, .a = i % 2 ? ROW_MAJOR : COLUMN_MAJOR,
@@ -194,6 +210,11 @@ static bool has_openblas(void) {
     return child < 0 || waitpid(child, &status, 0) < 0 || WEXITSTATUS(status) != SKIPPED;
 }
 
+static bool is_instrumented(void) {
+    return getenv("TESTS_EMULATOR") || dlsym(RTLD_DEFAULT, "__asan_init") ||
+           dlsym(RTLD_DEFAULT, "__tsan_init");
+}
+
 int main(void) {
     if (!has_openblas()) {
         puts("skipped: libopenblas.so.0 is not installed (Debian: apt-get install libopenblas0)");
@@ -206,6 +227,12 @@ int main(void) {
     tcase_add_test(tests, broadcast_and_stepped_operands_go_to_cpu);
     tcase_add_loop_test(tests, an_inner_size_of_zero_gives_zeros, 0, 4);
     tcase_add_test(tests, a_leading_dimension_past_32_bits_gives_right_values);
+    if (is_instrumented()) {
+        puts("skipped an inner size past 32 bits: instrumented code takes too long to read 8 GiB");
+        fflush(stdout);
+    } else {
+        tcase_add_test(tests, an_inner_size_past_32_bits_gives_the_right_value);
+    }
     tcase_add_test(tests, threads_that_mix_transposed_and_plain_operands_get_the_serial_result);
     tcase_add_test(tests, fork_during_a_threaded_gemm_completes_in_parent_and_child);
     tcase_add_loop_test(tests, another_blas_in_the_process_is_not_called, 0, 2);
