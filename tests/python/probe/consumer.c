@@ -250,7 +250,7 @@ static PyMethodDef functions[] = {
     {"deletions", get_deletions, METH_NOARGS, NULL},
     {"delete_on_thread", delete_on_thread, METH_O, NULL},
     {"delete_at_exit", delete_at_exit, METH_O, NULL},
-    {NULL},
+    {0},
 };
 
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "probe", .m_size = -1,

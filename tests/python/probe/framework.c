@@ -91,5 +91,5 @@ PyMethodDef framework_functions[] = {
     {"framework", framework, METH_VARARGS, NULL},
     {"allocations", get_allocations, METH_NOARGS, NULL},
     {"own_slots", own_slots, METH_NOARGS, NULL},
-    {NULL},
+    {0},
 };

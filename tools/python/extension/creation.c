@@ -85,5 +85,5 @@ PyMethodDef creation_functions[] = {
      "device, as bool, int64, float64 or complex128.\n\n"
      ">>> tenon.asarray([1, 2.5])\n"
      "Tensor([1.0, 2.5], dtype='float64')"},
-    {NULL},
+    {0},
 };

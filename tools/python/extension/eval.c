@@ -130,5 +130,5 @@ PyMethodDef eval_functions[] = {
      ">>> x = tenon.asarray([1.0, 2.0, 3.0])\n"
      ">>> tenon.eval('select(x > 1, x*k + 1, 0)', x=x, k=10).tolist()\n"
      "[0.0, 21.0, 31.0]"},
-    {NULL},
+    {0},
 };

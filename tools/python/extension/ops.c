@@ -288,5 +288,5 @@ int add_op_functions(PyObject *module) {
 PyMethodDef op_functions[] = {
     {"_find_op", find_function, METH_O,
      "_find_op($module, name, /)\n--\n\nThe function for an op of the core or of a plugin."},
-    {NULL},
+    {0},
 };

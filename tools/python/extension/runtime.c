@@ -155,5 +155,5 @@ PyMethodDef runtime_functions[] = {
      ">>> tenon.trim()\n"
      ">>> tenon.memory_stats()['cached_bytes']\n"
      "0"},
-    {NULL},
+    {0},
 };

@@ -270,5 +270,5 @@ PyMethodDef slot_functions[] = {
      "_save_slots($module, /)\n--\n\nCopies this thread's slots, the empty ones too."},
     {"_apply_slots", apply_slots, METH_O,
      "_apply_slots($module, slots, /)\n--\n\nMakes this thread's slots equal to a copy."},
-    {NULL},
+    {0},
 };

@@ -151,7 +151,7 @@ static PyGetSetDef properties[] = {
     {"device", get_device, NULL, "Where the memory is, such as 'cpu' or 'cuda:0'.", NULL},
     {"readonly", get_readonly, NULL, "Whether the owner of the memory forbids writing.", NULL},
     {"T", get_transposed, NULL, "A view with the axes in reverse order.", NULL},
-    {NULL},
+    {0},
 };
 
 static PyMethodDef methods[] = {
@@ -197,7 +197,7 @@ static PyMethodDef methods[] = {
      "__format__($self, format_spec, /)\n--\n\nWith a specification, formats the only element."},
     {"__complex__", tensor_complex, METH_NOARGS,
      "__complex__($self, /)\n--\n\nThe only element, as a complex number."},
-    {NULL},
+    {0},
 };
 
 PyTypeObject tensor_type = {
