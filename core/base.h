@@ -8,6 +8,9 @@
 #include <string.h>
 #include <tenon/plugin.h>
 
+/* Declarations too, so that the core reaches its own variables directly and not through a table. */
+#define HIDDEN __attribute__((visibility("hidden")))
+
 /* Slots and defaults are arrays indexed by DLDeviceType. */
 enum { DEVICE_TYPES = 64, MAX_THREADS = 1024, MAX_INPUTS = 32, MAX_OUTPUTS = 8 };
 

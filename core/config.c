@@ -197,6 +197,11 @@ tenon_status config_build(const struct config **out) {
     return TENON_OK;
 }
 
+tenon_status context_build(struct context *context) {
+    TRY(need_thread(&context->thread));
+    return need_config(&context->config);
+}
+
 tenon_status tenon_init(void) {
     const struct config *config;
     return need_config(&config);

@@ -27,7 +27,7 @@ struct config {
     const tenon_backend *backends[];
 };
 
-extern _Atomic(const struct config *) current_config;
+extern HIDDEN _Atomic(const struct config *) current_config;
 
 COLD tenon_status config_build(const struct config **out);
 /* Under the core's lock. */
@@ -44,9 +44,17 @@ struct context {
     const struct config *config;
 };
 
+/* Either part is NULL before first use. */
+static inline struct context context_if_any(void) {
+    return (struct context){thread_if_any(),
+                            atomic_load_explicit(&current_config, memory_order_acquire)};
+}
+
+COLD tenon_status context_build(struct context *context);
+
 static inline tenon_status need_context(struct context *context) {
-    TRY(need_thread(&context->thread));
-    return need_config(&context->config);
+    *context = context_if_any();
+    return LIKELY(context->thread && context->config) ? TENON_OK : context_build(context);
 }
 
 #endif

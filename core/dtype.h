@@ -38,9 +38,9 @@ enum {
     ALL_TYPES = BOOLS | NUMBERS,
 };
 
-extern const DLDataType dtype_of_type[TYPE_OTHER];
+extern HIDDEN const DLDataType dtype_of_type[TYPE_OTHER];
 /* Indexed by DLPack's code, and by the size in bytes. Holds the type plus one, or 0. */
-extern const uint8_t type_table[kDLBool + 1][17];
+extern HIDDEN const uint8_t type_table[kDLBool + 1][17];
 
 static inline bool type_in(enum type type, uint32_t set) {
     return (set >> type) & 1;

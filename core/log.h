@@ -4,7 +4,7 @@
 
 #include "base.h"
 
-extern _Atomic tenon_log_level log_level; /* 0: silent */
+extern HIDDEN _Atomic tenon_log_level log_level; /* 0: silent */
 
 static inline bool logs(tenon_log_level level) {
     return level <= atomic_load_explicit(&log_level, memory_order_relaxed);

@@ -36,7 +36,7 @@ struct tenon_op {
     bool has_identity; /* a reduction that has a value for no elements */
 };
 
-extern const tenon_op builtin_ops[OP_expression];
+extern HIDDEN const tenon_op builtin_ops[OP_expression];
 
 /* Whether the op is a row of ELEMENTWISE_OPS, which has no attributes and no rule of its own. */
 static inline bool is_simple(enum op_id id) {

@@ -39,12 +39,17 @@ tenon_status plugin_file_check(int file, uint64_t size) {
         return FAIL(TENON_INVALID, "an ELF file, but not a shared object: link it with -shared");
     }
     TRY(check_within(header.e_phoff, header.e_phnum * sizeof(Elf64_Phdr), size));
+    enum { BATCH = 16 };
+    Elf64_Phdr batch[BATCH];
     for (uint32_t i = 0; i < header.e_phnum; i++) {
-        Elf64_Phdr segment;
-        if (pread(file, &segment, sizeof segment, (off_t)(header.e_phoff + i * sizeof segment)) !=
-            sizeof segment) {
+        size_t left = (header.e_phnum - i) * sizeof *batch;
+        size_t bytes = left < sizeof batch ? left : sizeof batch;
+        if (i % BATCH == 0 &&
+            pread(file, batch, bytes, (off_t)(header.e_phoff + i * sizeof *batch)) !=
+                (ssize_t)bytes) {
             return FAIL(TENON_INVALID, "cannot read the file's program headers");
         }
+        Elf64_Phdr segment = batch[i % BATCH];
         if (segment.p_type == PT_LOAD || segment.p_type == PT_DYNAMIC) {
             TRY(check_within(segment.p_offset, segment.p_filesz, size));
         }

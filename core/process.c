@@ -7,6 +7,7 @@
 #include "thread.h"
 
 static void continue_in_child(void) {
+    thread_after_fork();
     pool_after_fork();
     pending_after_fork();
     loader_after_fork();

@@ -65,7 +65,7 @@ struct entry *registry_next_default(enum entry_kind kind, DLDeviceType type,
                                     const struct entry *after);
 
 /* Counts the changes that can alter a default. Under the core's lock. */
-extern uint64_t registry_generation;
+extern HIDDEN uint64_t registry_generation;
 
 /* Checks a name that users will type. `extra` lists the characters allowed beside letters, digits,
  * '_' and '-'. */

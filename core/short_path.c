@@ -61,7 +61,7 @@ ALWAYS_INLINE tenon_status launch(struct context context, enum op_id id,
 ALWAYS_INLINE tenon_status run_new(enum op_id id, const tenon_tensor *const *inputs, int32_t count,
                                    tenon_tensor **out) {
     uint32_t code = result_code(id, inputs, count);
-    struct context context = {thread_if_any(), current_config};
+    struct context context = context_if_any();
     if (UNLIKELY(!code || !out || !context.thread || !context.config)) {
         return call_new(&builtin_ops[id], inputs, count, NULL, out, 1);
     }
@@ -84,7 +84,7 @@ ALWAYS_INLINE tenon_status run_new(enum op_id id, const tenon_tensor *const *inp
 /* `operands` are the inputs, and then the destination. */
 ALWAYS_INLINE tenon_status run_into(enum op_id id, const tenon_tensor *const *operands,
                                     int32_t count) {
-    struct context context = {thread_if_any(), current_config};
+    struct context context = context_if_any();
     const tenon_tensor *dst = operands[count];
     uint32_t code = result_code(id, operands, count);
     bool fits = code && dst && dst->plain == code && !is_read_only(dst) &&
@@ -132,7 +132,7 @@ tenon_status ternary_into(const tenon_tensor *a, const tenon_tensor *b, const te
 
 tenon_status tenon_matmul_into(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor *dst) {
     const tenon_tensor *operands[] = {a, b, dst};
-    struct context context = {thread_if_any(), current_config};
+    struct context context = context_if_any();
     if (a && b && dst && a->plain == plain_code(2, a->type) && b->plain == a->plain &&
         dst->plain == a->plain && a->sizes[1] == b->sizes[0] && dst->sizes[0] == a->sizes[0] &&
         dst->sizes[1] == b->sizes[1] && !is_read_only(dst) && lie_apart(a, dst) &&

@@ -44,7 +44,7 @@ static const struct tenon_slots *own_slots(void) {
     return thread ? &thread->slots : &empty;
 }
 
-const tenon_allocator *tenon_get_allocator(DLDeviceType device) {
+COLD static const tenon_allocator *get_allocator_or_explain(DLDeviceType device) {
     struct context context;
     if (check_device_type(device) != TENON_OK || need_context(&context) != TENON_OK) {
         return NULL;
@@ -54,6 +54,15 @@ const tenon_allocator *tenon_get_allocator(DLDeviceType device) {
         explain_no_default("allocator", device);
     }
     return allocator;
+}
+
+const tenon_allocator *tenon_get_allocator(DLDeviceType device) {
+    const tenon_allocator *allocator = NULL;
+    if (LIKELY(has_slots(device) && has_shortcut())) {
+        struct context context = {own_shortcut()->thread, current_config};
+        allocator = context.config ? effective_allocator(context, device) : NULL;
+    }
+    return LIKELY(allocator) ? allocator : get_allocator_or_explain(device);
 }
 
 const tenon_allocator *tenon_peek_allocator(DLDeviceType device, tenon_scope scope) {

@@ -10,7 +10,7 @@ struct global_slots {
     _Atomic(const tenon_backend *) backends[DEVICE_TYPES];
 };
 
-extern struct global_slots global_slots;
+extern HIDDEN struct global_slots global_slots;
 
 /* NULL if there is none. */
 static inline const tenon_allocator *effective_allocator(struct context context,

@@ -4,14 +4,16 @@
 #include "scratch.h"
 #include "statistics.h"
 
-#include <stdio.h>
-
 pthread_key_t thread_key;
 struct thread *all_threads;
+struct shortcut shortcuts[1 << SHORTCUT_BITS];
 static atomic_bool some_state_failed;
 
 static void thread_destroy(void *state) {
     struct thread *thread = state;
+    if (has_shortcut()) {
+        own_shortcut()->owner = 0;
+    }
     core_lock();
     tally_flush(&thread->tally);
     *thread->link = thread->next;
@@ -30,6 +32,15 @@ void thread_make_key(void) {
     }
 }
 
+/* The child's new threads will get the thread pointers of the parent's. */
+void thread_after_fork(void) {
+    for (int32_t i = 0; i < COUNT_OF(shortcuts); i++) {
+        if (shortcuts[i].owner != thread_pointer()) {
+            shortcuts[i].owner = 0;
+        }
+    }
+}
+
 const char *stateless_message(void) {
     return some_state_failed ? "out of memory, or of pthread keys, for this thread's state" : "";
 }
@@ -41,7 +52,10 @@ struct thread *thread_create(void) {
         some_state_failed = true;
         return NULL;
     }
-    snprintf(thread->messages[0], MESSAGE_SIZE, "%s", stateless_message());
+    if (atomic_compare_exchange_strong(&own_shortcut()->owner, &(uintptr_t){0}, thread_pointer())) {
+        own_shortcut()->thread = thread;
+    }
+    stpcpy(thread->messages[0], stateless_message());
     core_lock();
     thread->next = all_threads;
     thread->link = &all_threads;

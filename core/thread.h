@@ -51,17 +51,45 @@ struct thread {
     char messages[2][MESSAGE_SIZE];
 };
 
-extern pthread_key_t thread_key;
-extern struct thread *all_threads; /* under the core's lock */
+extern HIDDEN pthread_key_t thread_key;
+extern HIDDEN struct thread *all_threads; /* under the core's lock */
 
 void thread_make_key(void);
+void thread_after_fork(void);
 COLD struct thread *thread_create(void);
 /* The error of a thread that has no state to keep one in. */
 const char *stateless_message(void);
 
+/* A shortcut past pthread_getspecific(), whose call would be a good part of a small op. A thread
+ * takes the place that its thread pointer hashes to, unless another thread has it. */
+enum { SHORTCUT_BITS = 8 };
+struct shortcut {
+    _Atomic uintptr_t owner;
+    struct thread *thread;
+};
+extern HIDDEN struct shortcut shortcuts[1 << SHORTCUT_BITS];
+
+static inline uintptr_t thread_pointer(void) {
+    uintptr_t pointer;
+#if defined(__x86_64__)
+    __asm__("mov %%fs:0, %0" : "=r"(pointer));
+#else
+    __asm__("mrs %0, tpidr_el0" : "=r"(pointer));
+#endif
+    return pointer;
+}
+
+static inline struct shortcut *own_shortcut(void) {
+    return &shortcuts[thread_pointer() * 0x9e3779b97f4a7c15U >> (64 - SHORTCUT_BITS)];
+}
+
+static inline bool has_shortcut(void) {
+    return atomic_load_explicit(&own_shortcut()->owner, memory_order_relaxed) == thread_pointer();
+}
+
 /* NULL until the thread has needed its state. */
 static inline struct thread *thread_if_any(void) {
-    return pthread_getspecific(thread_key);
+    return LIKELY(has_shortcut()) ? own_shortcut()->thread : pthread_getspecific(thread_key);
 }
 
 /* NULL only if memory has run out. */

@@ -64,8 +64,9 @@ enum {
 typedef struct {
     size_t struct_size;
     const char *name;
-    const char *help;   /* one line */
-    const char *inputs; /* their names, such as "cond, a, b"; those past `min_inputs` may be NULL */
+    const char *help; /* one line */
+    const char
+        *inputs; /* their names, such as "cond, a, b"; those past `min_inputs` are optional */
     tenon_op_kind kind;
     int32_t min_inputs;
     int32_t max_inputs;

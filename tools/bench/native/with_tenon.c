@@ -70,11 +70,11 @@ LOOP(matmul_transposed) {
 
 LOOP(get) {
     (void)operands;
-    int failed = 0;
+    int failed = tenon_set_allocator(kDLCPU, TENON_THREAD, tenon_get_allocator(kDLCPU), NULL);
     for (int64_t i = 0; i < count; i++) {
         failed |= !tenon_get_allocator(kDLCPU);
     }
-    return failed;
+    return failed | tenon_set_allocator(kDLCPU, TENON_THREAD, NULL, NULL);
 }
 
 LOOP(set) {
