@@ -6,6 +6,12 @@ AC_CONFIG_MACRO_DIRS([tools/m4])
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
+dnl Autoconf removes a file named core after each test, and would complain of our folder.
+rm () {
+  for tenon_word; do shift; test "x$tenon_word" = xcore || set -- "$@" "$tenon_word"; done
+  command rm "$@"
+}
+
 AC_CANONICAL_HOST
 AS_CASE([$host_os], [linux*], [], [AC_MSG_ERROR([Tenon runs on Linux, not on $host_os])])
 

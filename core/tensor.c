@@ -124,7 +124,7 @@ void tensor_place(tenon_tensor *tensor, void *data, uint64_t byte_offset) {
     dl->byte_offset = folds ? 0 : byte_offset;
 
     /* That of one lane, or of one part of a complex number. */
-    uintptr_t alignment = dl->dtype.bits / (dl->dtype.code == kDLComplex ? 16 : 8);
+    uintptr_t alignment = dl->dtype.bits >> (dl->dtype.code == kDLComplex ? 4 : 3);
     uintptr_t mask = alignment ? (alignment & (0 - alignment)) - 1 : 0;
     tensor->aligned = !((folds ? address : byte_offset) & mask) || !tensor->count;
     bool plain = tensor->row_major & tensor->aligned & (tensor->count != 0) &

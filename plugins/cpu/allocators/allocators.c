@@ -36,8 +36,10 @@ static uint64_t cached_bytes(void *ctx) {
 
 static void trim(void *ctx) {
     start(ctx);
-    small_trim();
-    large_trim();
+    if (caches_work) {
+        small_trim();
+        large_trim();
+    }
     malloc_trim(0);
 }
 

@@ -2,10 +2,13 @@
  * share of the cap in steps, so that the common case touches nothing shared. */
 #include "allocators.h"
 
+#include <linux/membarrier.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 /* Classes are 64 bytes apart up to 512, and from there eight to each doubling. */
 enum { GRAIN = 64, CLASSES = 64, SHARE_STEP = 64 << 10, LARGEST_SHARE = 1 << 20 };
@@ -15,9 +18,12 @@ struct free_block {
 };
 
 struct cache {
-    /* Taken by the owner, or by a trim. The owner never waits: it goes to libc instead. */
+    /* The owner raises `in_use` and a trim raises `wanted`, and each then looks at the other's
+     * flag. The fence that this needs between the two steps would double the cost of a block, so
+     * the trim pays for both sides, with membarrier(). The owner never waits: it goes to libc. */
     atomic_bool in_use;
-    size_t bytes;
+    atomic_bool wanted;
+    _Atomic size_t bytes;
     size_t share;
     struct free_block *lists[CLASSES];
     struct cache *next;
@@ -25,7 +31,8 @@ struct cache {
 
 static pthread_key_t key;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static struct cache *caches; /* under the mutex */
+static struct cache *caches;  /* under the mutex */
+static struct cache *orphans; /* only so that leak checkers can reach them */
 
 struct size_class {
     size_t index;
@@ -44,22 +51,29 @@ static size_t class_alignment(size_t bytes) {
     return bytes < 4096 ? 64 : 256;
 }
 
-static bool try_enter(struct cache *cache) {
-    return !atomic_exchange_explicit(&cache->in_use, true, memory_order_acquire);
-}
-
-static void enter(struct cache *cache) {
-    while (!try_enter(cache)) {
-        sched_yield();
-    }
-}
-
 static void leave(struct cache *cache) {
     atomic_store_explicit(&cache->in_use, false, memory_order_release);
 }
 
+static bool try_enter(struct cache *cache) {
+    atomic_store_explicit(&cache->in_use, true, memory_order_relaxed);
+    atomic_signal_fence(memory_order_seq_cst);
+    bool wanted = atomic_load_explicit(&cache->wanted, memory_order_acquire);
+    if (wanted) {
+        leave(cache);
+    }
+    return !wanted;
+}
+
+static size_t bytes_in(const struct cache *cache) {
+    return atomic_load_explicit(&cache->bytes, memory_order_relaxed);
+}
+
+static void set_bytes(struct cache *cache, size_t bytes) {
+    atomic_store_explicit(&cache->bytes, bytes, memory_order_relaxed);
+}
+
 static void empty(struct cache *cache) {
-    enter(cache);
     for (size_t index = 0; index < CLASSES; index++) {
         while (cache->lists[index]) {
             struct free_block *block = cache->lists[index];
@@ -68,9 +82,8 @@ static void empty(struct cache *cache) {
         }
     }
     cap_return(cache->share);
-    cache->bytes = 0;
+    set_bytes(cache, 0);
     cache->share = 0;
-    leave(cache);
 }
 
 static void end_thread(void *own) {
@@ -85,26 +98,38 @@ static void end_thread(void *own) {
     free(own);
 }
 
-/* A child must not inherit a cache that another thread was in the middle of changing. */
 static void before_fork(void) {
     pthread_mutex_lock(&mutex);
-    for (struct cache *cache = caches; cache; cache = cache->next) {
-        enter(cache);
-    }
 }
 
 static void after_fork(void) {
-    for (struct cache *cache = caches; cache; cache = cache->next) {
-        leave(cache);
-    }
     pthread_mutex_unlock(&mutex);
+}
+
+/* Another thread may have been in the middle of changing its cache, so the child gives it up. */
+static void after_fork_in_child(void) {
+    struct cache *own = pthread_getspecific(key);
+    while (caches) {
+        struct cache *cache = caches;
+        caches = cache->next;
+        if (cache != own) {
+            cap_return(cache->share);
+            cache->next = orphans;
+            orphans = cache;
+        }
+    }
+    caches = own;
+    if (own) {
+        own->next = NULL;
+    }
+    after_fork();
 }
 
 bool small_start(void) {
     if (pthread_key_create(&key, end_thread) != 0) {
         return false;
     }
-    return pthread_atfork(before_fork, after_fork, after_fork) == 0;
+    return pthread_atfork(before_fork, after_fork, after_fork_in_child) == 0;
 }
 
 __attribute__((cold)) static struct cache *begin_thread(void) {
@@ -131,15 +156,19 @@ void *small_allocate(size_t bytes, size_t alignment) {
         block = cache->lists[size.index];
         if (block) {
             cache->lists[size.index] = block->next;
-            cache->bytes -= size.bytes;
+            set_bytes(cache, bytes_in(cache) - size.bytes);
         }
         leave(cache);
     }
     return block ? block : heap_allocate(size.bytes, class_alignment(size.bytes));
 }
 
-__attribute__((cold)) static bool grow_share(struct cache *cache) {
-    bool granted = cache->share < LARGEST_SHARE && cap_reserve(SHARE_STEP);
+/* A full cache starts over, or the sizes of a program's first phase would keep out its next. */
+__attribute__((cold)) static bool make_room(struct cache *cache) {
+    if (cache->share >= LARGEST_SHARE) {
+        empty(cache);
+    }
+    bool granted = cap_reserve(SHARE_STEP);
     cache->share += granted ? SHARE_STEP : 0;
     return granted;
 }
@@ -152,39 +181,49 @@ void small_deallocate(void *block, size_t bytes, size_t alignment) {
         free(block);
         return;
     }
-    bool keep = cache->bytes + size.bytes <= cache->share || grow_share(cache);
-    if (keep) {
+    if (bytes_in(cache) + size.bytes <= cache->share || make_room(cache)) {
         ((struct free_block *)block)->next = cache->lists[size.index];
         cache->lists[size.index] = block;
-        cache->bytes += size.bytes;
-    }
-    bool is_full = !keep && cache->share >= LARGEST_SHARE;
-    leave(cache);
-    if (!keep) {
+        set_bytes(cache, bytes_in(cache) + size.bytes);
+    } else {
         free(block);
     }
-    /* Otherwise the sizes of a program's first phase would keep out those of its next. */
-    if (is_full) {
-        empty(cache);
-    }
+    leave(cache);
 }
 
 size_t small_cached_bytes(void) {
     size_t bytes = 0;
     pthread_mutex_lock(&mutex);
-    for (struct cache *cache = caches; cache; cache = cache->next) {
-        enter(cache);
-        bytes += cache->bytes;
-        leave(cache);
+    for (const struct cache *cache = caches; cache; cache = cache->next) {
+        bytes += bytes_in(cache);
     }
     pthread_mutex_unlock(&mutex);
     return bytes;
 }
 
+static bool fence_all_threads(void) {
+    return (syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0 &&
+            syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0);
+}
+
+/* Where membarrier() is forbidden, other threads keep their blocks. */
 void small_trim(void) {
+    const struct cache *own = pthread_getspecific(key);
+    bool has_others = false;
     pthread_mutex_lock(&mutex);
     for (struct cache *cache = caches; cache; cache = cache->next) {
-        empty(cache);
+        cache->wanted = true;
+        has_others = has_others || cache != own;
+    }
+    bool fenced = has_others && fence_all_threads();
+    for (struct cache *cache = caches; cache; cache = cache->next) {
+        if (fenced || cache == own) {
+            while (cache->in_use) {
+                sched_yield();
+            }
+            empty(cache);
+        }
+        cache->wanted = false;
     }
     pthread_mutex_unlock(&mutex);
 }

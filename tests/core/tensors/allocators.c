@@ -198,8 +198,7 @@ TEST(a_failed_allocation_trims_and_retries) {
 
 TEST(resident_memory_stays_within_live_bytes_and_the_cap) {
     SKIP_IF(is_instrumented(), "the resident memory is not Tenon's alone");
-    /* Small blocks are libc's, whose heap has gaps that the cap does not count. */
-    enum { PLACES = 512, CAP_MIB = 32, HEAP_WASTE_MIB = 5 };
+    enum { PLACES = 512, CAP_MIB = 32 };
     static struct {
         char *block;
         size_t bytes;
@@ -226,7 +225,7 @@ TEST(resident_memory_stays_within_live_bytes_and_the_cap) {
     }
     printf("resident memory: at most %.1f MiB over live bytes, with a cap of %d MiB\n",
            (double)worst / MIB, CAP_MIB);
-    EXPECT(worst <= (CAP_MIB + HEAP_WASTE_MIB) * MIB);
+    EXPECT(worst <= (int64_t)CAP_MIB * MIB);
 }
 
 static int misuse_guarded_block(void *is_freed) {
