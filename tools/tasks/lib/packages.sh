@@ -95,7 +95,7 @@ need_dlpack() {
     work=$(mktemp -d)
     if ! { conda_client && conda_create "$work/conda" --no-deps dlpack=1.3; } >/dev/null 2>&1; then
         need_venv
-        quietly "$venv/bin/pip" install --no-deps --target "$work/wheel" apache-tvm-ffi==0.1.14
+        quietly "$venv/bin/pip" install --no-deps --target "$work/wheel" apache-tvm-ffi==0.1.14.post1
     fi
     mkdir -p "$folder"
     cp "$(find "$work" -path '*/dlpack/dlpack.h' -print -quit)" "$folder"

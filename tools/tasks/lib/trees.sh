@@ -45,3 +45,16 @@ build_default() {
     make_tree default
     quietly make_tree default install
 }
+
+# install_tree NAME FOLDER: for a tree with the prefix /tenon. What is installed can be moved, so
+# one build serves any folder, also one whose name make could not handle.
+install_tree() {
+    local work
+    say "building"
+    quietly make_tree "$1"
+    work=$(mktemp -d)
+    quietly make_tree "$1" install DESTDIR="$work"
+    mkdir -p "$2"
+    cp -RP --remove-destination "$work/tenon/." "$2"
+    rm -rf "$work"
+}

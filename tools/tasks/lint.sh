@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# lint [FILE...]   clang-format, clang-tidy, shellcheck, ruff and mypy; any warning is a failure
+need_packages "to lint" clang-format-14 clang-tidy-14 git shellcheck
+need_packages "for headers that the sources include" check libopenblas-dev python3-dev
+need_python_packages "to lint Python" ruff mypy hatchling numpy apache-tvm-ffi
+need_dlpack
+need_cuda
+need_cublas_header
+need_ggml_source
+[[ $# -eq 0 ]] || mapfile -t files < <(realpath --relative-to="${root:?}" -- "$@")
+cd "$root" || exit
+[[ $# -gt 0 ]] || mapfile -t files < <(git ls-files --cached --others --exclude-standard)
+
+# each PATTERN COMMAND...: runs the command on the files that match, if there are any.
+each() {
+    local pattern=$1
+    shift
+    printf '%s\n' "${files[@]}" | { grep -E "$pattern" || true; } | xargs -r -d '\n' "$@"
+}
+
+# A folder's .tidy-flags has what its files need beyond the common flags, one a line.
+tidy() {
+    local own=() output
+    [[ ! -f ${1%/*}/.tidy-flags ]] || mapfile -t own <"${1%/*}/.tidy-flags"
+    # shellcheck disable=SC2086 # a list of flags
+    output=$(clang-tidy-14 --quiet "$1" -- $TIDY_FLAGS "${own[@]}" 2>&1) || {
+        printf '%s\n' "$output"
+        return 1
+    }
+}
+export -f tidy
+site=$("${venv:?}/bin/python" -c 'import sysconfig; print(sysconfig.get_path("platlib"))')
+export TIDY_FLAGS="-std=c11 -D_GNU_SOURCE -Iinclude -Iplugins -Itests -DPACKAGE_VERSION=\"0\"
+    -DBUILD_DIR=\"build\" -DSOURCE_DIR=\".\" -DCPU_ISA=baseline -isystem .cache/dlpack/include
+    -isystem .cache/ggml/include -isystem $site/tvm_ffi/include -isystem $(cuda_toolkit)/include
+    $(/usr/bin/python3-config --includes | sed 's/-I/-isystem /g')"
+
+failed=()
+each '\.(c|h|cc|cu|cuh)$' clang-format-14 --dry-run --Werror || failed+=(clang-format)
+each '(\.sh|\.bash|^tools/dev|^\.ci/run)$' shellcheck || failed+=(shellcheck)
+each '\.pyi?$' "$venv/bin/ruff" check --quiet || failed+=(ruff)
+each '\.pyi?$' "$venv/bin/ruff" format --check --quiet || failed+=("ruff format")
+# Folder by folder, since several have a module of one name.
+for folder in docs/examples/embed tools/{bench,cli,math,packaging,python}; do
+    MYPYPATH=tools/python each "^$folder/.*\.pyi?$" "$venv/bin/mypy" --config-file .mypy.ini \
+        --no-error-summary || failed+=("mypy in $folder")
+done
+# shellcheck disable=SC2016 # for the inner shell
+each '\.c$' -P "${jobs:?}" -n 1 bash -c 'tidy "$0"' || failed+=(clang-tidy)
+[[ ${#failed[@]} -eq 0 ]] || die "lint failed: ${failed[*]}"
+say "lint found nothing"
