@@ -48,9 +48,13 @@ COMPLEX_ARITHMETIC(c64, f32, f)
 COMPLEX_ARITHMETIC(c128, f64, )
 
 /* hypot() is several times slower, and needed only where a square overflows or underflows. */
+COMMON_FUNCTION int is_safe_square(double square) {
+    return (square > 0x1p-900) & (square < 0x1p1000);
+}
+
 COMMON_FUNCTION double scalar_abs_c128(scalar_c128 x) {
     double square = x.real * x.real + x.imag * x.imag;
-    return square > 0x1p-900 && square < 0x1p1000 ? sqrt(square) : hypot(x.real, x.imag);
+    return is_safe_square(square) ? sqrt(square) : hypot(x.real, x.imag);
 }
 
 COMMON_FUNCTION float magnitude_f32(float real, float imag) {

@@ -46,13 +46,12 @@ COMMON_FUNCTION scalar_bf16 f32_to_bf16(float value) {
     return (scalar_bf16)(value != value ? bits >> 16 | 0x40 : shift_to_nearest_even(bits, 16));
 }
 
-/* Truncates, and sets the last bit if anything was lost. Rounding that again to a type at least two
- * bits shorter gives what one rounding of `value` would. */
+/* Truncates to 13 digits, and sets the last if anything was lost. Rounding that to f16 or bf16
+ * gives what one rounding of `value` would, and a float holds it exactly wherever bf16 is not 0. */
 COMMON_FUNCTION float f64_to_f32_odd(double value) {
-    float rounded = (float)value;
-    uint32_t above = fabs((double)rounded) > fabs(value);
-    uint32_t below = fabs((double)rounded) < fabs(value);
-    return f32_from_bits((f32_to_bits(rounded) - above) | above | below);
+    const uint64_t lost = ((uint64_t)1 << 40) - 1;
+    uint64_t bits = f64_to_bits(value);
+    return (float)f64_from_bits((bits | ((bits & lost) + lost)) & ~lost);
 }
 
 /* The same step from an integer, of which a double holds only 53 bits. */

@@ -20,7 +20,16 @@ extern const tenon_host *cpu_host;
 typedef void (*cpu_loop)(void *out, const void *a, const void *b, const void *c, int64_t count,
                          uint32_t uniform);
 
-enum { CPU_UNIFORM_BYTES = 256 };
+enum { CPU_UNIFORM_BYTES = 128, CPU_STREAM_COUNT = 16 };
+
+/* Hides a loop's counter from gcc. It would otherwise walk copies of the loop's pointers, spill
+ * them round a call, or multiply to find where they ended, which a short run does not repay. */
+static inline __attribute__((always_inline)) int64_t cpu_opaque(int64_t counter) {
+#ifndef __clang__
+    __asm__("" : "+r"(counter));
+#endif
+    return counter;
+}
 
 /* The inner loop that copies elements of 1, 2, 4, 8 or 16 bytes. */
 cpu_loop cpu_copy_loop(int32_t size);
@@ -44,7 +53,7 @@ typedef void cpu_tile_mover(char *buffer, int64_t pitch, const cpu_grid *grid, i
                             int64_t columns, int32_t size);
 
 typedef struct {
-    cpu_tile_mover *gather; /* into the buffer, and up to 64 bytes past its end */
+    cpu_tile_mover *gather; /* into the buffer; if its rows adjoin, up to 64 bytes past their end */
     cpu_tile_mover *scatter;
     /* Fills CPU_UNIFORM_BYTES with one element. */
     void (*splat)(void *to, const void *element, int32_t size);
@@ -61,6 +70,11 @@ typedef struct {
     tenon_kernel (*find_kernel)(const char *op, DLDataType dtype);
     /* With `to_odd`, a step towards f16 or bf16 rounds so that the last step can round again. */
     cpu_loop (*find_cast)(dtype_id from, dtype_id to, int to_odd);
+    /* The loop of outer(inner(a, b), c), or with `is_second` of outer(c, inner(a, b)). */
+    cpu_loop (*find_pair)(op_id inner, op_id outer, int is_second, DLDataType dtype);
+    /* A loop like `loop` that stores past the caches. It takes an output that starts on a cache
+     * line, and a multiple of CPU_STREAM_COUNT elements. */
+    cpu_loop (*find_streaming)(cpu_loop loop);
     const cpu_movers *movers;
 } cpu_isa;
 

@@ -1,5 +1,5 @@
-/* Fused expressions. Each node becomes a step with the very loop that its single op runs, which is
- * what makes the two equal bit for bit. */
+/* Fused expressions. Each node becomes a step with the very loop that its single op runs, or shares
+ * one that rounds as the two would. That is what makes the results equal bit for bit. */
 #include "cpu/elementwise.h"
 
 #include "common/fail.h"
@@ -26,50 +26,100 @@ static int kind_of(const char *op) {
     return kind;
 }
 
-/* Appends a node's steps and makes its value the program's result; 0 if it has no loop here.
- * `values` has the values of the earlier nodes. */
-static int append_node(cpu_program *program, const tenon_kernel_args *args, const tenon_node *node,
-                       const int32_t *values) {
-    int kind = kind_of(node->op);
-    dtype_id dtype = dtype_id_of(node->dtype);
-    if (kind == OP_OTHER || dtype == DTYPE_OTHER) {
-        return 0;
-    }
-    if (kind == NODE_INPUT) {
-        program->result = node->input + 1;
-        return 1;
-    }
-    cpu_step step = {.constant = node->constant, .slot = node->slot, .size = dtype_id_size(dtype)};
-    if (kind != NODE_CONSTANT) {
-        DLDataType source = args->program->nodes[node->operands[node->operand_count - 1]].dtype;
-        for (int32_t i = 0; i < node->operand_count; i++) {
-            /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): operands come earlier. */
-            step.operands[i] = values[node->operands[i]];
-        }
-        if (kind == NODE_CAST) {
-            program->result = step.operands[0];
-            cpu_append_cast(program, args->input_count, dtype_id_of(source), dtype, node->slot);
-            return 1;
-        }
-        step.loop = cpu_find_loop((op_id)kind, source);
-        program->cost += cpu_op_cost((op_id)kind, source) + step.size;
-    }
-    program->steps[program->step_count++] = step;
-    program->result = args->input_count + program->step_count;
-    return step.loop || kind == NODE_CONSTANT;
+/* What is known of a node. */
+typedef struct {
+    int32_t kind;
+    int32_t value;
+    int32_t uses;
+} record;
+
+static cpu_step *append_step(cpu_program *program, int32_t input_count, const tenon_node *node) {
+    cpu_step *step = &program->steps[program->step_count++];
+    *step = (cpu_step){.slot = node->slot, .size = node->dtype.bits / 8};
+    program->result = input_count + program->step_count;
+    return step;
 }
 
-static tenon_status run(const tenon_kernel_args *args, cpu_step *steps, int32_t *values) {
-    const tenon_program *source = args->program;
-    cpu_program program = {.steps = steps, .slot_count = source->slot_count + CPU_CAST_STEPS - 1};
-    for (int32_t i = 0; i < source->node_count; i++) {
-        if (!append_node(&program, args, &source->nodes[i], values)) {
-            char name[TENON_NAME_SIZE];
-            return plugin_fail(cpu_host, TENON_UNSUPPORTED, "no loop for %s of the dtype %s",
-                               source->nodes[i].op,
-                               cpu_host->dtype_name(source->nodes[i].dtype, name));
+/* Folds a binary node into the last step, if that made one of its operands for it alone. Nothing
+ * has run since, so that step's operands are intact. */
+static int extend_last_step(cpu_program *program, int32_t input_count, const tenon_node *node,
+                            op_id op, const record *records) {
+    for (int side = 0; side < 2 && program->step_count > 0; side++) {
+        const record *inner = &records[node->operands[side]];
+        cpu_step *step = &program->steps[program->step_count - 1];
+        if (inner->value != input_count + program->step_count || inner->uses > 1 ||
+            inner->kind >= OP_OTHER || step->operands[2] != 0) {
+            continue;
         }
-        values[i] = program.result;
+        cpu_loop pair = cpu_active->find_pair((op_id)inner->kind, op, side, node->dtype);
+        if (pair) {
+            step->loop = pair;
+            step->operands[2] = records[node->operands[!side]].value;
+            step->slot = node->slot;
+            program->result = inner->value;
+            return 1;
+        }
+    }
+    return 0;
+}
+
+/* Appends the steps of an op or a cast, and makes their value the program's result. Returns 0 if
+ * there is no loop for it. */
+static int append_op(cpu_program *program, const tenon_kernel_args *args, const tenon_node *node,
+                     int kind, const record *records) {
+    DLDataType source = args->program->nodes[node->operands[node->operand_count - 1]].dtype;
+    if (kind == NODE_CAST) {
+        program->result = records[node->operands[0]].value;
+        cpu_append_cast(program, args->input_count, dtype_id_of(source), dtype_id_of(node->dtype),
+                        node->slot);
+        return 1;
+    }
+    if (node->operand_count == 2 &&
+        extend_last_step(program, args->input_count, node, (op_id)kind, records)) {
+        return 1;
+    }
+    cpu_step *step = append_step(program, args->input_count, node);
+    for (int32_t i = 0; i < node->operand_count; i++) {
+        step->operands[i] = records[node->operands[i]].value;
+    }
+    step->loop = cpu_find_loop((op_id)kind, source);
+    program->cost += cpu_op_cost((op_id)kind, source) + step->size;
+    return step->loop != NULL;
+}
+
+static tenon_status decline(const tenon_node *node) {
+    char name[TENON_NAME_SIZE];
+    return plugin_fail(cpu_host, TENON_UNSUPPORTED, "no loop for %s of the dtype %s", node->op,
+                       cpu_host->dtype_name(node->dtype, name));
+}
+
+static tenon_status run(const tenon_kernel_args *args, cpu_step *steps, record *records) {
+    const tenon_node *nodes = args->program->nodes;
+    const int32_t count = args->program->node_count;
+    cpu_program program = {.steps = steps,
+                           .slot_count = args->program->slot_count + CPU_CAST_STEPS - 1};
+    /* Constants go first, so that none comes between two ops that make a pair. */
+    for (int32_t i = 0; i < count; i++) {
+        records[i] = (record){kind_of(nodes[i].op), nodes[i].input + 1, 0};
+        if (records[i].kind == OP_OTHER || dtype_id_of(nodes[i].dtype) == DTYPE_OTHER) {
+            return decline(&nodes[i]);
+        }
+        if (records[i].kind == NODE_CONSTANT) {
+            append_step(&program, args->input_count, &nodes[i])->constant = nodes[i].constant;
+            records[i].value = program.result;
+        }
+        for (int32_t k = 0; k < nodes[i].operand_count; k++) {
+            records[nodes[i].operands[k]].uses++;
+        }
+    }
+    for (int32_t i = 0; i < count; i++) {
+        if (records[i].kind == NODE_INPUT || records[i].kind == NODE_CONSTANT) {
+            program.result = records[i].value;
+        } else if (append_op(&program, args, &nodes[i], records[i].kind, records)) {
+            records[i].value = program.result;
+        } else {
+            return decline(&nodes[i]);
+        }
     }
     return cpu_iterate(args, &program);
 }
@@ -89,15 +139,15 @@ tenon_status cpu_expression_kernel(void *ctx, const tenon_kernel_args *args) {
     size_t count = args->program->node_count;
     if (count <= FEW_NODES) {
         cpu_step steps[FEW_NODES * CPU_CAST_STEPS];
-        int32_t values[FEW_NODES];
-        return run(args, steps, values);
+        record records[FEW_NODES];
+        return run(args, steps, records);
     }
     cpu_step *steps =
-        cpu_host->acquire_scratch(count * (CPU_CAST_STEPS * sizeof(cpu_step) + sizeof(int32_t)));
+        cpu_host->acquire_scratch(count * (CPU_CAST_STEPS * sizeof(cpu_step) + sizeof(record)));
     if (!steps) {
         return TENON_NO_MEMORY;
     }
-    tenon_status status = run(args, steps, (int32_t *)(steps + count * CPU_CAST_STEPS));
+    tenon_status status = run(args, steps, (record *)(steps + count * CPU_CAST_STEPS));
     cpu_host->release_scratch(steps);
     return status;
 }

@@ -23,7 +23,8 @@ CPU_ISA_SOURCES = \
 	plugins/cpu/loops/divide.c \
 	plugins/cpu/loops/float.c \
 	plugins/cpu/loops/integer.c \
-	plugins/cpu/loops/move.c
+	plugins/cpu/loops/move.c \
+	plugins/cpu/loops/pairs.c
 
 include plugins/cpu/allocators/local.mk
 include plugins/cpu/math/local.mk

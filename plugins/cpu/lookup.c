@@ -9,14 +9,13 @@ typedef tenon_kernel kernel_finder(const char *op, DLDataType dtype);
 #define LOOP_FINDERS(X)                                                                            \
     X(cpu_float_loops)                                                                             \
     X(cpu_integer_loops)                                                                           \
-    X(cpu_division_loops) X(cpu_comparison_loops) X(cpu_math_float32) X(cpu_math_float64)          \
-        X(cpu_math_complex)
+    X(cpu_division_loops)                                                                          \
+    X(cpu_comparison_loops) X(cpu_math_float32) X(cpu_math_float64) X(cpu_math_complex)
 
 /* Whole kernels, for all other ops. */
 #define KERNEL_FINDERS(X)                                                                          \
     X(find_matmul)                                                                                 \
-    X(cpu_folds) X(cpu_positions) X(cpu_rows_float32) X(cpu_rows_float64) X(cpu_take)              \
-        X(cpu_concat)
+    X(cpu_folds) X(cpu_positions) X(cpu_rows_float32) X(cpu_rows_float64) X(cpu_take) X(cpu_concat)
 
 #define X(finder) loop_finder CPU_ISA_NAME(finder);
 LOOP_FINDERS(X)
@@ -50,5 +49,7 @@ const cpu_isa CPU_ISA_NAME(cpu_isa) = {
     .find_loop = find_loop,
     .find_kernel = find_kernel,
     .find_cast = CPU_ISA_NAME(cpu_find_cast),
+    .find_pair = CPU_ISA_NAME(cpu_find_pair),
+    .find_streaming = CPU_ISA_NAME(cpu_find_streaming),
     .movers = &CPU_ISA_NAME(cpu_movers),
 };

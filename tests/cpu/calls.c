@@ -6,6 +6,8 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum { LARGE = 1 << 18 };
 
@@ -130,6 +132,44 @@ START_TEST(a_long_expression_with_many_live_values_is_right) {
 }
 END_TEST
 
+/* ((a inner b) outer c) and (c outer (a inner b)), each of which is one loop. */
+START_TEST(two_float_ops_in_one_loop_still_round_twice) {
+    enum { COUNT = 77 };
+    const char *names[] = {"add", "sub", "mul"};
+    double a[COUNT], b[COUNT], c[COUNT], between[COUNT], expected[COUNT], out[COUNT];
+    double *data[] = {a, b, c, out};
+    uint64_t state = 5;
+    for (int32_t i = 0; i < 36; i++) {
+        DLDataType dtype = i / 18 ? F64 : F32;
+        int is_second = i / 9 % 2;
+        const char *inner = names[i / 3 % 3];
+        const char *outer = names[i % 3];
+        tenon_tensor *tensors[4];
+        for (int32_t k = 0; k < 4; k++) {
+            uint64_t integers[COUNT];
+            fill_random(integers, sizeof integers, &state);
+            run_vectors("cast", COUNT, I64, integers, NULL, NULL, dtype, data[k]);
+            tensors[k] = borrow(data[k], dtype, SHAPE(COUNT));
+        }
+        run_vectors(inner, COUNT, dtype, a, b, NULL, dtype, between);
+        run_vectors(outer, COUNT, dtype, is_second ? c : between, is_second ? between : c, NULL,
+                    dtype, expected);
+        char text[32];
+        snprintf(text, sizeof text, is_second ? "%s(c, %s(a, b))" : "%s(%s(a, b), c)", outer,
+                 inner);
+        tenon_op *op = NULL;
+        ASSERT_OK(tenon_compile(text, (const char *[]){"a", "b", "c"}, 3, &op));
+        ASSERT_OK(
+            tenon_call_into(op, (const tenon_tensor *const *)tensors, 3, NULL, &tensors[3], 1));
+        ck_assert_msg(memcmp(out, expected, (size_t)COUNT * dtype.bits / 8) == 0, "%s", text);
+        tenon_op_free(op);
+        for (int32_t k = 0; k < 4; k++) {
+            tenon_release(tensors[k]);
+        }
+    }
+}
+END_TEST
+
 static void keep_cpu_detail(void *ctx, const tenon_field *fields, int32_t count) {
     for (int32_t i = 0; i < count && strcmp(fields[0].value, "cpu") == 0; i++) {
         if (strcmp(fields[i].key, "detail") == 0) {
@@ -155,11 +195,25 @@ START_TEST(an_instruction_set_that_the_cpu_lacks_is_an_error) {
 }
 END_TEST
 
-/* The input's untouched pages cost no memory. */
+/* Over 2 GiB of addresses, of which only both ends have memory of their own: all between them is
+ * the same few pages again and again. */
+static fenced map_mostly_aliased(size_t bytes) {
+    const size_t window = 16 << 20;
+    fenced block = fenced_new(bytes, 1);
+    int file = memfd_create("window", 0);
+    ck_assert(file >= 0 && ftruncate(file, (off_t)window) == 0);
+    for (size_t at = window; at + 2 * window <= bytes; at += window) {
+        ck_assert(mmap(block.data + at, window, PROT_READ | PROT_WRITE,
+                       MAP_SHARED | MAP_FIXED | MAP_POPULATE, file, 0) != MAP_FAILED);
+    }
+    close(file);
+    return block;
+}
+
 START_TEST(more_than_two_to_the_31_elements_are_right_to_the_last) {
     const int64_t count = ((int64_t)1 << 31) + 1;
     fenced in = fenced_new(count, 0);
-    fenced out = fenced_new(count, 0);
+    fenced out = map_mostly_aliased(count);
     in.data[0] = 1;
     in.data[count - 2] = 2;
     in.data[count - 1] = 3;
@@ -187,6 +241,7 @@ int main(void) {
         adding_a_matrix_to_its_transpose_reads_it_first,
         column_major_operands_give_a_column_major_result,
         a_long_expression_with_many_live_values_is_right,
+        two_float_ops_in_one_loop_still_round_twice,
         the_backend_describes_the_chosen_instruction_set,
     };
     Suite *suite = suite_for_each_isa("calls", tests, COUNT_OF(tests));

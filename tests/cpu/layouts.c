@@ -237,6 +237,7 @@ static void check_random_layouts(int32_t cases, int64_t most, uint64_t state) {
         {"=copy", 1, {quartet}, quartet},
         {"select(a > b, a*b + c, -b - 2)", 3, {I32, I32, I32}, I32},
         {"cast(a, float16) * cast(b + 1, float16) < c", 3, {I8, I64, F16}, BOOL},
+        {"(a*b - c) * (a*b) + (2 - a) * c", 3, {F32, F32, F32}, F32},
         {"b", 2, {F64, I16}, I16},
     };
     for (int32_t number = 0; number < cases; number++) {
@@ -290,6 +291,8 @@ START_TEST(operands_beyond_the_caches_are_right_to_both_ends) {
     const job fill = {"=copy", 1, {quartet}, quartet};
     check(&sub, &box, (arrangement[]){one_column, column_major, row_major}, 0);
     check(&fused, &box, (arrangement[]){row_major, row_major, row_major, row_major}, 1);
+    check(&(job){"=sub", 2, {F64, F64}, F64}, &(extents){2, {2063, 1027}},
+          (arrangement[]){one_column, row_major, row_major}, 3);
     check(&fill, &box, (arrangement[]){one_value, row_major}, 2);
 }
 END_TEST

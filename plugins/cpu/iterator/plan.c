@@ -7,19 +7,25 @@
 
 enum {
     LINE = 64,
-    SHORT_ROW_BYTES = 256, /* up to this, a call of the loops for each row costs too much */
-    BUFFER_BYTES = 4096,   /* of a gathered operand; several fit the first-level cache */
-    TASKS_PER_THREAD = 8,  /* so that a thread that is held up leaves little to wait for */
+    TASKS_PER_THREAD = 8, /* so that a thread that is held up leaves little to wait for */
     SMALLEST_CACHE = 8 << 20,
     LARGEST_CACHE = 32 << 20, /* a larger one is shared by so many cores that less is ours */
+
+    /* Tiles. */
+    TINY_AREA = 128,              /* elements whose bookkeeping would outweigh their work */
+    SHORT_ROW_BYTES = 512,        /* up to this, a call of the loops for each row costs too much */
+    BUFFER_BYTES = 8192,          /* of one gathered operand; several fit the first-level cache */
+    TRANSPOSED_BYTES = 256 << 10, /* of all transposed operands, in the second-level cache */
+    TRANSPOSED_RUN_BYTES = 1024,  /* the shortest run that memory delivers at full speed */
+    NEAR_TRANSPOSED_BYTES = 16 << 10, /* the same two, for a tile in the first-level cache */
+    NEAR_TRANSPOSED_RUN_BYTES = 256,
+
+    /* Blocks. Long ones spread the cost of a call; short ones keep memory busy while they compute.
+     */
     BLOCK_BYTES = 2048,
     FAR_BLOCK_BYTES = 1024,
-    PREFETCH_BYTES = 2048,
-    PREFETCH_WORK = 1 << 20,
-    TRANSPOSED_BYTES = 256 << 10,
-    TRANSPOSED_RUN_BYTES = 1024,
-    NEAR_TRANSPOSED_BYTES = 16 << 10,
-    NEAR_TRANSPOSED_RUN_BYTES = 128,
+    STREAM_BYTES = 512,    /* for a single step */
+    PREFETCH_BYTES = 4096, /* how far ahead */
 };
 
 static int64_t least(int64_t a, int64_t b) {
@@ -80,22 +86,34 @@ static cpu_axis *find_transposed(cpu_plan *plan) {
     return NULL;
 }
 
-/* Picks the two axes of a tile, and returns whether an input is transposed between them. */
+/* Picks the axes of a tile, and returns whether an input is transposed between them. */
 static int choose_axes(cpu_plan *plan) {
-    plan->columns = &plan->axes[0];
-    plan->rows = &plan->axes[1];
+    cpu_axis *axes = plan->axes;
+    plan->columns = &axes[0];
     cpu_axis *transposed = find_transposed(plan);
-    plan->rows = transposed ? transposed : plan->rows;
-    /* A stack of tiny matrices is better walked along the stack. */
-    int64_t area = plan->columns->size * plan->rows->size;
-    for (int32_t k = 1; k < plan->axis_count && area < 48; k++) {
-        if (plan->axes[k].size >= 48) {
-            plan->rows = &plan->axes[0];
-            plan->columns = &plan->axes[k];
-            return 1;
-        }
+    plan->rows = transposed ? transposed : &axes[1];
+    plan->layers = 1;
+    if (axes[0].size * plan->rows->size > TINY_AREA || axes[0].size * axes[1].size > TINY_AREA) {
+        return transposed != NULL;
     }
-    return transposed != NULL;
+    /* In a stack of tiny matrices, each whole matrix is a row. */
+    for (int32_t k = 2; k < plan->axis_count && (k == 2 || plan->rows->size < 16); k++) {
+        plan->rows = &axes[k];
+        plan->layers = axes[1].tile = axes[1].size;
+    }
+    return plan->layers == 1 && transposed;
+}
+
+/* The elements in one row of a packed tile. */
+static int64_t row_length(const cpu_plan *plan) {
+    return plan->columns->size * plan->layers;
+}
+
+/* Whether an operand's rows, and layers, each go on from the end of the one before. */
+static int is_even(const cpu_plan *plan, int32_t operand) {
+    int64_t stride = plan->columns->strides[operand];
+    return plan->rows->strides[operand] == stride * row_length(plan) &&
+           (plan->layers == 1 || plan->axes[1].strides[operand] == stride * plan->columns->size);
 }
 
 /* Returns the bytes of one element of all buffered operands. */
@@ -104,27 +122,43 @@ static int64_t choose_access(cpu_plan *plan) {
     for (int32_t i = 0; i < plan->operand_count; i++) {
         cpu_operand *operand = &plan->operands[i];
         int64_t stride = plan->columns->strides[i];
-        int is_even = !plan->is_packed || plan->rows->strides[i] == stride * plan->columns->size;
-        operand->access = is_even && stride == operand->size ? CPU_DIRECT
-                          : is_even && stride == 0           ? CPU_UNIFORM
-                                                             : CPU_BUFFERED;
+        int is_one_run = !plan->is_packed || is_even(plan, i);
+        operand->access = is_one_run && stride == operand->size ? CPU_DIRECT
+                          : is_one_run && stride == 0           ? CPU_UNIFORM
+                                                                : CPU_BUFFERED;
         buffered += operand->access == CPU_BUFFERED ? operand->size : 0;
     }
     return buffered;
 }
 
-/* Whether to join rows. Beyond short ones it pays only if one gather serves many tiles. */
+/* Whether to join rows, which trades calls of the loops for gathers. A repeated row is gathered
+ * once for many tiles, and a repeated column costs no loads; any other gather is a whole copy. */
 static int should_pack(const cpu_plan *plan, int32_t widest) {
     int64_t bytes = plan->columns->size * widest;
-    if (plan->rows->size == 1 || bytes > BUFFER_BYTES / 2) {
-        return 0;
+    if (plan->layers > 1 || plan->rows->size == 1 || bytes > BUFFER_BYTES / 4) {
+        return plan->layers > 1;
     }
-    int is_reused = plan->rows->size * bytes >= 4 * (int64_t)BUFFER_BYTES;
-    for (int32_t i = 0; i < plan->operand_count && is_reused; i++) {
-        int64_t stride = plan->rows->strides[i];
-        is_reused = stride == 0 || stride == plan->columns->strides[i] * plan->columns->size;
+    int spreads = 0;
+    int copies = 0;
+    for (int32_t i = 0; i < plan->operand_count; i++) {
+        if (plan->rows->strides[i] != 0 && !is_even(plan, i)) {
+            spreads |= plan->columns->strides[i] == 0;
+            copies |= plan->columns->strides[i] != 0;
+        }
     }
-    return bytes <= SHORT_ROW_BYTES || is_reused;
+    if (copies) {
+        return bytes <= (plan->program->step_count > 1 ? SHORT_ROW_BYTES : SHORT_ROW_BYTES / 8);
+    }
+    return bytes <= SHORT_ROW_BYTES ||
+           (!spreads && plan->rows->size * bytes >= 4 * (int64_t)BUFFER_BYTES);
+}
+
+/* Whether a copy can gather straight into its output. A gather that spreads a value writes past its
+ * rows, and a transpose into rows of a round length would hit the same few cache sets. */
+static int can_gather_to_output(const cpu_plan *plan, int is_transposed) {
+    return plan->program->step_count == 0 && plan->operand_count == 2 && plan->layers == 1 &&
+           plan->columns->strides[0] == plan->operands[0].size && plan->columns->strides[1] != 0 &&
+           plan->rows->strides[1] != 0 && !(is_transposed && plan->rows->strides[0] % 2048 == 0);
 }
 
 static void choose_tile(cpu_plan *plan, int is_transposed, int is_far, int32_t widest) {
@@ -136,21 +170,25 @@ static void choose_tile(cpu_plan *plan, int is_transposed, int is_far, int32_t w
     int64_t columns = area;
     if (is_transposed && !plan->is_packed) {
         /* Both the transposed operand and the others must be read in runs of some length. */
-        int64_t rows = least(plan->rows->size,
-                             (is_far ? TRANSPOSED_RUN_BYTES : NEAR_TRANSPOSED_RUN_BYTES) / widest);
-        int64_t bytes = is_far && rows * widest >= LINE ? TRANSPOSED_BYTES : NEAR_TRANSPOSED_BYTES;
-        columns = greatest(bytes / (greatest(buffered, 1) * rows) / LINE * LINE, LINE);
-        rows = least(rows, greatest(bytes / (greatest(buffered, 1) * columns), 1));
-        area = rows * least(columns, plan->columns->size);
+        int is_small =
+            plan->rows->size * widest < LINE || (!is_far && can_gather_to_output(plan, 1));
+        int64_t rows =
+            least(plan->rows->size,
+                  (is_small ? NEAR_TRANSPOSED_RUN_BYTES : TRANSPOSED_RUN_BYTES) / widest);
+        area = least(area,
+                     (is_small ? NEAR_TRANSPOSED_BYTES : TRANSPOSED_BYTES) / greatest(buffered, 1));
+        columns = greatest(area / rows / LINE * LINE, LINE);
+
+        area = least(area, rows * least(columns, plan->columns->size));
     } else if (buffered > 0) {
         area = columns = BUFFER_BYTES >> __builtin_ctz(widest);
     }
-    plan->columns->tile = least(columns, plan->columns->size);
-    plan->rows->tile = plan->rows->size == 1 ? 1 : greatest(area / plan->columns->tile, 1);
-    if (plan->is_packed) {
-        /* A multiple of 16 rows keeps every tile as well aligned as the first. */
-        plan->rows->tile &= plan->rows->tile > 16 ? ~15 : ~0;
-        plan->columns->tile = plan->columns->size;
+    plan->columns->tile =
+        plan->is_packed ? plan->columns->size : least(columns, plan->columns->size);
+    plan->rows->tile =
+        plan->rows->size == 1 ? 1 : greatest(area / (plan->columns->tile * plan->layers), 1);
+    if (plan->is_packed && plan->rows->tile > 16) {
+        plan->rows->tile &= ~15; /* which keeps every tile as well aligned as the first */
     }
     plan->rows->tile = least(plan->rows->tile, plan->rows->size);
     plan->tile_count = 1;
@@ -186,13 +224,33 @@ static int32_t mark_steps(cpu_plan *plan, cpu_program *program) {
 
 /* Streaming pays for whole lines that are not read as well. */
 static int should_stream(const cpu_plan *plan) {
-    int64_t run = plan->columns->tile * (plan->is_packed ? plan->rows->tile : 1);
+    int64_t run = plan->is_packed ? row_length(plan) * plan->rows->tile : plan->columns->tile;
     int streams =
         plan->operands[0].access == CPU_DIRECT && run * plan->operands[0].size >= 4 * (int64_t)LINE;
     for (int32_t i = 1; i < plan->operand_count; i++) {
         streams = streams && plan->operands[i].data != plan->operands[0].data;
     }
     return streams;
+}
+
+static cpu_method choose_method(const cpu_plan *plan, int is_transposed) {
+    const cpu_program *program = plan->program;
+    if (plan->streams || plan->prefetches || !plan->result_varies || program->step_count > 1) {
+        return CPU_BY_BLOCKS;
+    }
+    if (program->step_count == 0) {
+        int is_one_run =
+            plan->operands[1].access == CPU_DIRECT && (plan->is_packed || plan->rows->tile == 1);
+        return !is_one_run && can_gather_to_output(plan, is_transposed) ? CPU_BY_GATHER
+                                                                        : CPU_BY_BLOCKS;
+    }
+    int32_t moving = 0;
+    for (int k = 0; k < 3; k++) {
+        int32_t i = program->steps->operands[k];
+        moving += plan->operands[i].access == CPU_UNIFORM && plan->rows->strides[i] != 0;
+    }
+    int is_short = plan->columns->tile * plan->operands[0].size < CPU_ALIGNED_RUN_BYTES;
+    return is_short && !plan->is_packed && moving <= 1 ? CPU_BY_ROWS : CPU_BY_BLOCKS;
 }
 
 static void choose_prefetches(cpu_plan *plan) {
@@ -224,7 +282,7 @@ static void place_buffers(cpu_plan *plan, cpu_program *program, int32_t widest) 
     for (int32_t i = 0; i < plan->operand_count; i++) {
         cpu_operand *operand = &plan->operands[i];
         if (operand->access == CPU_BUFFERED) {
-            int64_t bytes = plan->columns->tile * operand->size;
+            int64_t bytes = plan->columns->tile * plan->layers * operand->size;
             /* An odd number of lines spreads a column of the buffer over all cache sets. */
             operand->pitch =
                 (int32_t)(plan->is_packed ? bytes : ((bytes + LINE - 1) & -LINE) | LINE);
@@ -259,7 +317,13 @@ void cpu_plan_work(cpu_plan *plan, cpu_program *program, int32_t threads) {
 
     int32_t varying = mark_steps(plan, program);
     plan->streams = is_far && should_stream(plan);
-    plan->prefetches = is_far || (varying > 1 && work > PREFETCH_WORK);
+
+    plan->prefetches = is_far && (is_transposed || varying > 1);
+    plan->streaming_loop =
+        plan->streams && !plan->prefetches && program->step_count == 1 && plan->result_varies
+            ? cpu_active->find_streaming(program->steps->loop)
+            : NULL;
+    plan->method = choose_method(plan, is_transposed);
     if (plan->prefetches) {
         choose_prefetches(plan);
     }
@@ -275,8 +339,8 @@ void cpu_plan_work(cpu_plan *plan, cpu_program *program, int32_t threads) {
         widest = (int32_t)greatest(widest, program->steps[i].size);
     }
     plan->block = INT64_MAX;
-    if (varying > 1 || (is_far && plan->result_varies)) {
-        int64_t bytes = is_far ? FAR_BLOCK_BYTES : BLOCK_BYTES;
+    if (varying > 1 || (plan->streams && plan->result_varies) || plan->prefetches) {
+        int64_t bytes = !is_far ? BLOCK_BYTES : varying > 1 ? FAR_BLOCK_BYTES : STREAM_BYTES;
         plan->block =
             greatest((program->slot_count > 32 ? bytes / 4 : bytes) >> __builtin_ctz(widest), LINE);
     }

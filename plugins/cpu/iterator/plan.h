@@ -26,6 +26,13 @@ typedef struct {
     int64_t ahead;  /* from what the loops read now to what is worth prefetching; 0 for nothing */
 } cpu_operand;
 
+/* What is done with a tile. All but the first are shortcuts for one step, or none. */
+typedef enum {
+    CPU_BY_BLOCKS, /* every step on a block of a run, then on the next block */
+    CPU_BY_ROWS,   /* one call of the loop for each row */
+    CPU_BY_GATHER, /* a copy whose gather writes the output itself */
+} cpu_method;
+
 typedef struct {
     /* The layout: two axes or more, from the output's fastest to its slowest. */
     int32_t operand_count;
@@ -35,8 +42,12 @@ typedef struct {
     const cpu_program *program;
     cpu_axis *columns; /* the loops run along this axis */
     cpu_axis *rows;
-    int is_packed; /* a tile's rows are joined into one run */
-    int streams;   /* the output bypasses the caches */
+    int64_t
+        layers; /* above 1: a packed tile takes all of axis 1 too, between its columns and rows */
+    cpu_method method;
+    int is_packed;           /* a tile's rows are joined into one run */
+    int streams;             /* the output bypasses the caches */
+    cpu_loop streaming_loop; /* NULL, or the only step as a loop that does the streaming */
     int prefetches;
     int result_varies; /* along a run */
     int32_t anchor;    /* the operand to whose cache lines runs are aligned */

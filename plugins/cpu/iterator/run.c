@@ -37,7 +37,7 @@ static inline void prefetch(const cpu_operand *operand, const char *block, int64
     uintptr_t end = operand->ahead ? address + count * operand->size : address;
 #pragma GCC unroll 4
     for (; address < end; address += 64) {
-        __builtin_prefetch((const void *)address, 0, 3);
+        __builtin_prefetch((const void *)address);
     }
 }
 
@@ -62,25 +62,38 @@ static inline void run_block(const cpu_plan *plan, char **values, int64_t count)
     }
 }
 
+/* The last step writes the output itself, unless that is streamed or there is nothing to compute.
+ */
+static inline void produce_block(const worker *self, int64_t count) {
+    const cpu_plan *plan = self->plan;
+    char **values = self->values;
+    char **result = &values[plan->program->result];
+    if (plan->result_varies) {
+        *result = plan->program->step_count > 0 && !plan->streams ? values[0] : *result;
+        run_block(plan, values, count);
+    }
+    if (*result != values[0]) {
+        self->movers->deliver(values[0], *result, count * plan->operands[0].size,
+                              !plan->result_varies, plan->streams);
+    }
+}
+
 /* `count` elements that are compact, or uniform, from where `values` points. */
 static void run_blocks(const worker *self, int64_t count) {
     const cpu_plan *plan = self->plan;
     const cpu_operand *operands = plan->operands;
     char **values = self->values;
-    char **result = &values[plan->program->result];
-    int is_computed = plan->program->step_count > 0 && plan->result_varies;
+
     int64_t head = cpu_head_count(values[plan->anchor], operands[plan->anchor].size, count);
     for (int64_t n = head > 0 ? head : plan->block;; n = plan->block) {
         n = n < count ? n : count;
-        if (is_computed && !plan->streams) {
-            *result = values[0];
-        }
-        if (plan->result_varies) {
-            run_block(plan, values, n);
-        }
-        if (*result != values[0]) {
-            self->movers->deliver(values[0], *result, n * operands[0].size, !plan->result_varies,
-                                  plan->streams);
+        if (plan->streaming_loop && count >= CPU_STREAM_COUNT && (uintptr_t)values[0] % 64 == 0) {
+            const cpu_step *step = plan->program->steps;
+            n = count - count % CPU_STREAM_COUNT;
+            plan->streaming_loop(values[0], values[step->operands[0]], values[step->operands[1]],
+                                 values[step->operands[2]], n, step->uniform);
+        } else {
+            produce_block(self, n);
         }
         count -= n;
         if (count == 0) {
@@ -120,11 +133,57 @@ static void move_tile(const worker *self, cpu_tile_mover *move, int32_t index, c
     const cpu_plan *plan = self->plan;
     const cpu_operand *operand = &plan->operands[index];
     cpu_grid grid = {corner, plan->rows->strides[index], plan->columns->strides[index]};
-    move(self->memory + operand->offset, operand->pitch, &grid, rows, columns, operand->size);
+    for (int64_t layer = 0; layer < plan->layers; layer++) {
+        grid.data = corner + layer * plan->axes[1].strides[index];
+        move(self->memory + operand->offset + layer * columns * operand->size, operand->pitch,
+             &grid, rows, columns, operand->size);
+    }
+}
+
+/* Rows so short that the bookkeeping of enter_row() and run_blocks() would show. It is given the
+ * first row, entered. */
+static __attribute__((noinline)) void run_rows(worker *self, char *const *corners, int64_t rows,
+                                               int64_t columns) {
+    const cpu_plan *plan = self->plan;
+    const cpu_step step = plan->program->steps[0];
+    const int32_t indices[] = {0, step.operands[0], step.operands[1], step.operands[2]};
+    int64_t pitches[4];
+    int32_t moving = 0; /* the input that is uniform with a new value in each row */
+    for (int k = 0; k < 4; k++) {
+        const cpu_operand *operand = &plan->operands[indices[k]];
+        int64_t stride = plan->rows->strides[indices[k]];
+        pitches[k] = operand->access == CPU_DIRECT     ? stride
+                     : operand->access == CPU_BUFFERED ? operand->pitch
+                                                       : 0;
+        moving = operand->access == CPU_UNIFORM && stride != 0 ? indices[k] : moving;
+    }
+    char *const out = self->values[0];
+    char *const copies = self->values[moving];
+    const char *const a = self->values[indices[1]];
+    const char *const b = self->values[indices[2]];
+    const char *const c = self->values[indices[3]];
+    const char *const column = corners[moving];
+    const int64_t column_stride = plan->rows->strides[moving];
+    const int32_t size = plan->operands[moving].size;
+    const cpu_movers movers = *self->movers;
+    for (int64_t row = 0; row < rows; row = cpu_opaque(row + 1)) {
+        if (moving) {
+            movers.splat(copies, column + row * column_stride, size);
+        }
+        step.loop(out + row * pitches[0], a + row * pitches[1], b + row * pitches[2],
+                  c + row * pitches[3], columns, step.uniform);
+    }
+    self->sources[moving] = NULL;
 }
 
 static void run_tile(worker *self, char *const *corners, int64_t rows, int64_t columns) {
     const cpu_plan *plan = self->plan;
+    if (plan->method == CPU_BY_GATHER) {
+        cpu_grid grid = {corners[1], plan->rows->strides[1], plan->columns->strides[1]};
+        self->movers->gather(corners[0], plan->rows->strides[0], &grid, rows, columns,
+                             plan->operands[0].size);
+        return;
+    }
     for (int32_t i = 1; i < plan->operand_count; i++) {
         if (plan->operands[i].access == CPU_BUFFERED &&
             (self->sources[i] != corners[i] || self->gathered_rows[i] < rows)) {
@@ -133,9 +192,14 @@ static void run_tile(worker *self, char *const *corners, int64_t rows, int64_t c
             self->gathered_rows[i] = rows;
         }
     }
-    for (int64_t row = 0; row < (plan->is_packed ? 1 : rows); row++) {
-        enter_row(self, corners, row);
-        run_blocks(self, plan->is_packed ? rows * columns : columns);
+    if (plan->method == CPU_BY_ROWS) {
+        enter_row(self, corners, 0);
+        run_rows(self, corners, rows, columns);
+    } else {
+        for (int64_t row = 0; row < (plan->is_packed ? 1 : rows); row++) {
+            enter_row(self, corners, row);
+            run_blocks(self, plan->is_packed ? rows * plan->layers * columns : columns);
+        }
     }
     if (plan->operands[0].access == CPU_BUFFERED) {
         move_tile(self, self->movers->scatter, 0, corners[0], rows, columns);

@@ -5,15 +5,11 @@
 /* NOLINTBEGIN(bugprone-signed-char-misuse): int8 is a number here, not a character. */
 #define PLAIN_LOOP(From, To) CONVERTING_LOOP(From##_to_##To, To, From, *x)
 
-#define INTEGER_LOOPS(T)                                                                           \
-    PLAIN_LOOP(T, f32)                                                                             \
-    PLAIN_LOOP(T, f64)                                                                             \
-    CONVERTING_LOOP(from_f32_##T, T, f32, cast_f32_to_##T(*x))                                     \
-    CONVERTING_LOOP(from_f64_##T, T, f64, cast_f64_to_##T(*x))
-
 #define WIDTH_LOOPS(W)                                                                             \
-    INTEGER_LOOPS(i##W)                                                                            \
-    INTEGER_LOOPS(u##W)                                                                            \
+    PLAIN_LOOP(i##W, f32)                                                                          \
+    PLAIN_LOOP(i##W, f64)                                                                          \
+    PLAIN_LOOP(u##W, f32)                                                                          \
+    PLAIN_LOOP(u##W, f64)                                                                          \
     CONVERTING_LOOP(truth_of_u##W, b8, u##W, *x != 0)
 
 WIDTH_LOOPS(8)
@@ -35,6 +31,56 @@ RESIZING_LOOPS(16, 64)
 RESIZING_LOOPS(32, 64)
 /* NOLINTEND(bugprone-signed-char-misuse) */
 
+/* Truncates, saturates at bounds that an int32 holds, and makes NaN 0. From the scalar formula,
+ * compilers make several times the instructions. */
+VEC_INLINE vi32 saturate_f32(vf32 x, int32_t least, int32_t most) {
+    x = vselect_f32(vequal_f32(x, x), vgreatest_f32(x, vsplat_f32((float)least)), (vf32){0});
+    return vselect_i32(vless_f32(x, vsplat_f32((float)most)), __builtin_convertvector(x, vi32),
+                       vsplat_i32(most));
+}
+
+/* The same, into the low half of the vector. */
+VEC_INLINE vi32 saturate_f64(vf64 x, int32_t least, int32_t most) {
+    x = vselect_f64(vequal_f64(x, x), vgreatest_f64(x, vsplat_f64(least)), (vf64){0});
+    return vnarrow_to_i32(vleast_f64(x, vsplat_f64(most)));
+}
+
+#define SATURATING_LOOP(R, T, least, most, narrow)                                                 \
+    CPU_LOOP(saturate_##R##_##T, CPU_LANES(R), 1, 4, CPU_SIZE(R), 0, 0,                            \
+             vstore_i32(out, saturate_##R(vload_##R(a, n), least, most), n))                       \
+    CPU_LOOP_HEAD(from_##R##_##T) {                                                                \
+        (void)second, (void)third, (void)uniform;                                                  \
+        chain(to, CPU_SIZE(T), first, CPU_SIZE(R), count, saturate_##R##_##T, narrow);             \
+    }
+
+/* Runs two loops, with 32-bit values between them; or only the first, if `finish` is NULL. */
+static void chain(char *out, int64_t out_size, const char *in, int64_t in_size, int64_t count,
+                  cpu_loop start, cpu_loop finish) {
+    enum { BLOCK = 512 };
+    _Alignas(64) int32_t between[BLOCK];
+    if (!finish) {
+        start(out, in, NULL, NULL, count, 0);
+        return;
+    }
+    for (int64_t done = 0; done < count; done += BLOCK) {
+        int64_t n = count - done < BLOCK ? count - done : BLOCK;
+        start(between, in + done * in_size, NULL, NULL, n, 0);
+        finish(out + done * out_size, between, NULL, NULL, n, 0);
+    }
+}
+
+#define SATURATING_LOOPS(R)                                                                        \
+    SATURATING_LOOP(R, i8, INT8_MIN, INT8_MAX, u32_to_u8)                                          \
+    SATURATING_LOOP(R, u8, 0, UINT8_MAX, u32_to_u8)                                                \
+    SATURATING_LOOP(R, i16, INT16_MIN, INT16_MAX, u32_to_u16)                                      \
+    SATURATING_LOOP(R, u16, 0, UINT16_MAX, u32_to_u16)                                             \
+    SATURATING_LOOP(R, i32, INT32_MIN, INT32_MAX, NULL)                                            \
+    CONVERTING_LOOP(from_##R##_u32, u32, R, cast_##R##_to_u32(*x))                                 \
+    CONVERTING_LOOP(from_##R##_i64, i64, R, cast_##R##_to_i64(*x))                                 \
+    CONVERTING_LOOP(from_##R##_u64, u64, R, cast_##R##_to_u64(*x))
+
+SATURATING_LOOPS(f32)
+SATURATING_LOOPS(f64)
 PLAIN_LOOP(f32, f64)
 PLAIN_LOOP(f64, f32)
 CONVERTING_LOOP(f64_to_odd, f32, f64, f64_to_f32_odd(*x))

@@ -1,25 +1,16 @@
-/* Integer div, rem, floor_div and mod. No instruction set divides vectors of integers, so up to 32
- * bits the quotient comes from floats that are wide enough to make it exact. The other three ops
- * are corrections to that quotient. */
+/* Integer div, rem, floor_div and mod. No instruction set divides vectors of integers. Dividing by
+ * one value becomes a multiplication; otherwise, up to 32 bits, the quotient comes from floats that
+ * are wide enough to make it exact. The other three ops are corrections to the quotient. */
 #include "common/integer.h"
 #include "cpu/loops/loops.h"
 
-/* Dividing by one value is multiplying by its reciprocal, raised by `excess` so that a whole
- * quotient cannot fall short in any rounding mode. The excess is too small to reach the next whole
- * number. The one quotient that `Whole` cannot hold is INT32_MIN / -1, so -1 is set apart. */
-#define QUOTIENT_LOOP(T, Real, Whole, excess)                                                      \
-    CPU_LOOP_HEAD(div_##T) {                                                                       \
+/* Divisors of 0 and -1 give a * b. That sets apart INT32_MIN / -1, which `Whole` cannot hold. */
+#define QUOTIENT_LOOP(T, Real, Whole)                                                              \
+    CPU_LOOP_HEAD(div_each_##T) {                                                                  \
         (void)third;                                                                               \
         scalar_##T *out = to;                                                                      \
         const scalar_##T *a = first;                                                               \
         const scalar_##T *b = second;                                                              \
-        if (uniform & 2 && *b > 1) {                                                               \
-            Real reciprocal = (1 + (excess)) / (Real)b[0];                                         \
-            _Pragma("omp simd") for (int64_t i = 0; i < count; i++) {                              \
-                out[i] = (scalar_##T)(Whole)((Real)a[i] * reciprocal);                             \
-            }                                                                                      \
-            return;                                                                                \
-        }                                                                                          \
         for (const int64_t most = uniform ? CPU_UNIFORM_BYTES / CPU_SIZE(T) : count; count > 0;    \
              count -= most) {                                                                      \
             const int64_t n = count < most ? count : most;                                         \
@@ -32,16 +23,14 @@
         }                                                                                          \
     }
 
-/* NOLINTBEGIN(bugprone-signed-char-misuse,bugprone-macro-parentheses): int8 is a number. */
-QUOTIENT_LOOP(i8, float, int32_t, 0x1p-20F)
-QUOTIENT_LOOP(i16, float, int32_t, 0x1p-20F)
-QUOTIENT_LOOP(i32, double, int32_t, 0x1p-40)
-QUOTIENT_LOOP(u8, float, int32_t, 0x1p-20F)
-QUOTIENT_LOOP(u16, float, int32_t, 0x1p-20F)
-QUOTIENT_LOOP(u32, double, uint32_t, 0x1p-40)
-/* NOLINTEND(bugprone-signed-char-misuse,bugprone-macro-parentheses) */
-
-__extension__ typedef unsigned __int128 double_word;
+QUOTIENT_LOOP(i8, float, int32_t)
+QUOTIENT_LOOP(i16, float, int32_t)
+QUOTIENT_LOOP(i32, double, int32_t)
+QUOTIENT_LOOP(u8, float, int32_t)
+QUOTIENT_LOOP(u16, float, int32_t)
+QUOTIENT_LOOP(u32, double, uint32_t)
+CPU_SCALAR_BINARY_LOOP(div_each_i64, i64, i64, scalar_div_i64)
+CPU_SCALAR_BINARY_LOOP(div_each_u64, u64, u64, scalar_div_u64)
 
 /* Granlund and Montgomery's multiplier for an unsigned divisor of 2 or more. */
 typedef struct {
@@ -49,38 +38,59 @@ typedef struct {
     int shift;
 } divisor;
 
-static divisor prepare_divisor(uint64_t value) {
+static divisor prepare_divisor(uint64_t value, int bits) {
+    __extension__ typedef unsigned __int128 double_word;
     int shift = 63 - __builtin_clzll(value - 1);
     uint64_t shortfall = ((uint64_t)2 << shift) - value;
-    return (divisor){(uint64_t)(((double_word)shortfall << 64) / value) + 1, shift};
+    return (divisor){(uint64_t)(((double_word)shortfall << bits) / value) + 1, shift};
 }
 
-static inline uint64_t divide_u64(uint64_t value, divisor by) {
-    uint64_t high = (uint64_t)((double_word)value * by.multiplier >> 64);
-    return (high + ((value - high) >> 1)) >> by.shift;
-}
-
-static inline int64_t divide_i64(int64_t value, divisor by) {
-    uint64_t sign = (uint64_t)(value >> 63);
-    return (int64_t)((divide_u64(((uint64_t)value ^ sign) - sign, by) ^ sign) - sign);
-}
-
-#define WIDE_QUOTIENT_LOOP(T)                                                                      \
-    CPU_SCALAR_BINARY_LOOP(div_each_##T, T, T, scalar_div_##T)                                     \
-    CPU_LOOP_HEAD(div_##T) {                                                                       \
+/* A loop that runs `function` if the divisor is one value above 1, and else the loop `otherwise`.
+ */
+#define SHORTCUT_LOOP(name, T, W, function, otherwise)                                             \
+    CPU_LOOP_HEAD(name) {                                                                          \
         const scalar_##T *b = second;                                                              \
-        if (!(uniform & 2) || *b <= 1 || count < 8) {                                              \
-            div_each_##T(to, first, second, third, count, uniform);                                \
+        if (!(uniform & 2) || *b <= 1) {                                                           \
+            otherwise(to, first, second, third, count, uniform);                                   \
             return;                                                                                \
         }                                                                                          \
-        divisor by = prepare_divisor(*b);                                                          \
-        for (int64_t i = 0; i < count; i++) {                                                      \
-            ((scalar_##T *)to)[i] = divide_##T(((const scalar_##T *)first)[i], by);                \
+        const divisor by = prepare_divisor((scalar_u##W)b[0], W);                                  \
+        const scalar_##T *a = first;                                                               \
+        scalar_##T *out = to;                                                                      \
+        for (; count > VEC_LANES_##W;                                                              \
+             count -= VEC_LANES_##W, a += VEC_LANES_##W, out += VEC_LANES_##W) {                   \
+            vstore_u##W(out, function(vload_u##W(a, VEC_LANES_##W), by), VEC_LANES_##W);           \
         }                                                                                          \
+        vstore_u##W(out, function(vload_u##W(a, count), by), count);                               \
     }
 
-WIDE_QUOTIENT_LOOP(i64)
-WIDE_QUOTIENT_LOOP(u64)
+/* A negative dividend is negated to truncate, and complemented to round down. */
+#define QUOTIENT_LOOPS(W)                                                                          \
+    VEC_INLINE vu##W unsigned_quotient_##W(vu##W x, divisor by) {                                  \
+        vu##W high = vhigh_product_u##W(x, (scalar_u##W)by.multiplier);                            \
+        return SHIFT_RIGHT_##W(high + SHIFT_RIGHT_##W(x - high, 1), by.shift);                     \
+    }                                                                                              \
+    VEC_INLINE vu##W truncated_quotient_##W(vu##W x, divisor by) {                                 \
+        vu##W sign = (vu##W)((vi##W)x < 0);                                                        \
+        return (unsigned_quotient_##W((x ^ sign) - sign, by) ^ sign) - sign;                       \
+    }                                                                                              \
+    VEC_INLINE vu##W floored_quotient_##W(vu##W x, divisor by) {                                   \
+        vu##W sign = (vu##W)((vi##W)x < 0);                                                        \
+        return unsigned_quotient_##W(x ^ sign, by) ^ sign;                                         \
+    }                                                                                              \
+    SHORTCUT_LOOP(div_u##W, u##W, W, unsigned_quotient_##W, div_each_u##W)                         \
+    SHORTCUT_LOOP(div_i##W, i##W, W, truncated_quotient_##W, div_each_i##W)
+
+/* x86 cannot shift bytes, and compilers widen them where masking would do. */
+#define SHIFT_RIGHT_8(x, count) ((vu8)((vu16)(x) >> (count)) & vsplat_u8(0xff >> (count)))
+#define SHIFT_RIGHT_16(x, count) ((x) >> (count))
+#define SHIFT_RIGHT_32 SHIFT_RIGHT_16
+#define SHIFT_RIGHT_64 SHIFT_RIGHT_16
+
+QUOTIENT_LOOPS(8)
+QUOTIENT_LOOPS(16)
+QUOTIENT_LOOPS(32)
+QUOTIENT_LOOPS(64)
 
 /* Runs `correct` on the two inputs and their quotient. */
 static void divide_and_correct(char *out, const char *a, const char *b, int64_t count,
@@ -114,7 +124,8 @@ static void divide_and_correct(char *out, const char *a, const char *b, int64_t 
     VALUE_LOOP(to_mod_##W, u##W, 3, 1, rest_u##W(x, y, z) + (y & rounded_up_u##W(x, y, z)))        \
     CORRECTED_LOOP(rem, u##W, to_rem_##W)                                                          \
     CORRECTED_LOOP(rem, i##W, to_rem_##W)                                                          \
-    CORRECTED_LOOP(floor_div, i##W, to_floor_##W)                                                  \
+    CORRECTED_LOOP(floor_div_each, i##W, to_floor_##W)                                             \
+    SHORTCUT_LOOP(floor_div_i##W, i##W, W, floored_quotient_##W, floor_div_each_i##W)              \
     CORRECTED_LOOP(mod, i##W, to_mod_##W)
 
 DIVISION_LOOPS(8)

@@ -33,6 +33,32 @@ FLOAT_LOOPS(bf16, f32, 1)
 FLOAT_LOOPS(f32, f32, 2)
 FLOAT_LOOPS(f64, f64, 2)
 
+/* Any loop can be streamed by way of a buffer. The commonest gain a tenth from not needing one. */
+#define STREAMED_LOOPS_OF(X, T)                                                                    \
+    X(add_##T, T) X(sub_##T, T) X(mul_##T, T) X(div_##T, T) X(maximum_##T, T) X(minimum_##T, T)
+#define STREAMED_LOOPS(X) STREAMED_LOOPS_OF(X, f32) STREAMED_LOOPS_OF(X, f64)
+
+#define X(name, T)                                                                                 \
+    CPU_LOOP_HEAD(name##_streaming) {                                                              \
+        (void)third;                                                                               \
+        const char *a = first;                                                                     \
+        const char *b = second;                                                                    \
+        for (int64_t done = 0; done < count * CPU_SIZE(T); done += VEC_BYTES) {                    \
+            v##T x = vload_##T(a, CPU_LANES(T));                                                   \
+            vstream((char *)to + done, (vu8)name##_value(x, vload_##T(b, CPU_LANES(T)), x));       \
+            a += uniform & 1 ? 0 : VEC_BYTES;                                                      \
+            b += uniform & 2 ? 0 : VEC_BYTES;                                                      \
+        }                                                                                          \
+    }
+STREAMED_LOOPS(X)
+#undef X
+
+cpu_loop CPU_ISA_NAME(cpu_find_streaming)(cpu_loop loop) {
+#define X(name, T) loop == (name) ? name##_streaming:
+    return STREAMED_LOOPS(X) NULL;
+#undef X
+}
+
 #define SIGN_BIT_LOOPS(W)                                                                          \
     VALUE_LOOP(neg_f##W, i##W, 1, 1, x ^ INT##W##_MIN)                                             \
     VALUE_LOOP(abs_f##W, i##W, 1, 1, INT##W##_MAX &x)
@@ -86,7 +112,23 @@ VEC_INLINE vf64 pair_f64(vf64 a, vf64 b, int imaginary) {
 COMPLEX_LOOPS(c64, 32)
 COMPLEX_LOOPS(c128, 64)
 CONVERTING_LOOP(abs_c64, f32, c64, magnitude_f32(x->real, x->imag))
-CPU_SCALAR_UNARY_LOOP(abs_c128, f64, c128, scalar_abs_c128)
+
+/* scalar_abs_c128, with its rare branch in a second pass. */
+CPU_LOOP_HEAD(abs_c128) {
+    (void)second, (void)third, (void)uniform;
+    const scalar_c128 *x = first;
+    double *out = to;
+    int64_t unsafe = 0;
+#pragma omp simd reduction(| : unsafe)
+    for (int64_t i = 0; i < count; i++) {
+        double square = x[i].real * x[i].real + x[i].imag * x[i].imag;
+        unsafe |= (is_safe_square(square) == 0) & ((x[i].real != 0) | (x[i].imag != 0));
+        out[i] = sqrt(square);
+    }
+    for (int64_t i = 0; unsafe && i < count; i++) {
+        out[i] = scalar_abs_c128(x[i]);
+    }
+}
 
 static cpu_loop find_for_complex(op_id op, int is_wide) {
     switch (op) {

@@ -47,8 +47,9 @@ static inline cpu_loop by_size(int32_t size, cpu_loop one, cpu_loop two, cpu_loo
     return size == 1 ? one : size == 2 ? two : size == 4 ? four : eight;
 }
 
-/* The loop NAME8, NAME16, NAME32 or NAME64 that is as wide as `dtype`. */
-#define BY_WIDTH(dtype, name) by_size(dtype_id_size(dtype), name##8, name##16, name##32, name##64)
+/* The loop NAME8, NAME16, NAME32 or NAME64 whose elements have that size, or that of `dtype`. */
+#define BY_SIZE(size, name) by_size(size, name##8, name##16, name##32, name##64)
+#define BY_WIDTH(dtype, name) BY_SIZE(dtype_id_size(dtype), name)
 
 /* The same among NAME_i8 to NAME_u64. */
 #define BY_INTEGER(dtype, name)                                                                    \

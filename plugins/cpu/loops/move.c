@@ -78,25 +78,30 @@ VEC_INLINE void spread_rows(cpu_grid to, cpu_grid from, int64_t rows, int64_t co
 #define STEPPING_FUNCTIONS(W)                                                                      \
     STEPPING_FUNCTION(reversed_u##W, u##W, -1)                                                     \
     STEPPING_FUNCTION(every_second_u##W, u##W, 2)                                                  \
-    STEPPING_FUNCTION(every_third_u##W, u##W, 3)
+    STEPPING_FUNCTION(every_third_u##W, u##W, 3)                                                   \
+    STEPPING_FUNCTION(every_fourth_u##W, u##W, 4)
 
 STEPPING_FUNCTIONS(8)
 STEPPING_FUNCTIONS(16)
 STEPPING_FUNCTIONS(32)
 STEPPING_FUNCTIONS(64)
 
-static cpu_loop find_stepping(cpu_grid from, int64_t size) {
-    if (size > 8 || ((uintptr_t)from.data | from.row_stride) & (size - 1)) {
+static cpu_loop find_stepping(cpu_grid from, int32_t size) {
+    if (size > 8 || ((uintptr_t)from.data | from.row_stride | from.column_stride) & (size - 1)) {
         return NULL;
     }
-    int32_t width = (int32_t)size;
-    return from.column_stride == -size
-               ? by_size(width, reversed_u8, reversed_u16, reversed_u32, reversed_u64)
-           : from.column_stride == 2 * size ? by_size(width, every_second_u8, every_second_u16,
-                                                      every_second_u32, every_second_u64)
-           : from.column_stride == 3 * size
-               ? by_size(width, every_third_u8, every_third_u16, every_third_u32, every_third_u64)
-               : NULL;
+    switch (from.column_stride >> __builtin_ctz(size)) {
+    case -1:
+        return BY_SIZE(size, reversed_u);
+    case 2:
+        return BY_SIZE(size, every_second_u);
+    case 3:
+        return BY_SIZE(size, every_third_u);
+    case 4:
+        return BY_SIZE(size, every_fourth_u);
+    default:
+        return NULL;
+    }
 }
 
 /* Transposes the square of elements in each group of 16 / size vectors. */
@@ -194,7 +199,7 @@ static void gather(char *buffer, int64_t pitch, const cpu_grid *source, int64_t 
     cpu_grid to = {buffer, pitch, size};
     cpu_grid from = *source;
     cpu_loop stepping = columns >= VEC_LANES_16 ? find_stepping(from, size) : NULL;
-    if (from.column_stride == 0) {
+    if (from.column_stride == 0 && pitch == columns * size) {
         WITH_CONSTANT_SIZE(size, spread_rows, to, from, rows, columns);
     } else if (moves_by_rows(from, columns, size)) {
         move_rows(to, from, rows, columns * size);

@@ -15,15 +15,6 @@
     static void name(void *to, const void *first, const void *second, const void *third,           \
                      int64_t count, uint32_t uniform)
 
-/* Hides a loop's trip count. If gcc knows it, it walks copies of the pointers and multiplies to
- * find where they ended, which costs a short call more than its arithmetic. */
-VEC_INLINE int64_t cpu_opaque(int64_t count) {
-#ifndef __clang__
-    __asm__("" : "+r"(count));
-#endif
-    return count;
-}
-
 /* The most general form. `step` is a statement that handles the `n` elements (1 to `lanes`) at the
  * char pointers out, a, b and c. The sizes are those of one element, and 0 for an absent input.
  * The main loop takes `unroll` steps at a time, which must not cover more than CPU_UNIFORM_BYTES of

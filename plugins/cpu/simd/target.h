@@ -49,6 +49,8 @@
 
 /* The other members of cpu_isa, from loops/. */
 cpu_loop CPU_ISA_NAME(cpu_find_cast)(dtype_id from, dtype_id to, int to_odd);
+cpu_loop CPU_ISA_NAME(cpu_find_pair)(op_id inner, op_id outer, int is_second, DLDataType dtype);
+cpu_loop CPU_ISA_NAME(cpu_find_streaming)(cpu_loop loop);
 extern const cpu_movers CPU_ISA_NAME(cpu_movers);
 
 #endif
