@@ -59,7 +59,8 @@ COMMON_FUNCTION double scalar_abs_c128(scalar_c128 x) {
 
 COMMON_FUNCTION float magnitude_f32(float real, float imag) {
     float root = (float)sqrt((double)real * real + (double)imag * imag);
-    return (fabsf(real) == INFINITY) | (fabsf(imag) == INFINITY) ? INFINITY : root;
+    int is_infinite = (fabsf(real) == INFINITY) | (fabsf(imag) == INFINITY);
+    return is_infinite ? INFINITY : root;
 }
 
 COMMON_FUNCTION float scalar_abs_c64(scalar_c64 x) {

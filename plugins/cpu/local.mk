@@ -56,8 +56,9 @@ noinst_HEADERS += \
 	plugins/cpu/simd/target.h \
 	plugins/cpu/simd/vector.h
 
-# None of these changes a result. They let the loops that are marked `omp simd` be vectorised.
-CPU_CFLAGS = $(AM_CFLAGS) -fno-math-errno -fno-trapping-math -fopenmp-simd
+# None of these changes a result. They let the loops that are marked `omp simd` be vectorised,
+# where the instruction set allows it.
+CPU_CFLAGS = $(AM_CFLAGS) -fno-math-errno -fno-trapping-math -fopenmp-simd -Wno-pass-failed
 CPU_AVX2_FLAGS = -mavx2 -mfma -mf16c
 CPU_AVX512_FLAGS = $(CPU_AVX2_FLAGS) -mbmi2 -mavx512f -mavx512vl -mavx512bw -mavx512dq \
 	-mprefer-vector-width=512
