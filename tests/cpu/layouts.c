@@ -216,6 +216,7 @@ static void check_random_layouts(int32_t cases, int64_t most, uint64_t state) {
         {"=sub", 2, {F32, F32}, F32},
         {"=sub", 2, {U8, U8}, U8},
         {"=div", 2, {F16, F16}, F16},
+        {"=pow", 2, {F32, F32}, F32},
         {"=mod", 2, {I32, I32}, I32},
         {"=floor_div", 2, {I64, I64}, I64},
         {"=bitwise_xor", 2, {I16, I16}, I16},
