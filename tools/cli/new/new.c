@@ -121,9 +121,9 @@ static int write_project(const project *self) {
             return status;
         }
     }
-    printf("Wrote %s/, a plugin of the kind %s. Its code is in %s/plugin.c. To build and test it:\n"
+    printf("Wrote the %s plugin %s/. Its code is in %s/plugin.c. To build and test it:\n"
            "  make -C %s check\n",
-           self->name, self->kind->name, self->name, self->name);
+           self->kind->name, self->name, self->name, self->name);
     return CLI_OK;
 }
 
