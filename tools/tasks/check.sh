@@ -4,8 +4,10 @@
 need_packages "so that the tests' further builds are quick" ccache
 need_packages "for the tests of packaging, of the ABI and of older CPUs" \
     abigail-tools binutils cmake git locales man-db meson qemu-user
+need_packages "for the example plugin in C++" g++
 build_default
-need_python_packages "for the tests" pytest pytest-xdist numpy ml_dtypes apache-tvm-ffi mypy build
+need_python_packages "for the tests" pytest pytest-xdist numpy ml_dtypes apache-tvm-ffi mypy build \
+    hatchling
 cd "${root:?}" || exit
 "${venv:?}/bin/python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
     die "the tests need Python 3.11 or later as python3; \`make -C build/default check\` runs those in C"
