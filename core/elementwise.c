@@ -77,9 +77,9 @@ static bool common_strides(const DLTensor *inputs, int32_t count, int64_t *strid
     return true;
 }
 
-static int64_t flat_count(const struct call *call, const DLTensor *inputs) {
+static int64_t flat_count(const struct call *call, const DLTensor *inputs, int32_t count) {
     const tenon_tensor *output = call->outputs[0];
-    for (int32_t i = 0; i < call->input_count; i++) {
+    for (int32_t i = 0; i < count; i++) {
         if (!same_steps(&inputs[i], &output->dl) || !same_device(inputs[i].device, call->device)) {
             return 0;
         }
@@ -93,7 +93,8 @@ static tenon_status spread_and_launch(struct call *call, tenon_result *result, i
     DLTensor inputs[MAX_INPUTS];
     const DLTensor *pointers[MAX_INPUTS];
     bool row_major = true;
-    for (int32_t i = 0; i < call->input_count; i++) {
+    int32_t count = call->input_count;
+    for (int32_t i = 0; i < count; i++) {
         inputs[i] = call->inputs[i]->dl;
         broadcast_strides(&inputs[i], result->ndim, result->shape, strides);
         inputs[i].ndim = result->ndim;
@@ -105,11 +106,11 @@ static tenon_status spread_and_launch(struct call *call, tenon_result *result, i
     }
     int64_t ordered[TENON_MAX_RANK];
     bool reorder = !call->into && !row_major && call->op->id != OP_copy &&
-                   common_strides(inputs, call->input_count, ordered);
+                   common_strides(inputs, count, ordered);
     TRY(call_make_output(call, 0, result, reorder ? ordered : NULL));
     tenon_kernel_args args = call_arguments(call);
     args.inputs = pointers;
-    args.flat_count = flat_count(call, inputs);
+    args.flat_count = flat_count(call, inputs, count);
     args.program = program;
     return call_launch(call, kernel_dtype, &args);
 }

@@ -104,7 +104,7 @@ bool may_overlap_itself(const tenon_tensor *tensor) {
         return false;
     }
     const DLTensor *dl = &tensor->dl;
-    int32_t order[TENON_MAX_RANK];
+    int32_t order[TENON_MAX_RANK] = {0};
     axis_order(dl, order);
     int64_t reach = 0; /* of the axes inside this one */
     for (int32_t i = dl->ndim - 1; i >= 0; i--) {

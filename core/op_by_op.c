@@ -97,7 +97,7 @@ static tenon_status run_block(struct runner *runner, const int64_t *start) {
 /* A block takes as much as fits of each axis, from the innermost outwards. */
 static tenon_status run_blocks(struct runner *runner, int64_t limit) {
     const int64_t *sizes = runner->whole[0].shape;
-    int64_t steps[TENON_MAX_RANK];
+    int64_t steps[TENON_MAX_RANK] = {0};
     int64_t start[TENON_MAX_RANK] = {0};
     for (int32_t axis = runner->ndim - 1; axis >= 0; axis--) {
         steps[axis] = sizes[axis] < limit ? sizes[axis] : limit;

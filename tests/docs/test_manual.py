@@ -1,6 +1,6 @@
 """Builds and runs every code block of the README and the manual.
 
-The blocks of a page run in order in one folder. A comment on the line above a block can change that:
+The blocks of a page run in order in one folder. A comment just above a block can change that:
 `save: NAME` writes it to a file, `from: PATH` says that it is an excerpt of a file that other tests
 build, `needs: MODULE` runs it only where that is installed, and `not run: REASON` leaves it out.
 """

@@ -54,7 +54,7 @@ def contenders(arrays: Arrays, code: dict[str, str], threads: int) -> Iterator[C
         rows, columns = np.atleast_2d(arrays["a"]).shape
         if rows == 1 and columns > 4 * KI:  # ggml gives its threads whole rows
             rows, columns = columns // (4 * KI), 4 * KI
-        known = {name: arrays[name] for name in ("a", "b", "c", "out") if name in arrays}
+        known: Arrays = {name: arrays[name] for name in ("a", "b", "c", "out") if name in arrays}
         function = "repeat_" + code["ggml"]
         sizes = {"rows": rows, "columns": columns, "threads": threads}
         yield from peers.native("ggml", "with_ggml.c", function, known, **sizes)
@@ -116,6 +116,7 @@ def with_mask(make: Callable[[], Arrays]) -> Callable[[], Arrays]:
 def elementwise_rows() -> Iterator[Row]:
     for label, target in (("4Ki", 1.5), ("256Ki", 1.0)):
         shape = (SIZES[label],)
+        code: Arrays
         for name, out, code in (
             ("add", None, ADD | {"ggml": "add"}),
             ("div", None, calls(BINARY, "div", "divide") | {"ggml": "div"}),
@@ -172,8 +173,7 @@ def reduction_rows() -> Iterator[Row]:
             changed(square, out=lambda _: aligned(SQUARE[:1])),
             tolerance=1e-4,
             traffic=64 * MI,
-            **calls(f"a, {axis}, out=out", "sum"),
-            **({"ggml": "sum_rows"} if axis else {}),  # type: ignore[arg-type]
+            **(calls(f"a, {axis}, out=out", "sum") | ({"ggml": "sum_rows"} if axis else {})),
         )
     yield array_row(
         "cast-f16",

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <tenon/plugin.h>
 
-tenon_status cpu_register_allocators(const tenon_host *host);
+tenon_status cpu_register_allocators(const tenon_host *services);
 
 /* These return NULL if there is no memory. `bytes` is 1 to PTRDIFF_MAX. */
 

@@ -3,11 +3,11 @@
 #define BENCH_PRODUCER_H
 
 struct producer {
+    float data[60] __attribute__((aligned(64)));
     DLManagedTensorVersioned managed;
     int64_t shape[3];
     int64_t strides[3];
     int64_t deletions;
-    float data[60] __attribute__((aligned(64)));
 };
 
 static inline void count_deletion(DLManagedTensorVersioned *managed) {
@@ -15,7 +15,8 @@ static inline void count_deletion(DLManagedTensorVersioned *managed) {
 }
 
 static inline void start_producer(struct producer *producer) {
-    const struct producer fresh = {{{DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION},
+    const struct producer fresh = {{0},
+                                   {{DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION},
                                     producer,
                                     count_deletion,
                                     0,
@@ -28,8 +29,7 @@ static inline void start_producer(struct producer *producer) {
                                      0}},
                                    {3, 4, 5},
                                    {20, 5, 1},
-                                   0,
-                                   {0}};
+                                   0};
     *producer = fresh;
 }
 
