@@ -38,10 +38,10 @@ enum { CPU_COST_PER_THREAD = 256 << 10 };
 /* Writes the program's result to args->outputs[0]. It fails only for want of scratch memory. */
 tenon_status cpu_iterate(const tenon_kernel_args *args, cpu_program *program);
 
+/* A vector that straddles two cache lines costs double. Avoiding that pays from this length on. */
 enum { CPU_ALIGNED_RUN_BYTES = 2048 };
 
-/* How many of `count` elements at `data` to handle first, so that the rest start on a cache line.
- * A vector that straddles two lines costs double, which a short run does not repay avoiding. */
+/* How many of `count` elements at `data` to do first, so that the rest start on a cache line. */
 static inline int64_t cpu_head_count(const void *data, int32_t size, int64_t count) {
     return count * size < CPU_ALIGNED_RUN_BYTES
                ? 0

@@ -20,8 +20,7 @@ enum {
     NEAR_TRANSPOSED_BYTES = 16 << 10, /* the same two, for a tile in the first-level cache */
     NEAR_TRANSPOSED_RUN_BYTES = 256,
 
-    /* Blocks. Long ones spread the cost of a call; short ones keep memory busy while they compute.
-     */
+    /* Blocks. Long ones spread the cost of a call, and short ones keep memory busy. */
     BLOCK_BYTES = 2048,
     FAR_BLOCK_BYTES = 1024,
     STREAM_BYTES = 512,    /* for a single step */
@@ -169,16 +168,16 @@ static void choose_tile(cpu_plan *plan, int is_transposed, int is_far, int32_t w
     }
     int64_t columns = area;
     if (is_transposed && !plan->is_packed) {
-        /* Both the transposed operand and the others must be read in runs of some length. */
-        int is_small =
+        /* Both the transposed operand and the others must be read in runs of some length. The
+         * buffer stays a small part of the operand. */
+        int is_near =
             plan->rows->size * widest < LINE || (!is_far && can_gather_to_output(plan, 1));
-        int64_t rows =
-            least(plan->rows->size,
-                  (is_small ? NEAR_TRANSPOSED_RUN_BYTES : TRANSPOSED_RUN_BYTES) / widest);
-        area = least(area,
-                     (is_small ? NEAR_TRANSPOSED_BYTES : TRANSPOSED_BYTES) / greatest(buffered, 1));
+        int64_t run = is_near ? NEAR_TRANSPOSED_RUN_BYTES : TRANSPOSED_RUN_BYTES;
+        int64_t rows = least(plan->rows->size, run / widest);
+        int64_t each = greatest(buffered, 1);
+        int64_t large = is_near ? 0 : least(TRANSPOSED_BYTES / each, plan->element_count / 8);
+        area = least(area, greatest(large, NEAR_TRANSPOSED_BYTES / each));
         columns = greatest(area / rows / LINE * LINE, LINE);
-
         area = least(area, rows * least(columns, plan->columns->size));
     } else if (buffered > 0) {
         area = columns = BUFFER_BYTES >> __builtin_ctz(widest);
@@ -268,6 +267,27 @@ static void choose_prefetches(cpu_plan *plan) {
     }
 }
 
+/* Streaming needs whole lines of the output. Otherwise the widest operand has the most to gain. */
+static int32_t choose_anchor(const cpu_plan *plan) {
+    int32_t anchor = 0;
+    for (int32_t i = 1; i < plan->operand_count && !plan->streams; i++) {
+        const cpu_operand *operand = &plan->operands[i];
+        if (operand->access == CPU_DIRECT && operand->size > plan->operands[anchor].size) {
+            anchor = i;
+        }
+    }
+    return anchor;
+}
+
+static int64_t choose_block(const cpu_plan *plan, int32_t varying, int is_far, int32_t widest) {
+    if (varying <= 1 && !plan->prefetches && !(plan->streams && plan->result_varies)) {
+        return INT64_MAX;
+    }
+    int64_t bytes = !is_far ? BLOCK_BYTES : varying > 1 ? FAR_BLOCK_BYTES : STREAM_BYTES;
+    bytes /= plan->program->slot_count > 32 ? 4 : 1; /* or the slots would leave the cache */
+    return greatest(bytes >> __builtin_ctz(widest), LINE);
+}
+
 /* Takes `bytes` of a worker's memory, and a margin of one line. That is what gathers may write past
  * their end, and it keeps buffers of equal size out of each other's cache sets. */
 static int32_t reserve(cpu_plan *plan, int64_t bytes) {
@@ -317,32 +337,20 @@ void cpu_plan_work(cpu_plan *plan, cpu_program *program, int32_t threads) {
 
     int32_t varying = mark_steps(plan, program);
     plan->streams = is_far && should_stream(plan);
-
+    /* The CPU's own prefetcher keeps up with one loop over long runs. */
     plan->prefetches = is_far && (is_transposed || varying > 1);
-    plan->streaming_loop =
-        plan->streams && !plan->prefetches && program->step_count == 1 && plan->result_varies
-            ? cpu_active->find_streaming(program->steps->loop)
-            : NULL;
-    plan->method = choose_method(plan, is_transposed);
     if (plan->prefetches) {
         choose_prefetches(plan);
     }
-    plan->anchor = 0;
-    for (int32_t i = 1; i < plan->operand_count && !plan->streams; i++) {
-        const cpu_operand *operand = &plan->operands[i];
-        if (operand->access == CPU_DIRECT && operand->size > plan->operands[plan->anchor].size) {
-            plan->anchor = i;
-        }
-    }
+    int is_plain_stream = plan->streams && !plan->prefetches && program->step_count == 1 && varying;
+    plan->streaming_loop =
+        is_plain_stream ? cpu_active->find_streaming(program->steps->loop) : NULL;
+    plan->method = choose_method(plan, is_transposed);
+    plan->anchor = choose_anchor(plan);
 
     for (int32_t i = 0; i < program->step_count; i++) {
         widest = (int32_t)greatest(widest, program->steps[i].size);
     }
-    plan->block = INT64_MAX;
-    if (varying > 1 || (plan->streams && plan->result_varies) || plan->prefetches) {
-        int64_t bytes = !is_far ? BLOCK_BYTES : varying > 1 ? FAR_BLOCK_BYTES : STREAM_BYTES;
-        plan->block =
-            greatest((program->slot_count > 32 ? bytes / 4 : bytes) >> __builtin_ctz(widest), LINE);
-    }
+    plan->block = choose_block(plan, varying, is_far, widest);
     place_buffers(plan, program, widest);
 }

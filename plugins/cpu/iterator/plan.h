@@ -51,7 +51,7 @@ typedef struct {
     int prefetches;
     int result_varies; /* along a run */
     int32_t anchor;    /* the operand to whose cache lines runs are aligned */
-    int64_t block;     /* the elements that go through all steps together */
+    int64_t block; /* the elements that go through all steps together; INT64_MAX for a whole run */
     int32_t threads;
     int64_t tile_count;
     int64_t task_count;

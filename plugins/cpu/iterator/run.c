@@ -62,8 +62,7 @@ static inline void run_block(const cpu_plan *plan, char **values, int64_t count)
     }
 }
 
-/* The last step writes the output itself, unless that is streamed or there is nothing to compute.
- */
+/* The last step writes the output itself, unless that is streamed or there is no step. */
 static inline void produce_block(const worker *self, int64_t count) {
     const cpu_plan *plan = self->plan;
     char **values = self->values;
@@ -83,7 +82,6 @@ static void run_blocks(const worker *self, int64_t count) {
     const cpu_plan *plan = self->plan;
     const cpu_operand *operands = plan->operands;
     char **values = self->values;
-
     int64_t head = cpu_head_count(values[plan->anchor], operands[plan->anchor].size, count);
     for (int64_t n = head > 0 ? head : plan->block;; n = plan->block) {
         n = n < count ? n : count;
