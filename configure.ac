@@ -3,6 +3,17 @@ AC_INIT([Tenon], [0.1.0], [], [tenon])
 AC_CONFIG_SRCDIR([include/tenon/tenon.h])
 AC_CONFIG_AUX_DIR([tools/autotools])
 AC_CONFIG_MACRO_DIRS([tools/m4])
+
+dnl Autoconf removes core dumps with `rm -f core`. Here that names a folder, so each test would print
+dnl an error, and the clean-up at the end would stop halfway.
+rm() {
+  for tenon_word do
+    shift
+    test "x$tenon_word" = xcore || set -- "$[@]" "$tenon_word"
+  done
+  command rm "$[@]"
+}
+
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
