@@ -6,7 +6,7 @@ targets=("${@:2}")
 [[ ${#targets[@]} -gt 0 ]] || mapfile -t targets < <(basename -s .c "${root:?}"/tests/fuzz/*.c)
 
 need_packages "for libFuzzer" clang libclang-rt-dev llvm
-flags=(-O1 -gline-tables-only "-fsanitize=address,undefined" -fno-sanitize-recover=all)
+flags=(-O1 -gline-tables-only "-fsanitize=address,undefined" -fno-sanitize-recover=all -Wno-pass-failed)
 configure_test_tree fuzz clang "${flags[*]}" --with-cuda=no
 tree=$root/build/fuzz
 say "building"

@@ -7,8 +7,9 @@ for kind in "$@"; do
     case $kind in
     address)
         need_packages "for AddressSanitizer" clang libclang-rt-dev llvm
+        # A loop that is marked for vectors cannot be vectorized once it is instrumented.
         configure_test_tree address clang \
-            "-O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all" \
+            "-O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all -Wno-pass-failed" \
             --enable-werror
         # The suites ask for impossible sizes, and expect NULL.
         export ASAN_OPTIONS=allocator_may_return_null=1:detect_stack_use_after_return=1

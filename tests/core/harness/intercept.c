@@ -45,6 +45,8 @@ typedef struct {
 static heap_use use;
 static plan memory_plan, thread_plan;
 static int64_t failures;
+static _Thread_local bool is_spared;
+static __typeof__(pthread_getattr_np) *libc_getattr;
 
 PLAIN static void arm(plan *faults, int64_t number, bool persist) {
     WRITE(faults->chosen, 0);
@@ -79,7 +81,7 @@ PLAIN heap_use heap_so_far(void) {
 PLAIN static bool is_granted(size_t bytes) {
     ADD(use.requests, 1);
     ADD(use.bytes, (int64_t)bytes);
-    if (fails_now(&memory_plan)) {
+    if (!is_spared && fails_now(&memory_plan)) {
         errno = ENOMEM;
         return false;
     }
@@ -89,6 +91,11 @@ PLAIN static bool is_granted(size_t bytes) {
 PLAIN static void *counted(void *block) {
     ADD(use.live, block != NULL);
     return block;
+}
+
+/* Found early, since a thread that starts in a constructor could not use dlsym. */
+__attribute__((constructor)) static void find_getattr(void) {
+    libc_getattr = FROM_LIBC(pthread_getattr_np);
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved */
@@ -153,6 +160,14 @@ REPLACEMENT int pthread_create(pthread_t *thread, const pthread_attr_t *attribut
     }
     int error = NEXT(pthread_create, FROM_LIBC(pthread_create))(thread, attributes, run, argument);
     ADD(use.threads, error == 0);
+    return error;
+}
+
+/* A sanitizer calls this as each thread starts, and dies if it finds no memory. */
+REPLACEMENT int pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes) {
+    is_spared = true;
+    int error = (libc_getattr ? libc_getattr : FROM_LIBC(pthread_getattr_np))(thread, attributes);
+    is_spared = false;
     return error;
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -29,7 +29,10 @@ TEST_EACH(an_op_allocates_its_result_and_under_a_kibibyte_besides, COUNT_OF(coun
     bool is_select = strcmp(counted_ops[_i], "select") == 0;
     const tenon_tensor *inputs[] = {is_select ? TRANSPOSED(iota(BOOL, SHAPE(64, 64))) : x, x, x};
     spy_allocator *spy = use_allocator();
-    RESULT(tenon_neg, SCALAR(F64, 1));
+    /* Starting the pool is not the op's cost. A sanitizer's threads allocate later, as they wake.
+     */
+    ASSERT_OK(tenon_set_threads(TENON_THREAD, is_instrumented() ? 1 : 2, NULL));
+    RESULT(tenon_fill, SCALAR(F64, 1), CPU, SHAPE(is_instrumented() ? 1 : 1 << 20));
 
     spy->allocations = spy->bytes = 0;
     int64_t heap_bytes = heap_so_far().bytes;
@@ -112,8 +115,7 @@ TEST(shaped_ops_and_casts_may_write_over_their_inputs) {
 
 TEST(a_broadcast_input_that_overlaps_is_copied_at_its_own_size) {
     tenon_tensor *x = iota(F32, SHAPE(500, 500));
-    tenon_tensor *row =
-        RESULT(tenon_slice, x, 0, 1, 2, 1);
+    tenon_tensor *row = RESULT(tenon_slice, x, 0, 1, 2, 1);
     ASSERT_OK(tenon_set_threads(TENON_THREAD, 1, NULL));
     int64_t before = heap_so_far().bytes;
     ASSERT_OK(tenon_sub_into(x, row, x));

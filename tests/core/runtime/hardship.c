@@ -169,11 +169,11 @@ TEST(an_allocator_that_cannot_start_fails_each_allocation_until_it_can) {
 TEST(the_error_lists_backends_that_cannot_start_or_lack_the_op) {
     setenv("TENON_BACKEND", "^cpu", 1);
     setenv("TENON_LOG", "trace", 1);
+    start_capture();
     spy_backend *absent = add_backend("absent", 200, NULL), *broken = add_backend(NULL, 0, "abs");
     absent->cannot_start = true;
     broken->answer = TENON_DEVICE;
     ASSERT_OK(tenon_set_backend(kDLCPU, TENON_GLOBAL, broken->handle, NULL));
-    start_capture();
     for (int call = 0; call < 2; call++) {
         REFUSED(TENON_UNSUPPORTED, "absent cannot start", tenon_neg, VECTOR(F32, 1));
         EXPECT_CONTAINS(tenon_last_error(), "(unlisted) has no such kernel");

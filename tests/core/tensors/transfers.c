@@ -34,8 +34,16 @@ TEST(two_types_of_device_meet_through_the_host) {
     expect_testdev_empty(device);
 }
 
-TEST(managed_memory_counts_as_its_gpus) {
+static tenon_status add_abacus_as_gpu(const tenon_host *host) {
+    (void)host;
     add_abacus(kDLCUDA);
+    return TENON_OK;
+}
+
+TEST(managed_memory_counts_as_its_gpus) {
+    const tenon_plugin_def impostor = PLUGIN("cuda", add_abacus_as_gpu);
+    setenv("TENON_PLUGIN_PATH", write_plugin("tenon-cuda.so", &impostor), 1);
+
     DLTensor view = *tenon_dltensor(VECTOR(F32, 1, 2));
     view.device.device_type = kDLCUDAManaged;
     tenon_tensor *managed = RESULT(tenon_wrap, &view, 0, BORROW);
