@@ -26,6 +26,7 @@ typedef struct {
     cpu_format index_format;
     cpu_axes index_axes;
     bool is_signed;
+    bool has_negatives;
 
     int64_t index_piece;
     int64_t index_pieces;
@@ -90,27 +91,29 @@ static tenon_status refuse_index(const take_plan *plan, int64_t index, int64_t a
                        text, axis, plan->axis_size);
 }
 
-static tenon_status check_indices(const take_plan *plan, int64_t axis) {
+static tenon_status check_indices(take_plan *plan, int64_t axis) {
     const int32_t cut = plan->index_axes.count - 1;
-    /* Adding `shift` takes the good indices, and only those, to below `limit`. */
-    const uint64_t shift = plan->is_signed ? plan->axis_size : 0;
-    const uint64_t limit = plan->axis_size + shift;
+    const uint64_t size = plan->axis_size;
     const int64_t pieces = cpu_count_places(&plan->index_axes, cut, MOST_INDICES);
     int64_t buffer[BUFFER_LENGTH];
     for (int64_t number = 0; number < pieces; number++) {
         cpu_place place = cpu_find_place(&plan->index_axes, cut, MOST_INDICES, number);
         const int64_t *indices = read_indices(plan, place, buffer);
+        /* Indices that are in range as they are pass a vector at a time. */
         int64_t i = 0;
-        while (
-            i + VEC_LANES_64 <= place.length &&
-            vall_64(vless_u64(vload_u64(indices + i, VEC_LANES_64) + shift, vsplat_u64(limit)))) {
+        while (i + VEC_LANES_64 <= place.length &&
+               vall_64(vless_u64(vload_u64(indices + i, VEC_LANES_64), vsplat_u64(size)))) {
             i += VEC_LANES_64;
         }
+        bool negatives = false;
         for (; i < place.length; i++) {
-            if (indices[i] + shift >= limit) {
+            bool negative = plan->is_signed & (indices[i] < 0);
+            if (indices[i] + negative * size >= size) {
                 return refuse_index(plan, indices[i], axis);
             }
+            negatives |= negative;
         }
+        plan->has_negatives |= negatives;
     }
     return TENON_OK;
 }
@@ -118,11 +121,13 @@ static tenon_status check_indices(const take_plan *plan, int64_t axis) {
 /* `target` has an item for each index on each line. The inner loop goes the way that memory does.
  */
 VEC_INLINE void gather_items(const take_plan *plan, cpu_patch target, const char *in,
-                             const int64_t *offsets, size_t bytes) {
+                             const int64_t *indices, size_t bytes) {
     const int64_t line_stride = innermost(&plan->others)->in;
-    if (target.lines >= SHORT_AXIS && cpu_distance(line_stride) < cpu_distance(plan->axis_stride)) {
+    const int64_t axis_stride = plan->axis_stride;
+    if (target.lines >= SHORT_AXIS &&
+        (target.length < SHORT_AXIS || cpu_distance(line_stride) < cpu_distance(axis_stride))) {
         for (int64_t i = 0; i < target.length; i++) {
-            const char *from = in + offsets[i];
+            const char *from = in + indices[i] * axis_stride;
             char *to = target.data + i * target.stride;
 #pragma GCC unroll 2
             for (int64_t line = 0; line < target.lines; line++) {
@@ -136,7 +141,7 @@ VEC_INLINE void gather_items(const take_plan *plan, cpu_patch target, const char
         char *to = target.data + line * target.line_stride;
 #pragma GCC unroll 2
         for (int64_t i = 0; i < target.length; i++) {
-            __builtin_memcpy(to + i * target.stride, from + offsets[i], bytes);
+            __builtin_memcpy(to + i * target.stride, from + indices[i] * axis_stride, bytes);
         }
     }
 }
@@ -144,16 +149,16 @@ VEC_INLINE void gather_items(const take_plan *plan, cpu_patch target, const char
 #define SIZES_WITH_OWN_LOOPS(X) X(1) X(2) X(4) X(8) X(12) X(16)
 
 static void copy_items(const take_plan *plan, cpu_patch target, const char *in,
-                       const int64_t *offsets) {
+                       const int64_t *indices) {
     switch (plan->item_bytes) {
 #define X(bytes)                                                                                   \
     case bytes:                                                                                    \
-        gather_items(plan, target, in, offsets, bytes);                                            \
+        gather_items(plan, target, in, indices, bytes);                                            \
         break;
         SIZES_WITH_OWN_LOOPS(X)
 #undef X
     default:
-        gather_items(plan, target, in, offsets, plan->item_bytes);
+        gather_items(plan, target, in, indices, plan->item_bytes);
     }
 }
 
@@ -162,22 +167,18 @@ static void take_piece(const take_plan *plan, int64_t number) {
                                     plan->index_piece, number % plan->index_pieces);
     cpu_place other = cpu_find_place(&plan->others, plan->others.count - 1, plan->other_piece,
                                      number / plan->index_pieces);
-    int64_t offsets[BUFFER_LENGTH];
-    const int64_t *indices = read_indices(plan, here, offsets);
-    const int64_t size = plan->axis_size;
-    const int64_t stride = plan->axis_stride;
-    int64_t i = 0;
-    for (; VEC_LANES_64 > 2 && i + VEC_LANES_64 <= here.length; i += VEC_LANES_64) {
-        vi64 index = vload_i64(indices + i, VEC_LANES_64);
-        vstore_i64(offsets + i, (index + ((index >> 63) & size)) * stride, VEC_LANES_64);
-    }
-    for (; i < here.length; i++) {
-        offsets[i] = (indices[i] + (indices[i] < 0 ? size : 0)) * stride;
+    int64_t buffer[BUFFER_LENGTH];
+    const int64_t *indices = read_indices(plan, here, buffer);
+    if (plan->has_negatives) {
+        for (int64_t i = 0; i < here.length; i++) {
+            buffer[i] = indices[i] + (indices[i] < 0 ? plan->axis_size : 0);
+        }
+        indices = buffer;
     }
     cpu_patch target = {plan->out + here.out + other.out, other.length,
                         innermost(&plan->others)->out, here.length,
                         innermost(&plan->index_axes)->out};
-    copy_items(plan, target, plan->in + other.in, offsets);
+    copy_items(plan, target, plan->in + other.in, indices);
 }
 
 static void take_pieces(void *ctx, int64_t task, int32_t worker) {
@@ -218,6 +219,7 @@ static tenon_status take_kernel(void *ctx, const tenon_kernel_args *args) {
     plan.out = args->outputs[0]->data;
     plan.indices = indices->data;
     plan.is_signed = dtype_is_signed(index_dtype);
+    plan.has_negatives = false;
     plan.index_format = cpu_format_of(index_dtype, plan.is_signed ? DTYPE_I64 : DTYPE_U64);
     collect_axes(&plan, args->inputs[0], indices, args->outputs[0], axis);
     tenon_status status = check_indices(&plan, axis);

@@ -20,6 +20,20 @@ typedef vu8 (*vec_loader)(const char *from, int64_t bytes, vu8 flip);
 LOADER(load_plain, vload_bytes(from, bytes))
 LOADER(load_f16, vload_f16(from, bytes / 4))
 LOADER(load_bf16, vload_bf16(from, bytes / 4))
+#if VEC_AVX512 || VEC_AVX2
+/* The most common integers to sum are widened in registers, and the others through a buffer. */
+#define HAS_WIDENING_LOADS 1
+#if VEC_AVX512
+#define LOW_HALF(x) _mm512_castsi512_si256((__m512i)(x))
+#define LOW_128(x) _mm512_castsi512_si128((__m512i)(x))
+#else
+#define LOW_128(x) _mm256_castsi256_si128((__m256i)(x))
+#define LOW_HALF LOW_128
+#endif
+LOADER(load_i32, VEC_X86(cvtepi32_epi64)(LOW_HALF(vload_bytes(from, bytes / 2))))
+LOADER(load_u8, VEC_X86(cvtepu8_epi64)(LOW_128(vload_bytes(from, bytes / 8))))
+LOADER(load_bool, vminimum_u8(load_u8(from, bytes, flip), vsplat_u8(1)))
+#endif
 /* Flipping bits turns every order into "the greatest signed value", so few loops serve all. */
 LOADER(load_flipped, vload_bytes(from, bytes) ^ flip)
 LOADER(load_flipped_f16, load_f16(from, bytes, flip) ^ flip)
@@ -73,28 +87,30 @@ static inline uint64_t order_flip(dtype_id dtype, bool least) {
      : dtype_id_size(dtype) == 4 ? name##_i32()                                                    \
                                  : name##_i64())
 
-/* Asks for the cache lines that combine_eight() will read `ahead` bytes on. A single thread is held
- * back by how far the CPU's own prefetching looks. */
-VEC_INLINE void prefetch_eight(const char *from, int64_t stride, int64_t ahead) {
-    int64_t every = __builtin_constant_p(stride) && stride < 64 ? 64 / stride : 1;
+/* Asks for `bytes` that come a little after `from`. The CPU's own prefetching of a single stream
+ * does not look far enough ahead to keep one thread busy. */
+VEC_INLINE void prefetch_ahead(const char *from, int64_t bytes) {
+    enum { AHEAD = 4096 };
 #pragma GCC unroll 8
-    for (int64_t i = 0; i < 8; i += every) {
-        __builtin_prefetch((const void *)((uintptr_t)(from + i * stride) + ahead));
+    for (int64_t at = 0; at < bytes; at += 64) {
+        __builtin_prefetch((const void *)((uintptr_t)from + AHEAD + at));
     }
 }
 
-enum { AHEAD_ALONG = 2048, AHEAD_ACROSS = 512 };
+/* Vectors that lie `stride` bytes apart, as a balanced tree. */
+VEC_INLINE vu8 combine_four(const char *from, int64_t stride, int64_t bytes, vu8 flip,
+                            vec_loader load, vec_combiner combine) {
+    return combine(
+        combine(load(from, bytes, flip), load(from + stride, bytes, flip)),
+        combine(load(from + 2 * stride, bytes, flip), load(from + 3 * stride, bytes, flip)));
+}
 
-/* Eight vectors, `stride` bytes apart, as a balanced tree. */
-VEC_INLINE vu8 combine_eight(const char *from, int64_t stride, int64_t bytes, vu8 flip,
-                             vec_loader load, vec_combiner combine) {
-    vu8 pairs[4];
-#pragma GCC unroll 4
-    for (int64_t i = 0; i < 4; i++) {
-        pairs[i] = combine(load(from + 2 * i * stride, bytes, flip),
-                           load(from + (2 * i + 1) * stride, bytes, flip));
-    }
-    return combine(combine(pairs[0], pairs[1]), combine(pairs[2], pairs[3]));
+/* Eight whole vectors in a row, each from `step` bytes. */
+VEC_INLINE vu8 combine_eight(const char *from, int64_t step, vu8 flip, vec_loader load,
+                             vec_combiner combine) {
+    prefetch_ahead(from, 8 * step);
+    return combine(combine_four(from, step, VEC_BYTES, flip, load, combine),
+                   combine_four(from + 4 * step, step, VEC_BYTES, flip, load, combine));
 }
 
 #endif

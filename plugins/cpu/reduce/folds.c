@@ -27,9 +27,7 @@ VEC_INLINE void fold_along(char *states, const cpu_leaf *leaf, fold_shape shape,
         while (i + 8 <= vectors) {
             vu8 run = shape.identity;
             for (int64_t end = cpu_least(i + RUN_VECTORS, vectors); i + 8 <= end; i += 8) {
-                prefetch_eight(from + i * step, step, AHEAD_ALONG);
-                run = combine(run,
-                              combine_eight(from + i * step, step, VEC_BYTES, flip, load, combine));
+                run = combine(run, combine_eight(from + i * step, step, flip, load, combine));
             }
             total = combine(total, run);
         }
@@ -45,14 +43,14 @@ VEC_INLINE void fold_along(char *states, const cpu_leaf *leaf, fold_shape shape,
     }
 }
 
+/* One vector's width of all the lines, in a register. */
 VEC_INLINE vu8 fold_column(const char *from, const cpu_patch *patch, int64_t bytes, vu8 flip,
                            vu8 total, vec_loader load, vec_combiner combine) {
     const int64_t stride = patch->line_stride;
     int64_t line = 0;
-    for (; line + 8 <= patch->lines; line += 8) {
-        prefetch_eight(from + line * stride, stride, AHEAD_ACROSS);
+    for (; line + 4 <= patch->lines; line += 4) {
         total =
-            combine(total, combine_eight(from + line * stride, stride, bytes, flip, load, combine));
+            combine(total, combine_four(from + line * stride, stride, bytes, flip, load, combine));
     }
     for (; line < patch->lines; line++) {
         total = combine(total, load(from + line * stride, bytes, flip));
@@ -60,20 +58,36 @@ VEC_INLINE vu8 fold_column(const char *from, const cpu_patch *patch, int64_t byt
     return total;
 }
 
+/* Whole lines go four at a time: the CPU prefetches so many streams best. */
 VEC_INLINE void fold_across(char *states, const cpu_leaf *leaf, fold_shape shape, vec_loader load,
                             vec_combiner combine) {
     const cpu_patch patch = leaf->patch;
     const vu8 flip = (vu8)vsplat_u64(leaf->flip);
     const int64_t bytes = patch.length * shape.state_size;
-    if (bytes < VEC_BYTES) {
-        vu8 total = fold_column(patch.data, &patch, bytes, flip, shape.identity, load, combine);
-        vstore_bytes(states, total, VEC_BYTES);
-        return;
+    const int64_t vectors = bytes / VEC_BYTES;
+    const int64_t step = VEC_BYTES / shape.widening;
+    for (int64_t line = 0; vectors > 0 && line < cpu_greatest(patch.lines, 1); line += 4) {
+        const char *from = patch.data + line * patch.line_stride;
+        const int64_t lines = patch.lines - line;
+        for (int64_t i = 0; i < vectors; i++) {
+            vu8 total = line == 0 ? shape.identity : vload_bytes(states + i * VEC_BYTES, VEC_BYTES);
+            if (lines >= 4) {
+                total = combine(total, combine_four(from + i * step, patch.line_stride, VEC_BYTES,
+                                                    flip, load, combine));
+            } else {
+#pragma GCC unroll 3
+                for (int64_t k = 0; k < 3 && k < lines; k++) {
+                    total = combine(total,
+                                    load(from + i * step + k * patch.line_stride, VEC_BYTES, flip));
+                }
+            }
+            vstore_bytes(states + i * VEC_BYTES, total, VEC_BYTES);
+        }
     }
-    for (int64_t next = 0; next < bytes; next += VEC_BYTES) {
-        /* The last vector overlaps the one before, rather than stop short. */
-        int64_t at = cpu_least(next, bytes - VEC_BYTES);
-        vu8 total = fold_column(patch.data + at / shape.widening, &patch, VEC_BYTES, flip,
+    if (bytes % VEC_BYTES > 0) {
+        /* If it can, the last vector overlaps the one before, rather than stop short. */
+        int64_t at = cpu_greatest(bytes - VEC_BYTES, 0);
+        vu8 total = fold_column(patch.data + at / shape.widening, &patch, bytes - at, flip,
                                 shape.identity, load, combine);
         vstore_bytes(states + at, total, VEC_BYTES);
     }
@@ -128,6 +142,11 @@ COMPLEX_MULTIPLY(multiply_c64, 32)
 COMPLEX_MULTIPLY(multiply_c128, 64)
 
 FOLD(sum_u64, 8, 1, vsplat_u8(0), load_plain, add_u64)
+#ifdef HAS_WIDENING_LOADS
+FOLD(sum_bool, 8, 8, vsplat_u8(0), load_bool, add_u64)
+FOLD(sum_u8, 8, 8, vsplat_u8(0), load_u8, add_u64)
+FOLD(sum_i32, 8, 2, vsplat_u8(0), load_i32, add_u64)
+#endif
 FOLD(sum_f16, 4, 2, vsplat_u8(0), load_f16, add_f32)
 FOLD(sum_bf16, 4, 2, vsplat_u8(0), load_bf16, add_f32)
 FOLD(sum_f32, 4, 1, vsplat_u8(0), load_plain, add_f32)
@@ -201,6 +220,15 @@ static cpu_reduction summation(const tenon_kernel_args *args) {
 static tenon_status sum_kernel(void *ctx, const tenon_kernel_args *args) {
     (void)ctx;
     cpu_reduction reduction = summation(args);
+#ifdef HAS_WIDENING_LOADS
+    dtype_id input = dtype_id_of(args->inputs[0]->dtype);
+    if (input == DTYPE_BOOL || input == DTYPE_U8 || input == DTYPE_I32) {
+        reduction.loops = input == DTYPE_BOOL ? sum_bool()
+                          : input == DTYPE_U8 ? sum_u8()
+                                              : sum_i32();
+        reduction.reads = input;
+    }
+#endif
     return cpu_reduce(&reduction, args);
 }
 

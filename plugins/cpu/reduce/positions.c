@@ -26,6 +26,15 @@ static inline vu8 integer_keys(vu8 values) {
 FLOAT_KEYS(32)
 FLOAT_KEYS(64)
 
+/* The greater value, or NaN. Either zero will do, which saves AVX2 half the work of vmaximum. */
+#if VEC_AVX2
+COMBINER(greater, f32, (vi32)vgreatest_f32(a, b) | (vi32)_mm256_cmp_ps(a, b, _CMP_UNORD_Q))
+COMBINER(greater, f64, (vi64)vgreatest_f64(a, b) | (vi64)_mm256_cmp_pd(a, b, _CMP_UNORD_Q))
+#else
+COMBINER(greater, f32, vmaximum_f32(a, b))
+COMBINER(greater, f64, vmaximum_f64(a, b))
+#endif
+
 /* Small steps that depend on the size of a key, which is a constant wherever they are inlined. */
 #define BY_SIZE(size, step)                                                                        \
     ((size) == 1 ? step(8) : (size) == 2 ? step(16) : (size) == 4 ? step(32) : step(64))
@@ -75,9 +84,7 @@ VEC_INLINE void search_along(best_element *states, const cpu_leaf *leaf, search_
         int64_t winner = 0;
         int64_t i = 0;
         for (; i + 8 <= vectors; i += 8) {
-            prefetch_eight(from + i * step, step, AHEAD_ALONG);
-            vu8 keys =
-                keys_of(combine_eight(from + i * step, step, VEC_BYTES, flip, load, greatest));
+            vu8 keys = keys_of(combine_eight(from + i * step, step, flip, load, greatest));
             if (any_greater(keys, best, size)) {
                 best = vfold(keys, (int)size, greatest_key);
                 winner = i;
@@ -165,10 +172,10 @@ SEARCH(search_i8, 8, 1, load_flipped, greatest_i8, integer_keys)
 SEARCH(search_i16, 16, 1, load_flipped, greatest_i16, integer_keys)
 SEARCH(search_i32, 32, 1, load_flipped, greatest_i32, integer_keys)
 SEARCH(search_i64, 64, 1, load_flipped, greatest_i64, integer_keys)
-SEARCH(search_f16, 32, 2, load_flipped_f16, greatest_f32, keys_f32)
-SEARCH(search_bf16, 32, 2, load_flipped_bf16, greatest_f32, keys_f32)
-SEARCH(search_f32, 32, 1, load_flipped, greatest_f32, keys_f32)
-SEARCH(search_f64, 64, 1, load_flipped, greatest_f64, keys_f64)
+SEARCH(search_f16, 32, 2, load_flipped_f16, greater_f32, keys_f32)
+SEARCH(search_bf16, 32, 2, load_flipped_bf16, greater_f32, keys_f32)
+SEARCH(search_f32, 32, 1, load_flipped, greater_f32, keys_f32)
+SEARCH(search_f64, 64, 1, load_flipped, greater_f64, keys_f64)
 
 static void keep_positions(const cpu_reduction *reduction, void *states, int64_t count,
                            int64_t reduced) {

@@ -128,10 +128,10 @@ static void shape_patches(reduce_plan *plan) {
     int64_t widest = cpu_least(tile.size, TILE_BYTES / loops->state_size);
     int64_t room = BUFFER_BYTES / plan->reading.working_size;
     if (plan->across) {
-        /* Each line that is far from the others is a stream for the CPU to prefetch. */
-        int64_t lines = cpu_distance(leaf.in) <= 1024    ? CPU_MOST_LINES
-                        : plan->reduction->has_positions ? 32
-                                                         : 8;
+        /* A search reads all its lines at once, and the caches hold few that are far apart. */
+        int64_t lines = plan->reduction->has_positions && cpu_distance(leaf.in) > 1024
+                            ? CPU_MOST_LINES / 2
+                            : CPU_MOST_LINES;
         int64_t fewest = cpu_least(cpu_least(lines, 16), leaf.size);
         plan->tile_size = plan->direct ? widest : cpu_least(widest, room / fewest);
         plan->leaf_size =
@@ -250,12 +250,24 @@ static void write_tile(const reduce_plan *plan, cpu_place tile, char *states) {
     cpu_write_patch(&target, states, &plan->writing);
 }
 
+/* Whether the loops can write a tile's results in their place. */
+static bool states_are_results(const reduce_plan *plan, cpu_place tile) {
+    return plan->leaves == 1 && plan->joined == 1 && !plan->reduction->finish &&
+           cpu_is_direct(&plan->writing, plan->kept.axis[plan->tile_axis].out) &&
+           tile.length * plan->writing.stored_size >= 64;
+}
+
 static void reduce_tiles(void *ctx, int64_t task, int32_t worker) {
     const reduce_plan *plan = ctx;
     int64_t first = task * plan->tiles_per_task;
     for (int64_t i = first; i < cpu_least(first + plan->tiles_per_task, plan->tiles); i++) {
         cpu_place tile = find_tile(plan, i);
-        write_tile(plan, tile, reduce_leaves(plan, tile, 0, plan->leaves, worker));
+        if (states_are_results(plan, tile)) {
+            reduce_leaf(plan, tile, 0, plan->workspaces + worker * plan->worker_bytes,
+                        plan->out + tile.out);
+        } else {
+            write_tile(plan, tile, reduce_leaves(plan, tile, 0, plan->leaves, worker));
+        }
     }
 }
 

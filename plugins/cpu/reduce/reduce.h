@@ -18,8 +18,8 @@ typedef struct {
     int64_t step;
 } cpu_leaf;
 
-/* A state is what is known of one result so far. An array of states fills whole cache lines, so
- * loops may use whole vectors of it. */
+/* A state is what is known of one result so far. `merge` may write up to 64 bytes past its last
+ * state, and so may `across` if it has less than that in all. */
 typedef struct {
     int32_t state_size;
     int64_t longest_line; /* that `along` takes */

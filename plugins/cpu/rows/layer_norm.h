@@ -35,9 +35,14 @@ VEC_INLINE row_moments moments_about(real guess, const real *x, int64_t length, 
         sum = add_compensated(sum, block_sum);
         squares = add_compensated(squares, block_squares[0] + block_squares[1]);
     }
-    for (; i < length; i += LANES) {
-        int64_t count = cpu_least(length - i, LANES);
-        vreal difference = first_lanes(load_reals(x + i, count) - guess, count);
+    if (i + LANES <= length) {
+        vreal difference = load_reals(x + i, LANES) - guess;
+        sum.high += difference;
+        squares.high = mul_add(difference, difference, squares.high);
+    }
+    const row_end end = end_of_row(length);
+    if (end.count > 0) {
+        vreal difference = own_lanes(load_reals(x + end.start, end.count) - guess, end);
         sum.high += difference;
         squares.high = mul_add(difference, difference, squares.high);
     }
@@ -107,8 +112,8 @@ VEC_INLINE row_mapping measure_row(const real *x, int64_t length, double eps, in
     return (row_mapping){moments.guess, scale, -moments.correction * scale};
 }
 
-VEC_INLINE void normalize_vector(real *out, const real *x, const cpu_rows *rows, int64_t i,
-                                 int64_t count, row_mapping mapping) {
+VEC_INLINE vreal normalized(const real *x, const cpu_rows *rows, int64_t i, int64_t count,
+                            row_mapping mapping) {
     const real *weight = rows->weight;
     const real *bias = rows->bias;
     vreal y = mul_add(load_reals(x + i, count) - mapping.guess, splat(mapping.scale),
@@ -120,20 +125,21 @@ VEC_INLINE void normalize_vector(real *out, const real *x, const cpu_rows *rows,
     } else if (bias) {
         y += load_reals(bias + i, count);
     }
-    store_reals(out + i, y, count);
+    return y;
 }
 
 VEC_INLINE void normalize(const cpu_rows *rows, int64_t line, row_mapping mapping, int64_t ahead) {
     const real *x = line_of(&rows->in, line);
     real *out = line_of(&rows->out, line);
     const int64_t length = rows->in.length;
-    int64_t i = 0;
-    for (; i + LANES <= length; i += LANES) {
+    const row_end end = end_of_row(length);
+    vreal last = end.count > 0 ? normalized(x, rows, end.start, end.count, mapping) : splat(0);
+    for (int64_t i = 0; i + LANES <= length; i += LANES) {
         prefetch(out + i, ahead);
-        normalize_vector(out, x, rows, i, LANES, mapping);
+        store_reals(out + i, normalized(x, rows, i, LANES, mapping), LANES);
     }
-    if (i < length) {
-        normalize_vector(out, x, rows, i, length - i, mapping);
+    if (end.count > 0) {
+        store_reals(out + end.start, last, end.count);
     }
 }
 

@@ -9,7 +9,8 @@ enum {
     FEWEST_COLUMNS = 8,
     BATCH_BYTES = 16 << 10, /* stays in the first-level cache */
     BUFFER_BYTES = 128 << 10,
-    TASK_BYTES = 128 << 10, /* of a copy, worth handing to another thread */
+    INTERLEAVED_BYTES = 512 << 10, /* rows that share cache lines are worth taking many at a time */
+    TASK_BYTES = 128 << 10,        /* of a copy, worth handing to another thread */
 };
 
 typedef struct {
@@ -82,7 +83,7 @@ static void shape_batches(rows_plan *plan) {
     }
     const cpu_axis batch = plan->outer.axis[plan->batch_axis];
     const bool interleaved = cpu_distance(batch.in) < cpu_distance(row.in);
-    const int64_t fitting = BUFFER_BYTES / size / row.size;
+    const int64_t fitting = (interleaved ? INTERLEAVED_BYTES : BUFFER_BYTES) / size / row.size;
 
     bool direct_columns =
         cpu_is_direct(&plan->format, batch.in) && cpu_is_direct(&plan->format, batch.out);

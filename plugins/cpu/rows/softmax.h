@@ -35,10 +35,16 @@ VEC_INLINE vreal row_peak(const real *x, int64_t length) {
 VEC_INLINE vreal exponentiate(real *out, const real *x, int64_t length, vreal peak,
                               int64_t in_ahead, int64_t out_ahead) {
     const int64_t whole = length / LANES * LANES;
-    vpair total = {splat(0), splat(0)};
+    const row_end end = end_of_row(length);
+    vreal last = splat(0);
+    vpair total = {last, last};
+    if (end.count > 0) {
+        last = bounded_exp(load_reals(x + end.start, end.count) - peak);
+        total.high = own_lanes(last, end);
+    }
     for (int64_t i = 0; i < whole;) {
         vreal sum = splat(0);
-        for (int64_t end = cpu_least(i + BLOCK, whole); i < end; i += LANES) {
+        for (int64_t stop = cpu_least(i + BLOCK, whole); i < stop; i += LANES) {
             prefetch(x + i, in_ahead);
             prefetch(out + i, out_ahead);
             vreal power = bounded_exp(load_reals(x + i, LANES) - peak);
@@ -47,22 +53,21 @@ VEC_INLINE vreal exponentiate(real *out, const real *x, int64_t length, vreal pe
         }
         total = add_compensated(total, sum);
     }
-    if (whole < length) {
-        vreal power = bounded_exp(load_or(x + whole, length - whole, -INFINITY) - peak);
-        store_reals(out + whole, power, length - whole);
-        total.high += power;
+    if (end.count > 0) {
+        store_reals(out + end.start, last, end.count);
     }
     return total.high;
 }
 
 VEC_INLINE void scale_row(real *row, int64_t length, vreal factor) {
-    int64_t i = 0;
+    const row_end end = end_of_row(length);
+    vreal last = end.count > 0 ? load_reals(row + end.start, end.count) : factor;
 #pragma GCC unroll 2
-    for (; i + LANES <= length; i += LANES) {
+    for (int64_t i = 0; i + LANES <= length; i += LANES) {
         store_reals(row + i, load_reals(row + i, LANES) * factor, LANES);
     }
-    if (i < length) {
-        store_reals(row + i, load_reals(row + i, length - i) * factor, length - i);
+    if (end.count > 0) {
+        store_reals(row + end.start, last * factor, end.count);
     }
 }
 

@@ -27,9 +27,25 @@ VEC_INLINE vreal lane_sum(vreal x) {
     return (vreal)vfold((vu8)x, sizeof(real), add_lanes);
 }
 
-/* The first `count` lanes, and zeros. */
-VEC_INLINE vreal first_lanes(vreal x, int64_t count) {
-    return (vreal)vfirst_bytes((vu8)x, count * (int64_t)sizeof(real), (vu8){0});
+/* The part of a row that fills no vector. Where the row is long enough it is taken as the end of a
+ * whole vector, since partial ones are slow on most instruction sets. Load it before the rest of
+ * the row is stored, which may be to the same place. */
+typedef struct {
+    int64_t start;
+    int64_t count;   /* of lanes to load; 0 if there is no such part */
+    int64_t repeats; /* the first so many belong to the vector before */
+} row_end;
+
+VEC_INLINE row_end end_of_row(int64_t length) {
+    int64_t rest = length % LANES;
+    return length < LANES ? (row_end){0, length, 0}
+                          : (row_end){length - LANES, rest > 0 ? LANES : 0, LANES - rest};
+}
+
+/* Zeros in the lanes that are repeats, or past the row. */
+VEC_INLINE vreal own_lanes(vreal x, row_end end) {
+    vu8 loaded = vfirst_bytes((vu8)x, end.count * (int64_t)sizeof(real), (vu8){0});
+    return (vreal)vfirst_bytes((vu8){0}, end.repeats * (int64_t)sizeof(real), loaded);
 }
 
 /* The address may be past the tensor's end, where pointer arithmetic must not go. */

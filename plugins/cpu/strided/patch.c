@@ -13,13 +13,20 @@ static void convert_lines(const cpu_patch *stored, const cpu_patch *working,
     int joined = stored->line_stride == stored->length * stored->stride &&
                  working->line_stride == working->length * working->stride;
     int64_t count = joined ? stored->lines * stored->length : stored->length;
+    dtype_id to = writing ? format->stored : format->working;
+    dtype_id from = writing ? format->working : format->stored;
+    cpu_loop loop = cpu_active->find_cast(from, to, 0);
     for (int64_t line = 0; line < (joined ? 1 : stored->lines); line++) {
         char *outside = stored->data + line * stored->line_stride;
         char *inside = working->data + line * working->line_stride;
-        if (writing) {
-            cpu_convert(outside, format->stored, inside, format->working, count);
+        /* Short lines that lie far apart are beyond the CPU's own prefetching. */
+        __builtin_prefetch((const void *)((uintptr_t)outside + 8 * stored->line_stride));
+        char *target = writing ? outside : inside;
+        const char *source = writing ? inside : outside;
+        if (loop) {
+            loop(target, source, NULL, NULL, count, 0);
         } else {
-            cpu_convert(inside, format->working, outside, format->stored, count);
+            cpu_convert(target, to, source, from, count);
         }
     }
 }

@@ -26,6 +26,7 @@ HAS_VECTOR_FORM(sin)
 HAS_VECTOR_FORM(cos)
 HAS_VECTOR_FORM(tanh)
 HAS_VECTOR_FORM(erf)
+#pragma GCC target("prefer-vector-width=512")
 #endif
 
 #ifdef __x86_64__
@@ -48,30 +49,61 @@ typedef struct {
     double exact[BLOCK];
 } shared_state;
 
-static inline double clamped(double x, double limit) {
-    return x < -limit ? -limit : x > limit ? limit : x;
+/* libm is slow to reduce a large angle. The angles of a block are evenly spaced, so the addition
+ * formulas give them all from a few; only the results that cancel are computed afresh. */
+static void compute_far_sines(const float *restrict inputs, double *restrict exact, bool cosine) {
+    enum { RUN = 512 };
+    double sines[RUN];
+    double cosines[RUN];
+    for (int i = 0; i < RUN; i++) {
+        sincos((double)inputs[i] - inputs[0], &sines[i], &cosines[i]);
+    }
+    for (int start = 0; start < BLOCK; start += RUN) {
+        double s = cosine ? cos(inputs[start]) : sin(inputs[start]);
+        double c = cosine ? -sin(inputs[start]) : cos(inputs[start]);
+        int small = 0;
+        for (int i = 0; i < RUN; i++) {
+            exact[start + i] = s * cosines[i] + c * sines[i];
+            small += fabs(exact[start + i]) < 0x1p-14;
+        }
+        for (int i = start; small > 0; i++) {
+            if (fabs(exact[i]) < 0x1p-14) {
+                exact[i] = cosine ? cos(inputs[i]) : sin(inputs[i]);
+                small--;
+            }
+        }
+    }
 }
 
-/* Arguments are kept within the range in which the vector functions are quick. */
 static void compute_exact(shared_state *shared) {
     const float *restrict inputs = shared->inputs;
     double *restrict exact = shared->exact;
-    switch (shared->function->op) {
+    const op_id op = shared->function->op;
+    if ((op == OP_SIN || op == OP_COS) && fabsf(inputs[0]) > 0x1p20F && isfinite(inputs[0])) {
+        compute_far_sines(inputs, exact, op == OP_COS);
+        return;
+    }
+    /* Beyond the limit a float32 result no longer changes, and the vector functions are slow. */
+    const double limit = op == OP_EXP || op == OP_TANH || op == OP_SIGMOID ? 200 : INFINITY;
+    for (int i = 0; i < BLOCK; i++) {
+        exact[i] = fabsf(inputs[i]) > limit ? copysign(limit, inputs[i]) : inputs[i];
+    }
+    switch (op) {
 #define CASE(op, value)                                                                            \
     case op:                                                                                       \
         for (int i = 0; i < BLOCK; i++) {                                                          \
-            double x = inputs[i];                                                                  \
+            double x = exact[i];                                                                   \
             exact[i] = value;                                                                      \
         }                                                                                          \
         break;
         CASE(OP_RSQRT, 1 / sqrt(x))
-        CASE(OP_EXP, exp(clamped(x, 200)))
+        CASE(OP_EXP, exp(x))
         CASE(OP_LOG, log(fabs(x)) + (x < 0 ? NAN : 0))
         CASE(OP_SIN, sin(x))
         CASE(OP_COS, cos(x))
-        CASE(OP_TANH, tanh(clamped(x, 200)))
+        CASE(OP_TANH, tanh(x))
         CASE(OP_ERF, erf(x))
-        CASE(OP_SIGMOID, 1 / (1 + exp(-clamped(x, 200))))
+        CASE(OP_SIGMOID, 1 / (1 + exp(-x)))
     default:
         CASE(OP_GELU, x * (1 + erf(x * M_SQRT1_2)) / 2)
     }
@@ -80,11 +112,13 @@ static void compute_exact(shared_state *shared) {
 static inline double sweep_error(bool of_input, float x, float found, double exact) {
     double size = fabs(of_input ? x : exact);
     size = size > FLT_MIN ? size : FLT_MIN;
-    double unit = of_input ? size : f64_from_bits(f64_to_bits(size) & 0x7ff0000000000000);
-    double error = fabs(found - exact) / (unit * FLT_EPSILON);
+    /* One over a ULP comes from the exponent's bits, as a division would be most of the sweep. */
+    uint64_t exponent = f64_to_bits(size) & 0x7ff0000000000000;
+    double scale = of_input ? 1 / size : f64_from_bits(0x7fe0000000000000 - exponent);
+    double error = fabs(found - exact) * scale / FLT_EPSILON;
     bool special_and_right =
         (isnan(found) & isnan(exact)) | ((fabsf(found) > FLT_MAX) & (found == (float)exact));
-    return special_and_right ? 0 : error <= DBL_MAX ? error : INFINITY;
+    return special_and_right ? 0 : fabs(error) <= DBL_MAX ? fabs(error) : INFINITY;
 }
 
 static void sweep_block(const shared_state *shared, const array *out, worst_case *worst) {
@@ -95,8 +129,14 @@ static void sweep_block(const shared_state *shared, const array *out, worst_case
     const bool of_input = shared->function->op == OP_GELU;
     const double so_far = worst->error;
     int64_t worse = 0;
-    for (int i = 0; i < BLOCK; i++) {
-        worse += sweep_error(of_input, shared->inputs[i], found[i], shared->exact[i]) > so_far;
+    if (!of_input) {
+        for (int i = 0; i < BLOCK; i++) {
+            worse += sweep_error(false, 0, found[i], shared->exact[i]) > so_far;
+        }
+    } else {
+        for (int i = 0; i < BLOCK; i++) {
+            worse += sweep_error(true, shared->inputs[i], found[i], shared->exact[i]) > so_far;
+        }
     }
     for (int i = 0; i < BLOCK && worse > 0; i++) {
         double error = sweep_error(of_input, shared->inputs[i], found[i], shared->exact[i]);
