@@ -165,3 +165,19 @@ def test_a_new_type_at_the_address_of_an_old_one_is_not_taken_for_it(framework):
         with pytest.raises(TypeError, match="not Without"):
             tenon.neg(type("Without", (), {})())
         gc.collect(0)
+
+
+@pytest.mark.parametrize(
+    ("attribute", "make"),
+    [("requires_grad", property), ("is_neg", lambda method: method)],
+)
+def test_a_framework_written_in_python_is_asked_what_pytorch_is_asked(framework, attribute, make):
+    setattr(framework, attribute, make(lambda self: self.answer))
+    x = framework(tenon.asarray(1))
+    with pytest.raises(AttributeError, match="answer"):
+        tenon.neg(x)
+    x.answer = 0
+    assert tenon.neg(x).inner.item() == -1
+    x.answer = 1
+    with pytest.raises(BufferError, match="the tensor"):
+        tenon.neg(x)

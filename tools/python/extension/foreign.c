@@ -15,13 +15,22 @@ static const struct {
     {"is_conj", true, "has a pending conjugation; pass tensor.resolve_conj()"},
 };
 
+/* How to ask about one hazard. Asking is most of a small op's time, so where the attribute is
+ * written in C its function is called directly. */
+typedef struct {
+    bool exists;
+    PyCFunction method; /* of no arguments; or NULL */
+    getter get;         /* or NULL */
+    void *closure;
+} question;
+
 /* What one type offers. Python gives each state of each type a version tag of its own, so an entry
  * never outlives a change to its type, and is never taken for a later type at the same address. */
 typedef struct {
     unsigned int version_tag;
     bool has_method;
     const DLPackExchangeAPI *table;
-    PyObject *hazards[HAZARD_COUNT]; /* descriptors, or NULL */
+    question questions[HAZARD_COUNT];
 } type_facts;
 
 enum { CACHED_TYPES = 32, LONGEST_CHAIN = 16 };
@@ -71,68 +80,77 @@ static const DLPackExchangeAPI *table_in(PyTypeObject *type, const char *name, b
     return usable_table(address);
 }
 
-static void learn_type(PyTypeObject *type, type_facts *facts) {
-    *facts = (type_facts){.table = table_in(type, "__dlpack_c_exchange_api__", false)};
-    if (facts->table == NULL) {
-        facts->table = table_in(type, "__c_dlpack_exchange_api__", true);
+static question learn_question(PyTypeObject *type, int hazard) {
+    PyObject *attribute = class_attribute(type, hazards[hazard].attribute);
+    question how = {.exists = attribute != NULL};
+    PyTypeObject *expected = hazards[hazard].is_method ? &PyMethodDescr_Type : &PyGetSetDescr_Type;
+    if (how.exists && Py_IS_TYPE(attribute, expected) &&
+        PyType_IsSubtype(type, PyDescr_TYPE(attribute))) {
+        if (hazards[hazard].is_method) {
+            const PyMethodDef *def = ((PyMethodDescrObject *)attribute)->d_method;
+            how.method = def->ml_flags == METH_NOARGS ? def->ml_meth : NULL;
+        } else {
+            const PyGetSetDef *def = ((PyGetSetDescrObject *)attribute)->d_getset;
+            how.get = def->get;
+            how.closure = def->closure;
+        }
     }
-    for (int i = 0; facts->table != NULL && i < HAZARD_COUNT; i++) {
-        facts->hazards[i] = class_attribute(type, hazards[i].attribute);
+    Py_XDECREF(attribute);
+    return how;
+}
+
+static Py_NO_INLINE const type_facts *learn_type(PyTypeObject *type) {
+    type_facts facts = {.table = table_in(type, "__dlpack_c_exchange_api__", false)};
+    if (facts.table == NULL) {
+        facts.table = table_in(type, "__c_dlpack_exchange_api__", true);
+    }
+    for (int i = 0; facts.table != NULL && i < HAZARD_COUNT; i++) {
+        facts.questions[i] = learn_question(type, i);
     }
     PyObject *method = class_attribute(type, "__dlpack__");
-    facts->has_method = !is_absent(method);
+    facts.has_method = !is_absent(method);
     Py_XDECREF(method);
-    facts->version_tag = type->tp_version_tag;
+    facts.version_tag = type->tp_version_tag; /* a lookup gives a type its tag */
+    type_facts *entry = &cache[facts.version_tag % CACHED_TYPES];
+    *entry = facts;
+    return entry;
 }
 
-static Py_NO_INLINE const type_facts *cache_type(PyTypeObject *type) {
-    for (;;) {
-        type_facts learned;
-        learn_type(type, &learned);
-        type_facts *entry = &cache[learned.version_tag % CACHED_TYPES];
-        type_facts evicted = *entry;
-        *entry = learned;
-        for (int i = 0; i < HAZARD_COUNT; i++) {
-            Py_XDECREF(evicted.hazards[i]);
-        }
-        /* Dropping a descriptor can run a finalizer, which may have used this entry. */
-        if (entry->version_tag == learned.version_tag) {
-            return entry;
-        }
-    }
-}
-
-/* Valid until Python code runs. */
+/* Valid until Python code runs, or the GIL is released. */
 static inline const type_facts *facts_of(PyTypeObject *type) {
     unsigned int tag = type->tp_version_tag;
     const type_facts *entry = &cache[tag % CACHED_TYPES];
-    return entry->version_tag == tag && tag != 0 ? entry : cache_type(type);
+    return entry->version_tag == tag && tag != 0 ? entry : learn_type(type);
 }
 
-static PyObject *ask(PyObject *object, PyObject *descriptor, int hazard) {
-    if (hazards[hazard].is_method) {
-        return Py_IS_TYPE(descriptor, &PyMethodDescr_Type)
-                   ? PyObject_Vectorcall(descriptor, &object, 1, NULL)
-                   : PyObject_CallMethod(object, hazards[hazard].attribute, NULL);
-    }
-    return Py_IS_TYPE(descriptor, &PyGetSetDescr_Type)
-               ? PyGetSetDescr_Type.tp_descr_get(descriptor, object, NULL)
-               : PyObject_GetAttrString(object, hazards[hazard].attribute);
-}
-
-static int refuse_hazard(PyObject *object, int hazard) {
-    PyObject *descriptor = Py_XNewRef(facts_of(Py_TYPE(object))->hazards[hazard]);
-    if (descriptor == NULL) {
-        return 0;
-    }
-    PyObject *answer = ask(object, descriptor, hazard);
-    int is_set = answer == Py_False ? 0 : answer != NULL ? PyObject_IsTrue(answer) : -1;
+/* Consumes an answer that is not plainly False. */
+static Py_NO_INLINE int judge_answer(PyObject *answer, int hazard) {
+    int is_set = answer != NULL ? PyObject_IsTrue(answer) : -1;
     Py_XDECREF(answer);
-    Py_DECREF(descriptor);
     if (is_set > 0) {
         PyErr_Format(PyExc_BufferError, "the tensor %s", hazards[hazard].message);
     }
     return is_set == 0 ? 0 : -1;
+}
+
+static inline Py_ALWAYS_INLINE int refuse_hazard(PyObject *object, int hazard) {
+    const question *how = &facts_of(Py_TYPE(object))->questions[hazard];
+    if (!how->exists) {
+        return 0;
+    }
+    PyObject *answer = NULL;
+    if (hazards[hazard].is_method) {
+        answer = how->method != NULL ? how->method(object, NULL)
+                                     : PyObject_CallMethod(object, hazards[hazard].attribute, NULL);
+    } else {
+        answer = how->get != NULL ? how->get(object, how->closure)
+                                  : PyObject_GetAttrString(object, hazards[hazard].attribute);
+    }
+    if (answer != Py_False) {
+        return judge_answer(answer, hazard);
+    }
+    Py_DECREF(answer);
+    return 0;
 }
 
 static int refuse_hazards(PyObject *object, DLDataType dtype) {
@@ -184,7 +202,7 @@ tenon_tensor *import_object(PyObject *object, import_purpose purpose,
     if (facts->table != NULL) {
         /* A borrowed view has no read-only flag. PyTorch has no read-only tensors. */
         bool may_borrow = purpose == IMPORT_TO_READ ||
-                          (purpose == IMPORT_TO_WRITE && facts->hazards[IS_NEG] != NULL);
+                          (purpose == IMPORT_TO_WRITE && facts->questions[IS_NEG].exists);
         tenon_tensor *tensor = import_by_table(object, facts->table, may_borrow);
         if (tensor != NULL && refuse_hazards(object, tenon_dltensor(tensor)->dtype) < 0) {
             tenon_release(tensor);

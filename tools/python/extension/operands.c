@@ -92,8 +92,12 @@ static int gather_numbers(const op_binding *binding, PyObject *const *inputs,
 }
 
 static bool is_plain_data(const op_binding *binding, PyObject *object, int32_t index) {
-    return kind_of_object(object) != KIND_NONE ||
-           (index == binding->indices && (PyList_Check(object) || PyTuple_Check(object)));
+    if (index == binding->indices && (PyList_Check(object) || PyTuple_Check(object))) {
+        return true;
+    }
+    /* The cached answer first: ruling out a number takes a search through a type's bases. */
+    return PyFloat_CheckExact(object) ||
+           (!offers_tensor(object) && kind_of_object(object) != KIND_NONE);
 }
 
 int gather_operands(const op_binding *binding, PyObject *const *inputs, PyObject *const *outputs,
