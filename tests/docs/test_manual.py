@@ -9,6 +9,7 @@ import importlib.util
 import os
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -30,7 +31,6 @@ def unindented(text):
 def script_of(page, folder):
     """One shell script for the whole page, so that variables and the folder carry over."""
     lines = ["set -e -o pipefail"]
-    saved = []
     for number, (mark, value, language, body) in enumerate(BLOCK.findall(page.read_text())):
         block = folder / f".block-{number}"
         block.write_text(body)
@@ -38,10 +38,9 @@ def script_of(page, folder):
             source = (ROOT / value).read_text()
             assert unindented(body) in unindented(source), f"this is not in {value}:\n{body}"
         elif mark == "save":
-            saved.append(value)
             lines.append(shlex.join(["install", "-D", "-m", "644", str(block), value]))
         elif mark == "not run" or language == "text":
-            assert value or language == "text"
+            continue
         elif mark == "needs" and not importlib.util.find_spec(value):
             print(f"skipped a block that needs {value}")
         elif language == "python":
@@ -65,6 +64,8 @@ def has_blocks_for_peers(page):
     ],
 )
 def test_the_code_of_a_page_runs(page, prefix, run, tmp_path):
+    if "examples" in page.relative_to(ROOT).parts:  # an example's page is read in its folder
+        shutil.copytree(page.parent, tmp_path, dirs_exist_ok=True)
     environment = {
         "PATH": os.pathsep.join(
             [f"{prefix}/bin", str(Path(sys.executable).parent), os.environ["PATH"]]

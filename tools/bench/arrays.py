@@ -100,6 +100,10 @@ def calls(arguments: str, own: str, numpy: str | None = None, torch: str | None 
     return {key: f"{name}({arguments})" for key, name in names.items() if not absent.get(key)}
 
 
+def with_ggml(code: Arrays, loop: str) -> Arrays:
+    return {**code, "ggml": loop}
+
+
 BINARY = "a, b, out=out"
 ADD = calls(BINARY, "add")
 SELECT = {
@@ -116,10 +120,9 @@ def with_mask(make: Callable[[], Arrays]) -> Callable[[], Arrays]:
 def elementwise_rows() -> Iterator[Row]:
     for label, target in (("4Ki", 1.5), ("256Ki", 1.0)):
         shape = (SIZES[label],)
-        code: Arrays
         for name, out, code in (
-            ("add", None, ADD | {"ggml": "add"}),
-            ("div", None, calls(BINARY, "div", "divide") | {"ggml": "div"}),
+            ("add", None, with_ggml(ADD, "add")),
+            ("div", None, with_ggml(calls(BINARY, "div", "divide"), "div")),
             ("maximum", None, calls(BINARY, "maximum")),
             ("clamp", None, calls("a, -1.0, 1.0, out=out", "clamp", "clip")),
             ("less", "?", calls(BINARY, "less")),
@@ -153,12 +156,12 @@ def elementwise_rows() -> Iterator[Row]:
     positive = changed(middle, a=lambda arrays: np.abs(arrays["a"], out=arrays["a"]))
     gelu = {"tenon": "tenon.gelu(a, out=out)", "torch": "torch._C._nn.gelu(a, out=out)"}
     for name, target, inputs, code in (
-        ("exp", 1.5, middle, calls("a, out=out", "exp") | {"ggml": "exp"}),
-        ("tanh", 1.5, middle, calls("a, out=out", "tanh") | {"ggml": "tanh"}),
+        ("exp", 1.5, middle, with_ggml(calls("a, out=out", "exp"), "exp")),
+        ("tanh", 1.5, middle, with_ggml(calls("a, out=out", "tanh"), "tanh")),
         ("erf", 1.5, middle, calls("a, out=out", "erf", "")),
         ("pow", 1.2, positive, calls(BINARY, "pow", "power")),
         ("rem", 1.2, middle, calls(BINARY, "rem", "fmod", "fmod")),
-        ("gelu", 1.2, middle, gelu | {"ggml": "gelu"}),
+        ("gelu", 1.2, middle, with_ggml(gelu, "gelu")),
     ):
         yield array_row(f"{name}-256Ki", f"`{name}`, 256Ki", target, inputs, tolerance=1e-6, **code)
 
@@ -166,6 +169,7 @@ def elementwise_rows() -> Iterator[Row]:
 def reduction_rows() -> Iterator[Row]:
     square = functools.partial(operands, SQUARE)
     for axis in (0, 1):
+        code = calls(f"a, {axis}, out=out", "sum")
         yield array_row(
             f"sum-axis{axis}",
             f"`sum` over axis {axis}, 4096²",
@@ -173,7 +177,7 @@ def reduction_rows() -> Iterator[Row]:
             changed(square, out=lambda _: aligned(SQUARE[:1])),
             tolerance=1e-4,
             traffic=64 * MI,
-            **(calls(f"a, {axis}, out=out", "sum") | ({"ggml": "sum_rows"} if axis else {})),
+            **(with_ggml(code, "sum_rows") if axis else code),
         )
     yield array_row(
         "cast-f16",
