@@ -21,7 +21,7 @@ static tenon_status allocate_padded(const gpu_scope *scope, memory_kind kind, si
                                     size_t alignment, CUdeviceptr *out) {
     padded_block *block = bytes <= SIZE_MAX - alignment ? malloc(sizeof *block) : NULL;
     if (!block) {
-        return fail(TENON_NO_MEMORY, "no memory for %zu bytes aligned to %zu", bytes, alignment);
+        return FAIL(TENON_NO_MEMORY, "no memory for %zu bytes aligned to %zu", bytes, alignment);
     }
     tenon_status status = allocate_block(scope, kind, bytes + alignment, &block->start);
     if (status != TENON_OK) {

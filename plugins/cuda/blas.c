@@ -57,7 +57,7 @@ static tenon_status open_library(blas_table *calls) {
     }
     *calls = (blas_table){0};
     if (library_name) {
-        return fail(
+        return FAIL(
             TENON_DEVICE,
             "TENON_CUDA_CUBLAS: cannot use \"%s\" (%s); name a cuBLAS library, or set it to "
             "auto or off",
@@ -72,7 +72,7 @@ static tenon_status check_blas(const blas_table *calls, unsigned result, const c
     if (result == BLAS_SUCCESS) {
         return TENON_OK;
     }
-    return fail(result == BLAS_ALLOC_FAILED ? TENON_NO_MEMORY : TENON_DEVICE,
+    return FAIL(result == BLAS_ALLOC_FAILED ? TENON_NO_MEMORY : TENON_DEVICE,
                 "%s failed with %s (%u); TENON_CUDA_CUBLAS=off does without cuBLAS", call,
                 calls->cublasGetStatusName(result), result);
 }
@@ -103,7 +103,7 @@ static tenon_status need_handle(const gpu_scope *scope, struct blas_handle **out
     }
     struct blas_handle *blas = malloc(sizeof *blas);
     if (!blas) {
-        return fail(TENON_NO_MEMORY, "no host memory for a cuBLAS handle");
+        return FAIL(TENON_NO_MEMORY, "no host memory for a cuBLAS handle");
     }
     *blas = (struct blas_handle){calls, NULL, PTHREAD_MUTEX_INITIALIZER};
     tenon_status status = create_context(scope, blas);
@@ -159,16 +159,18 @@ typedef struct {
 } blas_product;
 
 static bool data_type_of(dtype_id type, cudaDataType *out) {
-    static const cudaDataType types[] = {CUDA_R_16F, CUDA_R_16BF, CUDA_R_32F,
-                                         CUDA_R_64F, CUDA_C_32F,  CUDA_C_64F};
-    *out = types[type < DTYPE_F16 ? 0 : type - DTYPE_F16];
-    return type >= DTYPE_F16;
+    static const cudaDataType types[TYPE_COUNT] = {
+        [DTYPE_F16] = CUDA_R_16F, [DTYPE_BF16] = CUDA_R_16BF, [DTYPE_F32] = CUDA_R_32F,
+        [DTYPE_F64] = CUDA_R_64F, [DTYPE_C64] = CUDA_C_32F,   [DTYPE_C128] = CUDA_C_64F,
+    };
+    *out = types[type];
+    return dtype_is_float(type) || dtype_is_complex(type);
 }
 
 /* A row-major c is a column-major transpose of c, which is b's transpose times a's. */
 static bool plan_product(const DLTensor *const *tensors, const layout *batch,
                          const matmul_parameters *p, blas_product *out) {
-    int64_t size = out->size = dtype_size(tensors[0]->dtype);
+    int64_t size = out->size = tensors[0]->dtype.bits / 8;
     bool fits = data_type_of(dtype_id_of(tensors[0]->dtype), &out->type) && p->k > 0 &&
                 (p->m | p->n | p->k | (uint64_t)batch->axes[0].size) <= INT32_MAX;
     for (int32_t i = 0; i < 3; i++) {

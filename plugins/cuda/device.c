@@ -65,7 +65,7 @@ static tenon_status stream_destroy(void *ctx, int32_t id, void *stream) {
     (void)ctx;
     gpu_scope scope;
     if (!stream || stream == CU_STREAM_LEGACY || stream == CU_STREAM_PER_THREAD) {
-        return fail(TENON_INVALID, "a default stream cannot be destroyed");
+        return FAIL(TENON_INVALID, "a default stream cannot be destroyed");
     }
     RETURN_IF_FAILED(enter_gpu(id, stream, &scope));
     return leave_gpu(&scope, CALL(StreamDestroy, stream));

@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
-#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
@@ -17,17 +16,6 @@ driver_table driver;
 
 static atomic_int state;
 static pthread_mutex_t publish_lock = PTHREAD_MUTEX_INITIALIZER;
-
-tenon_status fail(tenon_status status, const char *format, ...) {
-    char message[MESSAGE_SIZE] = "cuda: ";
-    size_t used = strlen(message);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message + used, sizeof message - used, format, arguments);
-    va_end(arguments);
-    host->fail(status, message);
-    return status;
-}
 
 static const char *advice_on(CUresult result) {
     switch (result) {
@@ -90,11 +78,11 @@ bool logged(CUresult result, const char *call) {
 static tenon_status check_version(void *library, driver_table *table) {
     PFN_cuDriverGetVersion_v2020 get_version = dlsym(library, "cuDriverGetVersion");
     if (!get_version) {
-        return fail(TENON_DEVICE, LIBRARY " has no cuDriverGetVersion, so it is no CUDA driver");
+        return FAIL(TENON_DEVICE, LIBRARY " has no cuDriverGetVersion, so it is no CUDA driver");
     }
     RETURN_IF_FAILED(check_with(table, get_version(&table->version), "cuDriverGetVersion"));
     if (table->version / 10 < CUDA_VERSION / 10) {
-        return fail(TENON_DEVICE,
+        return FAIL(TENON_DEVICE,
                     "the driver (" LIBRARY ") supports CUDA %d.%d, and the kernels need CUDA "
                     "%d.%d%s; update the driver, or build Tenon with an older toolkit",
                     table->version / 1000, table->version % 1000 / 10, CUDA_VERSION / 1000,
@@ -117,7 +105,7 @@ static tenon_status find_calls(void *library, driver_table *table) {
     };
     PFN_cuGetProcAddress_v12000 find = dlsym(library, "cuGetProcAddress_v2");
     if (!find) {
-        return fail(TENON_DEVICE, LIBRARY " has no cuGetProcAddress_v2; update the driver");
+        return FAIL(TENON_DEVICE, LIBRARY " has no cuGetProcAddress_v2; update the driver");
     }
     for (size_t i = 0; i < sizeof calls / sizeof calls[0]; i++) {
         void *address = NULL;
@@ -126,7 +114,7 @@ static tenon_status find_calls(void *library, driver_table *table) {
                                CU_GET_PROC_ADDRESS_LEGACY_STREAM, &found);
         RETURN_IF_FAILED(check_with(table, result, "cuGetProcAddress"));
         if (!address) {
-            return fail(TENON_DEVICE, LIBRARY " has no %s; update the driver", calls[i].name);
+            return FAIL(TENON_DEVICE, LIBRARY " has no %s; update the driver", calls[i].name);
         }
         memcpy((char *)table + calls[i].offset, &address, sizeof address);
     }
@@ -143,7 +131,7 @@ static tenon_status watch_for_fork(void) {
     if (atomic_compare_exchange_strong(&state, &expected, TOUCHED) &&
         pthread_atfork(NULL, NULL, mark_forked) != 0) {
         atomic_store(&state, UNTOUCHED);
-        return fail(TENON_NO_MEMORY, "no memory for a fork handler");
+        return FAIL(TENON_NO_MEMORY, "no memory for a fork handler");
     }
     return TENON_OK;
 }
@@ -153,13 +141,14 @@ static tenon_status watch_for_fork(void) {
 static tenon_status open_driver(void) {
     void *library = dlopen(LIBRARY, RTLD_NOW | RTLD_LOCAL);
     if (!library) {
-        return fail(TENON_DEVICE, "cannot open " LIBRARY " (%s); install NVIDIA's driver",
+        return FAIL(TENON_DEVICE, "cannot open " LIBRARY " (%s); install NVIDIA's driver",
                     dlerror());
     }
     driver_table table = {.GetErrorName = dlsym(library, "cuGetErrorName")};
     RETURN_IF_FAILED(check_version(library, &table));
     RETURN_IF_FAILED(find_calls(library, &table));
     RETURN_IF_FAILED(watch_for_fork());
+    /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): find_calls() sets fields by offset. */
     RETURN_IF_FAILED(check_with(&table, table.Init(0), "cuInit"));
     RETURN_IF_FAILED(
         check_with(&table, table.DeviceGetCount(&table.gpu_count), "cuDeviceGetCount"));
@@ -188,7 +177,7 @@ tenon_status start_driver(void) {
         return TENON_OK;
     }
     if (driver_was_forked()) {
-        return fail(TENON_DEVICE, "this process was forked after CUDA had started, and the driver "
+        return FAIL(TENON_DEVICE, "this process was forked after CUDA had started, and the driver "
                                   "does not survive a fork; fork before the first use of the GPU, "
                                   "or exec (in Python, the \"spawn\" start method)");
     }

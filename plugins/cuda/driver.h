@@ -2,6 +2,8 @@
 #ifndef CUDA_DRIVER_H
 #define CUDA_DRIVER_H
 
+#include "common/fail.h"
+
 #include <cudaTypedefs.h>
 #include <stdbool.h>
 #include <tenon/plugin.h>
@@ -74,9 +76,8 @@ tenon_status start_driver(void);
 bool driver_is_running(void);
 bool driver_was_forked(void);
 
-/* Sets the thread's error to "cuda: " and the text, and returns `status`. */
-tenon_status fail(tenon_status status, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+/* Sets the thread's error to "cuda: " and the text, and is `status`. */
+#define FAIL(status, ...) (plugin_fail(host, status, "cuda: " __VA_ARGS__), (status))
 
 /* Sets the thread's error to the call and the driver's name for `result`, which is a failure. */
 tenon_status driver_failure(CUresult result, const char *call);

@@ -60,7 +60,7 @@ void describe_operand(const layout *shape, int32_t which, const DLTensor *tensor
 
 tenon_status launch_map(const gpu_scope *scope, kernel_id kernel, dtype_id type, int32_t op,
                         layout *shape, const DLTensor *const *tensors) {
-    int64_t lanes = PACK_BYTES / dtype_id_size(type);
+    int64_t lanes = lanes_of(type);
     tile_crossed_axes(shape, lanes);
     map_parameters p = {.op = op};
     for (uint64_t slab = 0; slab < slab_count(shape); slab++) {
@@ -118,8 +118,7 @@ tenon_status run_formula(const gpu_scope *scope, const tenon_kernel_args *args, 
     if (kernel == KERNEL_MAP_FLOAT && flat_kernel(op) != KERNEL_COUNT) {
         bool is_done = false;
         tenon_status status =
-            launch_flat(scope, flat_kernel(op), type, PACK_BYTES / dtype_id_size(type), &shape,
-                        tensors, &is_done);
+            launch_flat(scope, flat_kernel(op), type, lanes_of(type), &shape, tensors, &is_done);
         if (is_done) {
             return status;
         }

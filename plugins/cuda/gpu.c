@@ -11,7 +11,7 @@ static tenon_status find_card(int32_t id, CUdevice *card, int *major, int *minor
     RETURN_IF_FAILED(start_driver());
     int count = driver.gpu_count < MAX_GPUS ? driver.gpu_count : MAX_GPUS;
     if (id < 0 || id >= count) {
-        return fail(TENON_INVALID, "there is no cuda:%d; the last GPU is cuda:%d", id, count - 1);
+        return FAIL(TENON_INVALID, "there is no cuda:%d; the last GPU is cuda:%d", id, count - 1);
     }
     RETURN_IF_FAILED(CALL(DeviceGet, card, id));
     RETURN_IF_FAILED(
@@ -42,7 +42,7 @@ static tenon_status retain_context(gpu_state *gpu) {
     int has_pools = 0;
     RETURN_IF_FAILED(find_card(gpu->id, &card, &major, &minor));
     if (major * 10 + minor < PTX_ARCHITECTURE) {
-        return fail(TENON_DEVICE,
+        return FAIL(TENON_DEVICE,
                     "cuda:%d has compute capability %d.%d, and the kernels need %d.%d or later",
                     gpu->id, major, minor, PTX_ARCHITECTURE / 10, PTX_ARCHITECTURE % 10);
     }
@@ -65,8 +65,7 @@ tenon_status open_gpu(int32_t id, gpu_state **out) {
     }
     gpu_state *gpu = calloc(1, sizeof *gpu);
     if (!gpu) {
-        fail(TENON_NO_MEMORY, "no host memory for the state of cuda:%d", id);
-        return TENON_NO_MEMORY;
+        return FAIL(TENON_NO_MEMORY, "no host memory for the state of cuda:%d", id);
     }
     gpu->id = id;
     tenon_status status = retain_context(gpu);

@@ -67,7 +67,7 @@ tenon_status launch(const gpu_scope *scope, launch_plan plan, const void *parame
         RETURN_IF_FAILED(find_function(scope->gpu, plan.kernel, plan.type, &function));
     }
     if (plan.blocks > INT32_MAX) {
-        return fail(TENON_INVALID,
+        return FAIL(TENON_INVALID,
                     "this needs %" PRIu64 " blocks, more than a launch can have; "
                     "split the tensor",
                     plan.blocks);

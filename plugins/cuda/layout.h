@@ -61,6 +61,11 @@ walk plan_walk(const layout *shape, int32_t capacity, uint64_t lanes, bool is_pa
 void place_operand(const layout *shape, int32_t which, uint64_t address, uint64_t slab,
                    operand *out);
 
+/* How many elements of a dtype make a pack. */
+static inline int64_t lanes_of(dtype_id type) {
+    return PACK_BYTES >> __builtin_ctz(dtype_id_size(type));
+}
+
 static inline uint64_t address_of(const DLTensor *tensor) {
     return (uintptr_t)tensor->data + tensor->byte_offset;
 }

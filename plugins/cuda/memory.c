@@ -110,7 +110,7 @@ tenon_status allocate_block(const gpu_scope *scope, memory_kind kind, size_t byt
         result = try_allocating(scope, kind, bytes, out, &call);
     }
     if (result == CUDA_ERROR_OUT_OF_MEMORY) {
-        return fail(TENON_NO_MEMORY,
+        return FAIL(TENON_NO_MEMORY,
                     "%s failed with CUDA_ERROR_OUT_OF_MEMORY for %zu bytes on cuda:%d, also after "
                     "cached memory was given back",
                     call, bytes, scope->gpu->id);

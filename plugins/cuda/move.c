@@ -27,7 +27,7 @@ static dtype_id carrier_of(const DLTensor *const *tensors, int32_t count) {
 }
 
 static tenon_status decline(const DLTensor *tensor) {
-    return fail(TENON_UNSUPPORTED, "elements of %d bytes at this alignment can only be copied",
+    return FAIL(TENON_UNSUPPORTED, "elements of %d bytes at this alignment can only be copied",
                 dtype_size(tensor->dtype));
 }
 

@@ -52,7 +52,7 @@ static tenon_status encode_node(encoder *code, const tenon_node *node, uint64_t 
     }
     int32_t op = (int32_t)op_id_of(node->op);
     if (op == OP_OTHER && strcmp(node->op, "cast") != 0) {
-        return fail(TENON_UNSUPPORTED, "expressions with %s are not fused", node->op);
+        return FAIL(TENON_UNSUPPORTED, "expressions with %s are not fused", node->op);
     }
     const tenon_node *nodes = code->program->nodes;
     uint64_t step = step_word(op == OP_OTHER ? OP_COPY : op, node->dtype, node->slot);
@@ -116,12 +116,12 @@ static tenon_status launch_program(const gpu_scope *scope, const encoder *code, 
 static tenon_status run_program(const gpu_scope *scope, const tenon_kernel_args *args,
                                 const tenon_program *program, kernel_id wide_kernel) {
     if (args->input_count >= MAX_OPERANDS || program->slot_count > SLOT_LIMIT) {
-        return fail(TENON_UNSUPPORTED, "the expression is too large for one kernel");
+        return FAIL(TENON_UNSUPPORTED, "the expression is too large for one kernel");
     }
     kernel_id kernel = KERNEL_NARROW_PROGRAM;
     for (int32_t i = 0; i < program->node_count; i++) {
         if (dtype_id_of(program->nodes[i].dtype) == DTYPE_OTHER) {
-            return fail(TENON_UNSUPPORTED, "there is no arithmetic on a dtype of the expression");
+            return FAIL(TENON_UNSUPPORTED, "there is no arithmetic on a dtype of the expression");
         }
         kernel = program->nodes[i].dtype.bits > 32 ? wide_kernel : kernel;
     }

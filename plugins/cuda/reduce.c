@@ -96,7 +96,7 @@ static tenon_status launch_slabs(const gpu_scope *scope, const tenon_kernel_args
 static void plan_packs(const layout *kept, const layout *reduced, const DLTensor *x,
                        reduce_parameters *p) {
     int64_t size = dtype_size(x->dtype);
-    int64_t lanes = p->type < DTYPE_F16 ? INTEGER_LANES : PACK_BYTES / size;
+    int64_t lanes = p->type < DTYPE_F16 ? INTEGER_LANES : lanes_of(p->type);
     uint64_t row_starts = address_of(x);
     for (int32_t axis = 0; axis < kept->rank; axis++) {
         row_starts |= (uint64_t)kept->axes[axis].strides[1];
@@ -115,7 +115,7 @@ tenon_status run_reduction(const gpu_scope *scope, const tenon_kernel_args *args
     layout reduced;
     split_axes(args->outputs[0], args->inputs[0], op >= REDUCE_ARGMAX, &kept, &reduced);
     if (reduced.rank > MAX_REDUCED_AXES) {
-        return fail(TENON_UNSUPPORTED,
+        return FAIL(TENON_UNSUPPORTED,
                     "%s: over %d separate axes are reduced; copy the input first", args->op,
                     MAX_REDUCED_AXES);
     }

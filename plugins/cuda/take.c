@@ -29,7 +29,7 @@ tenon_status report_bad_index(gpu_state *gpu) {
     }
     uint64_t index = __atomic_load_n(&report->index, __ATOMIC_RELAXED);
     bool is_negative = (noted & 2) && (int64_t)index < 0;
-    return fail(TENON_INVALID,
+    return FAIL(TENON_INVALID,
                 "take: index %s%" PRIu64 " is out of range for an axis of size %" PRIu64
                 ", in work that was queued on cuda:%d; its results there are zeros",
                 is_negative ? "-" : "", is_negative ? 0 - index : index, noted / 4, gpu->id);
