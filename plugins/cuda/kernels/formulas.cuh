@@ -10,36 +10,6 @@
 #include "common/integer.h"
 #include "packs.cuh"
 
-/* The shared formulas for these work in double, which most GPUs run at 1/64 of the speed. CUDA's
- * float functions are documented to be within 2 ULP, and have C's special values. */
-DEVICE float float_exp(float x) {
-    return expf(x);
-}
-
-DEVICE float float_log(float x) {
-    return logf(x);
-}
-
-DEVICE float float_sin(float x) {
-    return sinf(x);
-}
-
-DEVICE float float_cos(float x) {
-    return cosf(x);
-}
-
-DEVICE float float_tanh(float x) {
-    return tanhf(x);
-}
-
-DEVICE float float_erf(float x) {
-    return erff(x);
-}
-
-DEVICE float float_rsqrt(float x) {
-    return 1 / sqrtf(x);
-}
-
 DEVICE float float_sigmoid(float x) {
     float small = expf(-fabsf(x));
     return (x < 0 ? small : 1) / (1 + small);
@@ -87,11 +57,13 @@ DEVICE float float_gelu(float x) {
     BINARY(X, DIV, div, T) BINARY(X, REM, rem, T) BINARY(X, POW, pow, T)                           \
     BINARY(X, FLOOR_DIV, floor_div, T) BINARY(X, MOD, mod, T)
 
+/* The shared transcendental formulas work in double, which most GPUs run at 1/64 of the speed.
+ * CUDA's float functions are documented to be within 2 ULP, and have C's special values. */
 #define LONG_FLOAT_OPS(X, T)                                                                       \
     LONG_INTEGER_OPS(X, T) UNARY(X, SQRT, sqrt, T)                                                 \
-    X(RSQRT, T, float_rsqrt(a)) X(EXP, T, float_exp(a)) X(LOG, T, float_log(a))                    \
-    X(SIN, T, float_sin(a)) X(COS, T, float_cos(a)) X(TANH, T, float_tanh(a))                      \
-    X(ERF, T, float_erf(a)) X(SIGMOID, T, float_sigmoid(a)) X(GELU, T, float_gelu(a))
+    X(RSQRT, T, 1 / sqrtf(a)) X(EXP, T, expf(a)) X(LOG, T, logf(a))                                \
+    X(SIN, T, sinf(a)) X(COS, T, cosf(a)) X(TANH, T, tanhf(a))                                     \
+    X(ERF, T, erff(a)) X(SIGMOID, T, float_sigmoid(a)) X(GELU, T, float_gelu(a))
 
 #define ANALYTIC_OPS(X, T)                                                                         \
     UNARY(X, SQRT, sqrt, T) UNARY(X, RSQRT, rsqrt, T) UNARY(X, EXP, exp, T) UNARY(X, LOG, log, T)  \

@@ -23,10 +23,7 @@ template <class Type> DEVICE void map(const map_parameters &p) {
     if (thread_number() >= p.packs.pack_count) {
         return;
     }
-    uint64_t at[4];
-    int count =
-        lanes_inside<lanes>(p.packs, locate(p.packs, p.axes, thread_number(), p.operands, at));
-    auto place_in = [&](int i) { return place_of(p.operands[i], at[i], p.packs, count); };
+    map_places<lanes> place_in(p);
 
     pack<value, lanes> x = load_values<Type, lanes>(place_in(1));
     pack<value, lanes> y = {};

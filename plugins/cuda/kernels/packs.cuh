@@ -118,9 +118,23 @@ struct place {
     int count;
 };
 
-DEVICE place place_of(const operand &x, uint64_t address, const walk &packs, int count) {
-    return {address, x.constant_high, packs.lane_step * x.strides[0], x.access, count};
-}
+/* This thread's pack in each operand of an elementwise op. */
+template <int Lanes> struct map_places {
+    const map_parameters &p;
+    uint64_t addresses[4];
+    int count;
+
+    DEVICE explicit map_places(const map_parameters &parameters) : p(parameters) {
+        position at = locate(p.packs, p.axes, thread_number(), p.operands, addresses);
+        count = lanes_inside<Lanes>(p.packs, at);
+    }
+
+    DEVICE place operator()(int which) const {
+        const operand &x = p.operands[which];
+        return {addresses[which], x.constant_high, p.packs.lane_step * x.strides[0], x.access,
+                count};
+    }
+};
 
 /* Lanes past the end of the row repeat the last one inside it, so they need no branch: they get its
  * result, and store that in its place again. */
