@@ -18,7 +18,7 @@ def standin(build_tree, cuda_settings, run):
     """The variables that put a process on the stand-in driver, with no cuBLAS."""
     if not cuda_settings["KERNEL_CXX"]:
         pytest.skip("the stand-in driver needs a C++ compiler")
-    run("make", "-C", build_tree, "tests/cuda/libcuda.la", timeout=1200)
+    run("flock", build_tree, "make", "-C", build_tree, "tests/cuda/libcuda.la", timeout=1200)
     return {"LD_LIBRARY_PATH": build_tree / "tests/cuda/.libs", "TENON_CUDA_CUBLAS": "off"}
 
 
@@ -27,7 +27,7 @@ def standin_with_cublas(build_tree, cuda_settings, standin, run):
     """The same, with the stand-in for cuBLAS where the plugin finds it by itself."""
     if "am_tests_cuda_libcublas_la_OBJECTS" not in cuda_settings:
         pytest.skip("configure found no cublas_api.h")
-    run("make", "-C", build_tree, "tests/cuda/libcublas.la")
+    run("flock", build_tree, "make", "-C", build_tree, "tests/cuda/libcublas.la")
     return {**standin, "TENON_CUDA_CUBLAS": "auto"}
 
 

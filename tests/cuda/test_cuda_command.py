@@ -54,9 +54,15 @@ def test_info_describes_each_card(standin, tenon_command):
     assert "Stand-in GPU 1, 8192 MiB, compute capability 9.0" in info
 
 
-def test_the_conformance_suite_passes(standin, tenon_command):
-    result = tenon_command("check", "cuda", env={**standin, "TENON_STRICT": "1"}, timeout=1200)
-    assert MISUSE not in result.stderr
+def test_the_conformance_suite_passes_and_reaches_the_kernels(
+    standin, build_tree, tenon_command, tmp_path
+):
+    variables = {**standin, "TENON_STRICT": "1", "STANDIN_KERNEL_LOG": tmp_path / "used"}
+    result = tenon_command("check", "cuda", env=variables, timeout=1200)
+    assert MISUSE not in result.stderr and " 0 declined" in result.stdout
+    ptx = "".join(path.read_text() for path in build_tree.glob("plugins/cuda/kernels/*.ptx"))
+    unused = set(re.findall(r"\.entry (\w+)", ptx)) - set((tmp_path / "used").read_text().split())
+    assert unused <= {"upload", "move_c64", "transpose_c64"}  # kernel_test.c reaches these
 
 
 def test_matmul_conforms_through_cublas(standin_with_cublas, tenon_command):
@@ -105,8 +111,9 @@ def test_the_encoder_example_matches_its_reference(embed, either_standin):
     assert "cuda" in trace and MISUSE not in trace
 
 
-def test_the_gpu_task_says_that_a_stand_ins_figures_mean_nothing(source, run, either_standin):
-    report = run(source / "tools/dev", "gpu", "--op", "add", env=either_standin).stdout
+def test_the_gpu_task_says_that_a_stand_ins_figures_mean_nothing(source, run, standin_with_cublas):
+    flags = ["--op", "add", "--size", "1000"]
+    report = run(source / "tools/dev", "gpu", *flags, env=standin_with_cublas).stdout
     assert "figures below mean nothing" in report
     assert "Stand-in GPU 0" in report and "matmul" in report
     assert report.rstrip().endswith("All that could run has passed.")

@@ -41,9 +41,11 @@ TENON_DEVICE=cuda "$command" run add 1 2 --dtype int32 >/dev/null || die "the GP
 if command -v nvidia-smi >/dev/null; then
     section "Driver" nvidia-smi --query-gpu=name,driver_version,power.limit --format=csv
 fi
-section "Conformance" env TENON_STRICT=1 "$command" check cuda "$@"
+# A first call includes the driver's compilation of a module, which must not count as a hang.
+check=("$command" check cuda --size 3000000 --timeout 300 "$@")
+section "Conformance" env TENON_STRICT=1 "${check[@]}"
 section "Conformance of matmul without cuBLAS" \
-    env TENON_STRICT=1 TENON_CUDA_CUBLAS=off "$command" check cuda "$@" --op matmul
+    env TENON_STRICT=1 TENON_CUDA_CUBLAS=off "${check[@]}" --op matmul
 
 python=${PYTHON:-$(choose_python)}
 export PYTHONPATH=${root:?}/build/python

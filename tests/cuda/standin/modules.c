@@ -2,6 +2,7 @@
 #include "generated.h"
 #include "state.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,6 +77,16 @@ CUresult cuModuleUnload(CUmodule hmod) {
     return DRIVER_CALL("cuModuleUnload", NEEDS_CONTEXT | RELEASES, unload(hmod));
 }
 
+/* Lets a test see which kernels another process has used. */
+static void log_kernel(const char *name) {
+    const char *path = getenv("STANDIN_KERNEL_LOG");
+    FILE *file = path ? fopen(path, "a") : NULL;
+    if (file) {
+        fprintf(file, "%s\n", name);
+        fclose(file);
+    }
+}
+
 static CUresult find_function(CUfunction *out, CUmodule module, const char *name) {
     if (check_module(module) != CUDA_SUCCESS) {
         return CUDA_ERROR_INVALID_HANDLE;
@@ -85,6 +96,7 @@ static CUresult find_function(CUfunction *out, CUmodule module, const char *name
             strcmp(kernels[i].module, module->info->name) == 0) {
             module->functions[i].module = module;
             *out = &module->functions[i];
+            log_kernel(name);
             return CUDA_SUCCESS;
         }
     }
