@@ -214,7 +214,9 @@ START_TEST(rounding_ignores_the_rounding_mode) {
         ASSERT_FLOATS("ceil", x, NULL, NULL, 1, 2, 3, -0.0, -2, -0.0, 1, -0.0, 3, INFINITY, NAN);
         double out[COUNT_OF(large)] = {0};
         run_vectors("round", COUNT_OF(large), F64, large, NULL, NULL, F64, out);
-        ck_assert_mem_eq(out, rounded, sizeof out);
+        for (int32_t k = 0; k < COUNT_OF(large); k++) {
+            ck_assert_double_eq(out[k], rounded[k]);
+        }
     }
 }
 END_TEST

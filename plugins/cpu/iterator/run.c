@@ -1,6 +1,9 @@
 /* Walks a plan: tasks are made of tiles, tiles of runs, and runs of blocks. */
 #include "cpu/iterator/plan.h"
 
+/* NOLINTBEGIN(clang-analyzer-core.Undefined*,clang-analyzer-core.CallAndMessage):
+ * arrays are filled up to the plan's counts, which the analyzer takes to be 0 or to change. */
+
 /* What one task keeps from tile to tile. */
 typedef struct {
     const cpu_plan *plan;
@@ -276,6 +279,8 @@ static void run_tiles(const cpu_plan *plan, int64_t first, int64_t count, int32_
         self.movers->fence();
     }
 }
+
+/* NOLINTEND(clang-analyzer-core.Undefined*,clang-analyzer-core.CallAndMessage) */
 
 static void run_task(void *ctx, int64_t index, int32_t number) {
     const cpu_plan *plan = ctx;
