@@ -15,6 +15,18 @@ enum { SKIPPED = 77 };
 
 #define DTYPES ((DLDataType[]){F32, F64, C64, C128})
 
+/* ThreadSanitizer cannot see how OpenBLAS's threads hand over their results, and by default ends a
+ * forked child that starts threads. */
+__attribute__((visibility("default"))) const char *__tsan_default_suppressions(void);
+const char *__tsan_default_suppressions(void) {
+    return "race:libopenblas\n";
+}
+
+__attribute__((visibility("default"))) const char *__tsan_default_options(void);
+const char *__tsan_default_options(void) {
+    return "die_after_fork=0";
+}
+
 /* With only "openblas", a call that it declines fails the test. */
 static void choose(const char *backends) {
     setenv("TENON_BACKEND", backends, 1);

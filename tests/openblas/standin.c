@@ -22,8 +22,9 @@ typedef int32_t integer;
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of a declaration */
 #define EXPORT(type, name, parameters)                                                             \
     __attribute__((visibility("default"))) type SPELLED(name) parameters;                          \
-    type SPELLED(name)                                                                             \
-    parameters
+    type SPELLED(name) parameters
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 enum { ROW_MAJOR = 101, AS_IS = 111, TRANSPOSED = 112 };
 
