@@ -22,9 +22,9 @@ spy_allocator *use_allocator(void);
 typedef struct {
     const tenon_backend *handle;
     const char *op;
-    tenon_status answer;
     tenon_kernel kernel; /* if set, it gives the answer */
     _Atomic int64_t lookups, calls, starts;
+    tenon_status answer;
     atomic_bool cannot_start;
 } spy_backend;
 tenon_backend_def spy_backend_def(spy_backend *spy, const char *name, int32_t priority);

@@ -152,7 +152,7 @@ static int64_t processor_nanoseconds(void) {
 /* A worker that spun for ever would keep this test from ending. */
 TEST(workers_go_to_sleep) {
     on_caller_and_worker(do_nothing);
-    for (int64_t used = INT64_MAX; used > 1000000 * (is_instrumented() ? 5 : 1);) {
+    for (int64_t used = INT64_MAX; used > (is_instrumented() ? 5000000 : 1000000);) {
         int64_t before = processor_nanoseconds();
         usleep(50000);
         used = processor_nanoseconds() - before;

@@ -64,7 +64,7 @@ TEST(a_large_strided_transfer_is_staged_in_pieces) {
     for (int i = 0; i < ROWS * COLUMNS; i += 9973) {
         EXPECT_EQ(value_at(back, i), i);
     }
-    EXPECT(stats_of(memory->handle).peak_bytes <= ROWS * COLUMNS * sizeof(int32_t) + (4 << 20));
+    EXPECT(stats_of(memory->handle).peak_bytes <= sizeof(int32_t) * ROWS * COLUMNS + (4 << 20));
 }
 
 TEST(copy_takes_data_that_is_not_aligned) {

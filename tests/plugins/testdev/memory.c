@@ -66,6 +66,9 @@ static void deallocate(void *ctx, DLDevice device, void *data, size_t bytes, siz
                        void *stream) {
     (void)ctx, (void)alignment;
     bytes_job now = {{NULL, run_free, true}, real_address(device, data, 0), NULL, bytes};
+    if (!now.dst) {
+        abort(); /* a block of another device: stop the test */
+    }
     bytes_job *later = stream_is_idle(device.device_id, stream, false) ? NULL : malloc(sizeof now);
     if (later) {
         *later = now;

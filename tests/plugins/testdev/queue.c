@@ -104,7 +104,7 @@ static void *work_for_ever(void *unused) {
 }
 
 tenon_status submit(int32_t id, void *stream, job *work) {
-    if (!settings.has_queue) {
+    if (!settings.has_queue && work->run) {
         work->run(work);
         free(work);
         return TENON_OK;
