@@ -106,7 +106,7 @@ def with_ggml(code: Arrays, loop: str) -> Arrays:
 
 BINARY = "a, b, out=out"
 ADD = calls(BINARY, "add")
-SELECT = {
+SELECT: Arrays = {
     "tenon": "tenon.select(m, a, b, out=out)",
     "numpy": "np.where(m, a, b)",
     "torch": "torch.where(m, a, b, out=out)",
