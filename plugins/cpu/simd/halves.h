@@ -1,6 +1,6 @@
 /* f16 and bf16 in memory, as vf32 in registers: vload_f16(from, count), vstore_f16(to, value,
  * count), and the same for bf16. `count` is 0 to VEC_LANES_32. Stores round to the nearest, ties to
- * even. */
+ * even, except that NEON's f16 follows the caller's rounding mode. */
 #ifndef CPU_SIMD_HALVES_H
 #define CPU_SIMD_HALVES_H
 
