@@ -78,20 +78,22 @@ tenon_status tenon_set_allocator(DLDeviceType device, tenon_scope scope,
                                  const tenon_allocator *allocator,
                                  const tenon_allocator **previous) {
     struct context context;
+    const tenon_allocator *unwanted;
+    previous = previous ? previous : &unwanted;
     tenon_status status = begin_set(device, scope, (const struct entry *)allocator, &context);
-    const tenon_allocator *before = NULL;
-    if (status == TENON_OK) {
-        const tenon_allocator **own = &context.thread->slots.allocators[device];
-        const tenon_allocator *global =
-            scope == TENON_GLOBAL ? atomic_exchange(&global_slots.allocators[device], allocator)
-                                  : global_slots.allocators[device];
-        before = *own ? *own : global ? global : context.config->types[device].allocator;
-        *own = scope == TENON_THREAD ? allocator : NULL;
+    if (status != TENON_OK) {
+        *previous = NULL;
+        return status;
     }
-    if (previous) {
-        *previous = before;
-    }
-    return status;
+    const tenon_allocator **own = &context.thread->slots.allocators[device];
+    const tenon_allocator *global = global_slots.allocators[device];
+    /* `previous` is written first: a wrapper reads it as soon as another thread can reach it. */
+    do {
+        *previous = *own ? *own : global ? global : context.config->types[device].allocator;
+    } while (scope == TENON_GLOBAL &&
+             !atomic_compare_exchange_weak(&global_slots.allocators[device], &global, allocator));
+    *own = scope == TENON_THREAD ? allocator : NULL;
+    return TENON_OK;
 }
 
 static const tenon_backend *default_backend(const struct config *config, DLDeviceType type) {
@@ -123,20 +125,21 @@ const tenon_backend *tenon_peek_backend(DLDeviceType device, tenon_scope scope) 
 tenon_status tenon_set_backend(DLDeviceType device, tenon_scope scope, const tenon_backend *backend,
                                const tenon_backend **previous) {
     struct context context;
+    const tenon_backend *unwanted;
+    previous = previous ? previous : &unwanted;
     tenon_status status = begin_set(device, scope, (const struct entry *)backend, &context);
-    const tenon_backend *before = NULL;
-    if (status == TENON_OK) {
-        const tenon_backend **own = &context.thread->slots.backends[device];
-        const tenon_backend *global = scope == TENON_GLOBAL
-                                          ? atomic_exchange(&global_slots.backends[device], backend)
-                                          : global_slots.backends[device];
-        before = *own ? *own : global ? global : default_backend(context.config, device);
-        *own = scope == TENON_THREAD ? backend : NULL;
+    if (status != TENON_OK) {
+        *previous = NULL;
+        return status;
     }
-    if (previous) {
-        *previous = before;
-    }
-    return status;
+    const tenon_backend **own = &context.thread->slots.backends[device];
+    const tenon_backend *global = global_slots.backends[device];
+    do { /* in this order for the same reason as an allocator's */
+        *previous = *own ? *own : global ? global : default_backend(context.config, device);
+    } while (scope == TENON_GLOBAL &&
+             !atomic_compare_exchange_weak(&global_slots.backends[device], &global, backend));
+    *own = scope == TENON_THREAD ? backend : NULL;
+    return TENON_OK;
 }
 
 int32_t tenon_get_threads(void) {

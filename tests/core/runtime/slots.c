@@ -1,6 +1,10 @@
 /* Get, Set, peek, save and apply. */
 #include "core/harness/doubles.h"
 
+#include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 enum { ALLOCATOR, BACKEND, THREADS, SLOT_KINDS };
 enum { RACERS = 4, ROUNDS = 250 };
 
@@ -138,6 +142,33 @@ TEST_EACH(racing_global_sets_lose_no_value, SLOT_KINDS) {
             EXPECT(tokens[i] != tokens[j] && tokens[i] != 0);
         }
     }
+}
+
+static void *watched_page;
+static size_t page_size;
+static volatile intptr_t global_at_the_write = -1;
+
+static void note_global_slot(int signal) {
+    (void)signal;
+    global_at_the_write = peek(racing_kind, TENON_GLOBAL);
+    mprotect(watched_page, page_size, PROT_READ | PROT_WRITE);
+}
+
+/* `previous` lies in a read-only page, so the write to it stops the Set at that very point. */
+TEST_EACH(previous_is_written_before_other_threads_can_reach_a_wrapper, 2) {
+    SKIP_IF(is_instrumented(), "it resumes after a fault");
+    racing_kind = _i;
+    intptr_t before = get(_i), wrapper = new_value(_i);
+    page_size = (size_t)getpagesize();
+    watched_page = mmap(NULL, page_size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    EXPECT(watched_page != MAP_FAILED);
+    EXPECT_EQ(sigaction(SIGSEGV, &(struct sigaction){.sa_handler = note_global_slot}, NULL), 0);
+    ASSERT_OK(_i == ALLOCATOR
+                  ? tenon_set_allocator(kDLCPU, TENON_GLOBAL, (void *)wrapper, watched_page)
+                  : tenon_set_backend(kDLCPU, TENON_GLOBAL, (void *)wrapper, watched_page));
+    EXPECT_EQ(global_at_the_write, 0);
+    EXPECT_EQ(*(intptr_t *)watched_page, before);
+    EXPECT_EQ(peek(_i, TENON_GLOBAL), wrapper);
 }
 
 static void *set_own_slot_or_the_global_one(void *number) {
