@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+enum { MASKS = 8 }; /* of 1,024 CPUs each */
+
 /* Reads the start of a file as a string, which is empty if the file cannot be read. */
 static void read_start(const char *path, char *text, size_t size) {
     int file = open(path, O_RDONLY | O_CLOEXEC);
@@ -76,7 +78,7 @@ static bool lists_cpu(const char *controllers) {
 
 int32_t usable_cpu_count(void) {
     /* The main thread's mask, since the first caller may be a thread that is pinned to one CPU. */
-    cpu_set_t masks[8];
+    cpu_set_t masks[MASKS];
     int64_t count = sched_getaffinity(getpid(), sizeof masks, masks) == 0
                         ? CPU_COUNT_S(sizeof masks, masks)
                         : 1;
@@ -93,4 +95,14 @@ int32_t usable_cpu_count(void) {
         }
     }
     return (int32_t)count;
+}
+
+void spread_over_usable_cpus(void) {
+    cpu_set_t own[MASKS];
+    cpu_set_t of_process[MASKS];
+    if (sched_getaffinity(0, sizeof own, own) == 0 &&
+        sched_getaffinity(getpid(), sizeof of_process, of_process) == 0) {
+        CPU_OR_S(sizeof own, own, own, of_process);
+        sched_setaffinity(0, sizeof own, own);
+    }
 }

@@ -3,6 +3,7 @@
  * never waits for a thread to wake, only for tasks that have begun. */
 #include "pool.h"
 
+#include "cpu_count.h"
 #include "float_mode.h"
 #include "lock.h"
 
@@ -91,6 +92,9 @@ static void await_post(struct member *self) {
 
 static void *work(void *argument) {
     struct member *self = argument;
+    /* A worker starts with the affinity of whichever thread first needed it, and serves them all.
+     */
+    spread_over_usable_cpus();
     for (;;) {
         await_post(self);
         float_mode_set(self->loop.float_mode);

@@ -3,6 +3,7 @@
 #include "core/harness/intercept.h"
 
 #include <fenv.h>
+#include <sched.h>
 #include <signal.h>
 #include <time.h>
 #include <unistd.h>
@@ -170,6 +171,30 @@ static void expect_signals_only_on_the_caller(void) {
 TEST(workers_leave_signals_to_the_hosts_threads) {
     caller = pthread_self();
     on_caller_and_worker(expect_signals_only_on_the_caller);
+}
+
+static cpu_set_t usable;
+
+static void expect_only_the_caller_pinned(void) {
+    cpu_set_t own;
+    EXPECT_EQ(sched_getaffinity(0, sizeof own, &own), 0);
+    EXPECT_EQ(CPU_COUNT(&own), pthread_equal(pthread_self(), caller) ? 1 : CPU_COUNT(&usable));
+}
+
+static void *start_pool_while_pinned(void *unused) {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    EXPECT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
+    caller = pthread_self();
+    on_caller_and_worker(expect_only_the_caller_pinned);
+    return unused;
+}
+
+TEST(a_pinned_thread_that_starts_the_pool_does_not_pin_the_workers) {
+    EXPECT_EQ(sched_getaffinity(0, sizeof usable, &usable), 0);
+    SKIP_IF(CPU_COUNT(&usable) < 2, "it needs two CPUs");
+    on_thread(start_pool_while_pinned, NULL);
 }
 
 static void use_scratch(void) {
