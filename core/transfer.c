@@ -147,6 +147,12 @@ static tenon_status stage(struct context context, const tenon_tensor *src, const
     if (status == TENON_OK) {
         status = transfer(context, staging, dst, wait);
     }
+    /* The last step of this copy from the host ran on the device, and is only queued so far. */
+    if (status == TENON_OK && wait && is_on_host(src) && !is_on_host(staging)) {
+        struct queue queue;
+        status = queue_for(context, dst->dl.device, &queue);
+        status = status == TENON_OK ? queue_drain(queue) : status;
+    }
     return release_after(status, staging);
 }
 

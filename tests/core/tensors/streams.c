@@ -108,6 +108,14 @@ TEST_EACH(copy_moves_any_layout_between_any_two_places, 3 * 3) {
     }
 }
 
+TEST(a_copy_from_the_host_to_any_strides_has_ended_on_return) {
+    setenv("TENON_TESTDEV_DELAY", "50000", 1);
+    tenon_tensor *x = on_device(0, VECTOR(F32, 0, 0, 0));
+    ASSERT_OK(tenon_copy_into(VECTOR(F32, 1, 2, 3), REVERSED(x, 0)));
+    EXPECT(device->census().jobs <= 1); /* the freeing of the staging block */
+    EXPECT_VALUES(x, 3, 2, 1);
+}
+
 TEST(copy_broadcasts_across_devices_and_checks_its_operands) {
     tenon_tensor *there = on_device(0, iota(F32, SHAPE(2, 2))), *here = iota(F32, SHAPE(2, 2, 2));
     ASSERT_OK(tenon_copy_into(VECTOR(F32, 8, 9), there));
