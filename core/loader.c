@@ -4,6 +4,7 @@
 #include "lock.h"
 #include "log.h"
 #include "plugin_file.h"
+#include "statistics.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -163,6 +164,8 @@ static tenon_status start_plugin(const char *path, void *handle, const tenon_plu
     drop_claim(&claim);
     if (status != TENON_OK) {
         *outcome = loading->starved ? STARVED : REFUSED;
+        /* Its init may have used an allocator that is about to go. */
+        tally_detach(&thread_if_any()->tally);
         registry_discard(&plugin->entry);
         return status;
     }

@@ -21,6 +21,11 @@ void tally_flush(struct tally *tally) {
     }
 }
 
+void tally_detach(struct tally *tally) {
+    tally_flush(tally);
+    STORE(tally->allocator, NULL);
+}
+
 ALWAYS_INLINE void add_to_tally(struct tally *tally, struct counters *counters, int64_t bytes) {
     int64_t own = LOAD(tally->bytes) + bytes;
     STORE(tally->bytes, own);

@@ -13,6 +13,8 @@ struct counters {
 };
 
 void tally_flush(struct tally *tally);
+/* Flushes it, and leaves it pointing to no allocator. */
+void tally_detach(struct tally *tally);
 
 /* Counts one allocation of `bytes`, or with a negative count one free. `thread` may be NULL. */
 void count_block(struct thread *thread, tenon_allocator *allocator, int64_t bytes);

@@ -235,6 +235,26 @@ TEST(a_plugin_registers_all_or_nothing) {
     EXPECT_TEXT(inspected("backends", "half", "plugin"), "half");
 }
 
+static tenon_status try_own_allocator_and_fail(const tenon_host *host) {
+    static spy_allocator spy;
+    tenon_allocator_def def = spy_allocator_def(&spy, "tried", 0);
+    void *block = NULL;
+    ASSERT_OK(host->register_allocator(&def, &spy.handle));
+    ASSERT_OK(host->allocate(spy.handle, CPU, 100, 64, NULL, &block));
+    host->deallocate(spy.handle, CPU, block, 100, 64, NULL);
+    return tenon_fail(TENON_DEVICE, "its own test failed");
+}
+
+/* A count that went to the freed allocator would upset a sanitizer, or one in its place. */
+TEST(a_plugin_that_fails_after_using_its_allocator_leaves_no_counts) {
+    const tenon_plugin_def tried = PLUGIN("tried", try_own_allocator_and_fail);
+    const char *path = write_plugin("tenon-tried.so", &tried);
+    for (int i = 0; i < 16; i++) {
+        ASSERT_FAILS(tenon_load_plugin(path), TENON_DEVICE, "its own test failed");
+        EXPECT_EQ(stats_of(add_allocator(text_of("own%d", i), 0)->handle).frees, 0);
+    }
+}
+
 TEST(a_plugin_with_a_longer_table_and_no_version_loads) {
     const struct {
         tenon_plugin_def known;
