@@ -192,7 +192,11 @@ tenon_status tensor_view(const char *who, const tenon_tensor *base, const DLTens
     }
     TRY(tensor_describe(who, view, base->flags, out));
     int64_t bytes = offset / 8 * bits + offset % 8 * bits / 8;
-    tensor_place(*out, base->dl.data, base->dl.byte_offset + (uint64_t)bytes);
+    uint64_t byte_offset = base->dl.byte_offset + (uint64_t)bytes;
+    /* DLPack's offset cannot lead backwards. Where elements lie before `data`, it is an address. */
+    bool backwards = byte_offset > INT64_MAX;
+    tensor_place(*out, (void *)((uintptr_t)base->dl.data + (backwards ? byte_offset : 0)),
+                 backwards ? 0 : byte_offset);
     (*out)->root = tenon_retain(base->root);
     return TENON_OK;
 }

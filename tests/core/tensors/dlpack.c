@@ -186,6 +186,16 @@ TEST(any_dtype_on_any_device_is_held_viewed_and_exported) {
     }
 }
 
+TEST(a_view_that_starts_before_the_data_of_any_device_can_be_imported_again) {
+    describe(SHAPE(4), (int64_t[]){-1}, 0);
+    view->data = &source.data[3];
+    view->device = (DLDevice){kDLExtDev, 0};
+    DLManagedTensorVersioned *exported = NULL;
+    ASSERT_OK(tenon_to_dlpack(REVERSED(RESULT(import, VERSIONED), 0), &exported));
+    const DLTensor *again = tenon_dltensor(RESULT(tenon_from_dlpack, exported));
+    EXPECT(again->data == source.data && again->byte_offset == 0 && again->strides[0] == 1);
+}
+
 TEST(packed_elements_are_viewed_only_from_a_whole_byte) {
     produce(&source);
     view->dtype = (DLDataType){kDLFloat4_e2m1fn, 4, 1};
