@@ -43,6 +43,14 @@ static bool is_excluded(const struct entry *backend) {
     return false;
 }
 
+void describe_left_out(struct text *text, DLDeviceType type) {
+    for (const struct entry *entry = registry_first(BACKENDS); entry; entry = entry->next) {
+        if (entry->device_type == type && is_excluded(entry)) {
+            text_add(text, "; TENON_BACKEND leaves out %s", entry->name);
+        }
+    }
+}
+
 /* Makes sure that each backend that is asked for exists and starts. */
 static tenon_status check_backends(struct config *config, bool may_start) {
     const char *rest = core_option(OPTION_BACKEND)->text;

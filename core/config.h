@@ -32,6 +32,8 @@ extern HIDDEN _Atomic(const struct config *) current_config;
 COLD tenon_status config_build(const struct config **out);
 /* Under the core's lock. */
 void config_outdate(void);
+/* Names the backends of a device type that TENON_BACKEND leaves out. */
+void describe_left_out(struct text *text, DLDeviceType type);
 
 static inline tenon_status need_config(const struct config **out) {
     *out = atomic_load_explicit(&current_config, memory_order_acquire);

@@ -72,7 +72,9 @@ static tenon_status parse_device_type(struct word name, DLDeviceType *out) {
         return TENON_OK;
     }
     struct suggestion suggestion = suggestion_for(name);
-    suggestion_consider(&suggestion, "cpu");
+    if (!word_is(name, "gpu")) { /* one letter away, and the opposite of what was meant */
+        suggestion_consider(&suggestion, "cpu");
+    }
     for (const struct entry *entry = registry_first(DRIVERS); entry; entry = entry->next) {
         suggestion_consider(&suggestion, entry->name);
     }

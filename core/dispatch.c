@@ -110,6 +110,7 @@ COLD static tenon_status fail_no_taker(const struct chain *chain, DLDataType dty
         text_add(reasons, "; TENON_STRICT lets only chosen backends run: add %s to TENON_BACKEND",
                  name_of(chain->defaults->backends[chain->end - SLOTS]));
     }
+    describe_left_out(reasons, args->outputs[0]->device.device_type);
     if (!chain->defaults->backend_count || registry_first(SKIPPED)) {
         describe_search(reasons);
     }

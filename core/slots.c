@@ -10,6 +10,9 @@ struct global_slots global_slots;
 void explain_no_default(const char *kind, DLDeviceType type) {
     struct text text;
     text_start(&text);
+    if (strcmp(kind, "backend") == 0) {
+        describe_left_out(&text, type);
+    }
     describe_search(&text);
     record_error("no %s for the device %s is loaded and enabled%s", kind,
                  device_type_text(type).text, text.data);

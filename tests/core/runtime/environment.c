@@ -150,6 +150,14 @@ TEST(a_backend_that_is_left_out_is_never_asked) {
     EXPECT(mine.lookups == 0 && mine.starts == 0 && other.lookups == 0 && other.starts == 0);
 }
 
+TEST(an_op_that_fails_for_want_of_a_backend_says_which_are_left_out) {
+    set_variable("TENON_BACKEND", "^cpu,^testdev");
+    REFUSED(TENON_UNSUPPORTED, "TENON_BACKEND leaves out cpu", tenon_neg, VECTOR(F32, 1));
+    EXPECT(!strstr(tenon_last_error(), "out testdev"));
+    EXPECT(!tenon_get_backend(kDLExtDev));
+    EXPECT_CONTAINS(tenon_last_error(), "TENON_BACKEND leaves out testdev");
+}
+
 TEST(a_chosen_backend_that_cannot_start_is_an_error) {
     other.cannot_start = true;
     set_variable("TENON_BACKEND", "other");

@@ -174,6 +174,7 @@ TEST(device_names_read_back) {
         EXPECT((int)parsed.device_type == type && parsed.device_id == 7);
     }
     ASSERT_FAILS(tenon_parse_device("cpy", &parsed), TENON_NOT_FOUND, "did you mean \"cpu\"");
+    ASSERT_FAILS(tenon_parse_device("gpu", &parsed), TENON_NOT_FOUND, "\"gpu\"; loaded: cpu");
     ASSERT_FAILS(tenon_parse_device("", &parsed), TENON_NOT_FOUND, "cpu");
     const char *texts[] = {"cuda:", "cuda:x", "cuda:-1", "cuda:1:2", "cuda:4294967296"};
     for (int i = 0; i < COUNT_OF(texts); i++) {
