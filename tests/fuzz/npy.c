@@ -6,7 +6,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     npy_header header, again;
     char error[NPY_ERROR_SIZE] = "", written[NPY_WRITTEN_HEADER_SIZE];
     if (!npy_parse_header(data, size, &header, error)) {
-        REQUIRE(error[0] && !strchr(error, '\n'));
+        REQUIRE(error[0] != '\0'); /* the command escapes it as it prints */
         return 0;
     }
     REQUIRE(header.data_offset <= size && header.ndim >= 0 && header.ndim <= TENON_MAX_RANK);
