@@ -28,6 +28,7 @@ tests_cuda_libcuda_la_CPPFLAGS = $(STANDIN_CPPFLAGS)
 tests_cuda_libcuda_la_LDFLAGS = $(STANDIN_LDFLAGS) -version-info 1 -Wl,-Bsymbolic-functions
 tests_cuda_libcuda_la_LIBADD = $(STANDIN_PLAIN_CODE) -ldl -lm
 CLEANFILES += $(STANDIN_PLAIN_CODE) $(STANDIN_PLAIN_CODE:.lo=.o) $(nodist_tests_cuda_libcuda_la_SOURCES)
+CLEANFILES += plugins/cuda/kernels/.libs/*.host.o
 
 tests/cuda/standin/kernels.c: tests/cuda/standin/kernels.awk $(CUDA_FATBINS)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(AWK) -f $< $(CUDA_PTX) >$@
