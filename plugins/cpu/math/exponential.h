@@ -40,14 +40,22 @@ VEC_INLINE vreal power_of_two(vreal rounded) {
     return (vreal)((vbits)rounded << MANTISSA_BITS);
 }
 
-/* With exp(2a) = 2^r / w, where w is a power of two, tanh(a) = (2^r - w) / (2^r + w). Taking the 1
- * of 2^r = 1 + r P(r) and w together first keeps the digits of a small result. */
+/* With exp(2a) = (1 + q) / w, where w is a power of two, tanh(a) = (1 - w + q) / (1 + w + q).
+ * Taking 1 - w first keeps the digits of a small result. The short way to q errs by up to 3.8 ULP,
+ * which is safe only where every input can be tried. */
 VEC_INLINE vreal vector_tanh(vreal x) {
     vreal a = at_most(magnitude(x), splat(BY_PRECISION(10, 20)));
+#if REAL_BITS == 32
     vreal rounded = sub_product(splat(NORMAL_ROUNDER), a, splat(2 * LOG2_E));
     vreal r = mul_add(a, splat(2 * LOG2_E), rounded - NORMAL_ROUNDER);
     vreal w = power_of_two(rounded);
     vreal difference = mul_add(POLYNOMIAL(exp2_terms, r), r, 1 - w);
+#else
+    exp_argument argument = reduce_by_ln2(a + a);
+    vreal r = argument.rest;
+    vreal w = power_of_two(NORMAL_ROUNDER + (ROUNDER - argument.rounded));
+    vreal difference = mul_add(POLYNOMIAL(exp_terms, r), r * r, (1 - w) + r);
+#endif
     return with_sign_of(difference / mul_add(w, splat(2), difference), x);
 }
 

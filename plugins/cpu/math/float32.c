@@ -4,23 +4,27 @@
 
 enum { BLOCK = 256 };
 
+/* Widens the next block of an input. A uniform one is done once, at the start. */
+static inline void widen_block(cpu_loop widen, float *wide, const uint16_t *input, int64_t start,
+                               int64_t length, bool is_uniform) {
+    if (!is_uniform || start == 0) {
+        widen(wide, input + start, NULL, NULL, is_uniform ? CPU_UNIFORM_BYTES / 4 : length, 0);
+    }
+}
+
 /* `b` is NULL for a unary op. */
 static void run_widened(cpu_loop loop, dtype_id dtype, uint16_t *out, const uint16_t *a,
                         const uint16_t *b, int64_t count, uint32_t uniform) {
     _Alignas(64) float wide[3][BLOCK];
     cpu_loop widen = cpu_active->find_cast(dtype, DTYPE_F32, 0);
     cpu_loop narrow = cpu_active->find_cast(DTYPE_F32, dtype, 0);
-    const uint16_t *inputs[] = {a, b};
     for (int64_t start = 0; start < count; start += BLOCK) {
         int64_t length = count - start < BLOCK ? count - start : BLOCK;
-        for (int i = 0; i < 2 && inputs[i]; i++) {
-            if (!(uniform >> i & 1)) {
-                widen(wide[i], inputs[i] + start, NULL, NULL, length, 0);
-            } else if (start == 0) {
-                widen(wide[i], inputs[i], NULL, NULL, CPU_UNIFORM_BYTES / sizeof(float), 0);
-            }
+        widen_block(widen, wide[0], a, start, length, uniform & 1);
+        if (b) {
+            widen_block(widen, wide[1], b, start, length, uniform & 2);
         }
-        loop(wide[2], wide[0], wide[1], NULL, length, uniform);
+        loop(wide[2], wide[0], wide[b != NULL], NULL, length, uniform);
         narrow(out + start, wide[2], NULL, NULL, length, 0);
     }
 }

@@ -1,9 +1,10 @@
 /* The inner loops of one precision, which float32.c and float64.c instantiate.
  *
  * The functions are written here rather than taken from a library. glibc's libmvec and SLEEF cost a
- * call for each vector, and took 2 to 10 times as long as these loops on AVX-512. Neither has gelu
- * or sigmoid; libmvec has no fmod, and nothing for AArch64 before glibc 2.38; and mapping SLEEF
- * took longer than all the rest of a short process. `tools/dev accuracy` tries every float32. */
+ * call for each vector, and took from 1.2 to 9 times as long as these loops on AVX-512. Neither has
+ * gelu or sigmoid; libmvec has no fmod, and nothing for AArch64 before glibc 2.38; and mapping
+ * SLEEF took longer than all the rest of a short process. `tools/dev accuracy` tries every float32.
+ */
 #ifndef CPU_MATH_LOOPS_H
 #define CPU_MATH_LOOPS_H
 
@@ -18,6 +19,7 @@
 #include "cpu/math/trigonometric.h"
 
 enum { TOGETHER = VEC_HAS_FMA ? 4 : 1 };
+_Static_assert(TOGETHER *VEC_BYTES <= CPU_UNIFORM_BYTES, "a step reads past a uniform input");
 
 #define UNARY_LOOP(name, function)                                                                 \
     CPU_LOOP(name, LANES, 1, sizeof(real), sizeof(real), 0, 0,                                     \

@@ -59,8 +59,9 @@ static void compute_far_sines(const float *restrict inputs, double *restrict exa
         sincos((double)inputs[i] - inputs[0], &sines[i], &cosines[i]);
     }
     for (int start = 0; start < BLOCK; start += RUN) {
-        double s = cosine ? cos(inputs[start]) : sin(inputs[start]);
-        double c = cosine ? -sin(inputs[start]) : cos(inputs[start]);
+        double base = inputs[start];
+        double s = cosine ? cos(base) : sin(base);
+        double c = cosine ? -sin(base) : cos(base);
         int small = 0;
         for (int i = 0; i < RUN; i++) {
             exact[start + i] = s * cosines[i] + c * sines[i];
@@ -68,7 +69,7 @@ static void compute_far_sines(const float *restrict inputs, double *restrict exa
         }
         for (int i = start; small > 0; i++) {
             if (fabs(exact[i]) < 0x1p-14) {
-                exact[i] = cosine ? cos(inputs[i]) : sin(inputs[i]);
+                exact[i] = cosine ? cos((double)inputs[i]) : sin((double)inputs[i]);
                 small--;
             }
         }
