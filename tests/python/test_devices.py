@@ -180,6 +180,14 @@ def test_streams_are_ordered_both_ways_when_frameworks_mix(x, framework, stream,
     assert not waits_for(0, stream, lambda: tenon.add(framework(x), framework(x)))
 
 
+def test_a_copy_between_devices_waits_for_the_frameworks_stream_on_the_source(
+    x, framework, stream, waits_for
+):
+    framework.stream = stream
+    assert waits_for(0, stream, lambda: tenon.copy(framework(x), device="testdev:2"))
+    assert waits_for(stream, 0, lambda: tenon.copy(framework(x), device="testdev:2"))
+
+
 def test_queued_work_keeps_a_python_owner_alive_until_it_is_done(x, control, probe):
     source = np.ones(1)
     alive = weakref.ref(source)

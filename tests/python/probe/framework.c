@@ -1,7 +1,7 @@
 /* A small framework with an exchange table. Its objects keep a tenon.Tensor in `inner`.
  *
  * A Python class drives it: the class is called to make an object, and its `stream` is the current
- * stream. Its memory comes from the allocator "system", or from the test device's. */
+ * stream of device 0. Its memory comes from the allocator "system", or from the test device's. */
 #include "probe.h"
 
 static PyObject *framework_class;
@@ -42,9 +42,9 @@ static int to_object(DLManagedTensorVersioned *managed, void **out) {
     return 0;
 }
 
-static int work_stream(DLDeviceType Py_UNUSED(type), int32_t Py_UNUSED(id), void **out) {
+static int work_stream(DLDeviceType Py_UNUSED(type), int32_t id, void **out) {
     PyObject *stream = PyObject_GetAttrString(framework_class, "stream");
-    *out = stream != NULL ? PyLong_AsVoidPtr(stream) : NULL;
+    *out = stream != NULL && id == 0 ? PyLong_AsVoidPtr(stream) : NULL;
     Py_XDECREF(stream);
     return PyErr_Occurred() ? -1 : 0;
 }

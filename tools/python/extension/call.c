@@ -102,8 +102,9 @@ static int call_with_allocator(const op_binding *binding, const operand_list *li
 }
 
 /* An operand of another framework than the call's has its own stream. The call waits for that
- * stream, and that stream then waits for the call. */
-static int order_operands(const operand_list *list, bool is_before) {
+ * stream, and that stream then waits for the call. So it is for the source of a copy between
+ * devices, since only the stream slot of the call's own device follows the framework. */
+static int order_operands(const operand_list *list, DLDevice call_device, bool is_before) {
     for (int32_t i = 0; i < list->count; i++) {
         const DLTensor *view = tenon_dltensor(list->handles[i]);
         if (view == NULL || on_host(view->device)) {
@@ -119,8 +120,10 @@ static int order_operands(const operand_list *list, bool is_before) {
         if (table != NULL && is_before) {
             tenon_set_owner_stream(list->handles[i], own);
         }
-        if (table != list->table &&
-            (current_stream(list->table, device, &calls) < 0 ||
+        const DLPackExchangeAPI *calls_table =
+            same_device(device, call_device) ? list->table : NULL;
+        if (table != calls_table &&
+            (current_stream(calls_table, device, &calls) < 0 ||
              order_streams(device, is_before ? own : calls, is_before ? calls : own) < 0)) {
             return -1;
         }
@@ -132,7 +135,8 @@ static int call_on_device(const op_binding *binding, const operand_list *list,
                           const call_options *options, call_plan plan, tenon_tensor **results) {
     void *stream = NULL;
     void *previous = NULL;
-    if (order_operands(list, true) < 0 || current_stream(list->table, plan.device, &stream) < 0 ||
+    if (order_operands(list, plan.device, true) < 0 ||
+        current_stream(list->table, plan.device, &stream) < 0 ||
         (list->table != NULL &&
          check_status(tenon_set_stream(plan.device, stream, &previous)) < 0)) {
         return -1;
@@ -141,7 +145,7 @@ static int call_on_device(const op_binding *binding, const operand_list *list,
     if (list->table != NULL) {
         (void)tenon_set_stream(plan.device, previous, NULL); /* the slot exists by now */
     }
-    return result < 0 ? -1 : order_operands(list, false);
+    return result < 0 ? -1 : order_operands(list, plan.device, false);
 }
 
 /* Takes the handles out of `results`. */
