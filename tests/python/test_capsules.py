@@ -55,6 +55,21 @@ def test_a_producer_from_before_versions_is_understood():
     assert tenon.neg(Old()).tolist() == [0, -1, -2]
 
 
+def test_a_buffer_serves_where_dlpack_refuses():
+    class ReadOnly(bytes):
+        """As a read-only array of NumPy before 2.1."""
+
+        def __dlpack__(self, **options):
+            raise self.error
+
+    ReadOnly.error = BufferError("cannot export read-only data")
+    x = tenon.from_dlpack(ReadOnly(b"ab"))
+    assert (x.tolist(), x.readonly) == ([97, 98], True)
+    ReadOnly.error = RuntimeError("no refusal")
+    with pytest.raises(RuntimeError, match="no refusal"):
+        tenon.from_dlpack(ReadOnly(b"ab"))
+
+
 def test_a_producer_that_returns_no_capsule_raises():
     with pytest.raises(TypeError, match="expected a DLPack capsule, not 3"):
         tenon.neg(type("Odd", (), {"__dlpack__": lambda *_, **__: 3})())

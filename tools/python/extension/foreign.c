@@ -189,6 +189,24 @@ static tenon_tensor *import_by_table(PyObject *object, const DLPackExchangeAPI *
     return hold_managed(managed);
 }
 
+/* A buffer can tell what some __dlpack__ cannot: NumPy before 2.1 refuses read-only arrays. If the
+ * buffer fails too, the first refusal is the one that is raised. */
+static tenon_tensor *import_by_method_or_buffer(PyObject *object) {
+    tenon_tensor *tensor = import_by_method(object);
+    if (tensor != NULL || !PyErr_ExceptionMatches(PyExc_BufferError) ||
+        !PyObject_CheckBuffer(object)) {
+        return tensor;
+    }
+    PyObject *type = NULL, *value = NULL, *traceback = NULL;
+    PyErr_Fetch(&type, &value, &traceback);
+    tensor = import_buffer(object);
+    PyErr_Restore(type, value, traceback);
+    if (tensor != NULL) {
+        PyErr_Clear();
+    }
+    return tensor;
+}
+
 bool offers_tensor(PyObject *object) {
     const type_facts *facts = facts_of(Py_TYPE(object));
     return facts->table != NULL || facts->has_method || PyObject_CheckBuffer(object) ||
@@ -211,7 +229,7 @@ tenon_tensor *import_object(PyObject *object, import_purpose purpose,
         return tensor;
     }
     if (facts->has_method) {
-        return import_by_method(object);
+        return import_by_method_or_buffer(object);
     }
     if (PyObject_CheckBuffer(object)) {
         return import_buffer(object);
