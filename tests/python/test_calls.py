@@ -111,6 +111,11 @@ def test_a_name_from_numpy_means_the_same(case):
     same(getattr(tenon, name)(*arguments), getattr(np, name)(*arguments))
 
 
+@pytest.mark.parametrize("flag", [True, False, 1, np.True_, np.False_])
+def test_a_flag_is_a_bool_or_a_number(flag):
+    same(tenon.sum(FLOATS, 0, flag), FLOATS.sum(0, keepdims=bool(flag)))
+
+
 @pytest.mark.parametrize(
     ("dtype", "number"),
     [("int64", -(2**63)), ("int64", 2**63 - 1), ("uint64", 2**64 - 1), ("int8", -128),
@@ -159,6 +164,13 @@ BAD_CALLS = {
     "tenon.sum(FLOATS, axis=2)": (ValueError, "axis 2"),
     "tenon.sum(FLOATS, axis=2**32)": (ValueError, "4294967296"),
     "tenon.sum(FLOATS, axis=0.5)": (TypeError, "axis"),
+    "tenon.sum(FLOATS, 0, np.float64)": (TypeError, "keepdims: expected True or False"),
+    "tenon.amax(FLOATS[:, :1], 0, np.ones(1, 'f4'))": (TypeError, "keepdims"),
+    "tenon.concatenate([FLOATS, FLOATS], axis=None)": (TypeError, "axis=None.*reshape"),
+    "tenon.take(FLOATS, [1], None)": (TypeError, "axis=None"),
+    "tenon.softmax(FLOATS, axis=None)": (TypeError, "axis=None"),
+    "tenon.astype(INTEGERS, 'i8')": (TypeError, "int8.*int64"),
+    "tenon.asarray([1], 'u8')": (TypeError, "uint8.*uint64"),
     "tenon.cast(FLOATS)": (TypeError, "'dtype'"),
     "tenon.concat([FLOATS, None])": (TypeError, "NoneType"),
     "tenon.concat([])": (ValueError, "concat"),

@@ -35,7 +35,12 @@ int parse_dtype(PyObject *object, DLDataType *out) {
         PyType_Check(object) ? PyType_GetName((PyTypeObject *)object) : PyObject_Str(object);
     const char *text = name != NULL ? parse_text(name, "dtype") : NULL;
     int result = -1;
-    if (text != NULL) {
+    if (text != NULL && (strcmp(text, "i8") == 0 || strcmp(text, "u8") == 0)) {
+        const char *stem = text[0] == 'u' ? "uint" : "int";
+        PyErr_Format(PyExc_TypeError,
+                     "the dtype \"%s\" is %s8 to Tenon and %s64 to NumPy; write one of those", text,
+                     stem, stem);
+    } else if (text != NULL) {
         const char *dot = PyUnicode_Check(object) ? NULL : strrchr(text, '.');
         if (tenon_parse_dtype(dot != NULL ? dot + 1 : text, out) == TENON_OK) {
             result = 0;

@@ -24,6 +24,12 @@ static int set_number(tenon_attrs *attrs, const tenon_attr_def *def, PyObject *v
     }
     int64_t integer = 0;
     if (def->kind == TENON_ATTR_BOOL) {
+        /* Where Tenon's reductions have keepdims, NumPy's take a dtype or an array. */
+        if (!PyNumber_Check(value) || PySequence_Check(value)) {
+            PyErr_Format(PyExc_TypeError, "%s: expected True or False, not %s", def->name,
+                         Py_TYPE(value)->tp_name);
+            return -1;
+        }
         integer = PyObject_IsTrue(value);
         if (integer < 0) {
             return -1;

@@ -9,6 +9,7 @@ typedef struct {
     PyObject *docstring;
     Py_ssize_t input_count;  /* of the parameters */
     Py_ssize_t direct_count; /* this many positional arguments need no matching; -1 for never */
+    Py_ssize_t axis_place;   /* of a built-in op's `axis`, if that is one axis; else -1 */
     bool is_fill;            /* gives a Python number a dtype, and the default device */
     PyMethodDef method;
 } op_state;
@@ -52,6 +53,7 @@ static int match_arguments(const op_state *state, PyObject *const *args, Py_ssiz
     for (Py_ssize_t i = 0; i < count; i++) {
         values[i] = i < arg_count ? args[i] : Py_None;
     }
+    bool has_axis = state->axis_place >= 0 && state->axis_place < arg_count;
     for (Py_ssize_t i = 0; keywords != NULL && i < PyTuple_GET_SIZE(keywords); i++) {
         PyObject *keyword = PyTuple_GET_ITEM(keywords, i);
         Py_ssize_t place = find_parameter(state, keyword);
@@ -62,6 +64,15 @@ static int match_arguments(const op_state *state, PyObject *const *args, Py_ssiz
             return -1;
         }
         values[place] = args[arg_count + i];
+        has_axis = has_axis || place == state->axis_place;
+    }
+    /* To NumPy that is all the elements in a row, so it must not pass for the default axis. */
+    if (has_axis && values[state->axis_place] == Py_None) {
+        PyErr_Format(PyExc_TypeError,
+                     "%s() does not take axis=None: give an axis, or reshape to "
+                     "one dimension first",
+                     name);
+        return -1;
     }
     return 0;
 }
@@ -195,7 +206,12 @@ static int add_parameters(op_state *state) {
         return -1;
     }
     bool is_direct = !state->binding.is_variadic && info->kind != TENON_OP_VIEW;
+    state->axis_place = -1;
     for (int32_t i = 0; i < info->attr_count; i++) {
+        if (info->attrs[i].kind == TENON_ATTR_INT && strcmp(info->attrs[i].name, "axis") == 0 &&
+            strchr(info->name, '.') == NULL) {
+            state->axis_place = state->input_count + i;
+        }
         is_direct = is_direct && !info->attrs[i].required;
         if (add_parameter(state, PyUnicode_FromString(info->attrs[i].name)) < 0) {
             return -1;
