@@ -127,6 +127,7 @@ def test_a_failed_write_leaves_nothing(tenon_command, tmp_path):
         ],
         (["CPU"], 1, "choose another name"),
         (["system"], 1, "allocators"),
+        (["Runtime"], 1, "tenon-runtime"),
         ([], 2, "give the plugin a name"),
         (["a", "b"], 2, "takes one name"),
         (["a", "--kind", "alocator"], 2, 'did you mean "allocator"'),

@@ -152,6 +152,10 @@ static int take_name(project *self) {
                              "and '-', from a letter to a letter or digit",
                              self->name, LONGEST_NAME);
     }
+    /* pip would take this plugin's wheel for a version of Tenon, and put it in Tenon's place. */
+    if (strcasecmp(self->name, "runtime") == 0) {
+        return cli_fail("new: tenon-runtime is the name of Tenon's own wheel; choose another name");
+    }
     static const char *const topics[] = {"allocators", "backends", "plugins"};
     for (int i = 0; i < CLI_COUNT(topics); i++) {
         self->topic = topics[i];
