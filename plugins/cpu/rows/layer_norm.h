@@ -97,7 +97,8 @@ typedef struct {
 } row_mapping;
 
 static row_mapping mapping_of(cpu_row_summary summary, double eps) {
-    real guess = (real)summary.center;
+    /* In a row that spans most of the range, a difference from the mean could overflow. */
+    real guess = sqrtl(summary.total) > REAL_MAX / 2 ? 0 : (real)summary.center;
     long double scale = 1 / sqrtl(summary.total / summary.count + eps);
     return (row_mapping){guess, (real)scale, (real)((guess - summary.center) * scale)};
 }

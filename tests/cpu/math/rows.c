@@ -1,6 +1,7 @@
 /* softmax and layer_norm. */
 #include "arrays.h"
 
+#include <float.h>
 #include <math.h>
 
 /* The elements of one row: `length` of them, `step` apart. */
@@ -168,6 +169,10 @@ START_TEST(layer_norm_survives_values_whose_squares_are_out_of_range) {
         double huge = dtype == DTYPE_F32 ? 1e30 : 1e250;
         for (int64_t i = 0; i < x.count; i++) {
             SET(&x, i, random_between(&seed, -1, 2) * (double[]){huge, 1, 1 / huge}[i / 77]);
+        }
+        check_layer_norm(&x, NULL, NULL, 0, &out);
+        for (int64_t i = 0; i < x.count; i++) {
+            SET(&x, i, (i % 4 ? 0.9 : -0.9) * (dtype == DTYPE_F32 ? FLT_MAX : DBL_MAX));
         }
         check_layer_norm(&x, NULL, NULL, 0, &out);
         free_array(&x);
