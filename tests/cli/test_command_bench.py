@@ -47,7 +47,8 @@ def test_a_device_is_timed_or_says_why_it_cannot_start(tenon_command, testdev):
     statuses = [entry["status"] for entry in outcomes(report, "testdev").values()]
     assert statuses == ["ok", "ok", "declined", "declined"]
     table = tenon_command("bench", "neg", env={**testdev, "TENON_TESTDEV_COUNT": 0}).stdout
-    assert "testdev cannot start: " in table
+    (line,) = [line for line in table.splitlines() if line.startswith("testdev is left out: ")]
+    assert line.count("cannot start") == 1
 
 
 def test_a_backend_that_fails_is_shown_and_fails_the_run(tenon_command, probe):

@@ -151,7 +151,7 @@ static void print_heading(const bench *state) {
 static void print_absent_backends(const bench *state) {
     for (int i = 0; i < state->column_count; i++) {
         if (state->columns[i].who.backend == NULL) {
-            printf("\n%s cannot start: ", state->columns[i].name);
+            printf("\n%s is left out: ", state->columns[i].name);
             cli_print_text(stdout, state->columns[i].error);
             putchar('\n');
         }
