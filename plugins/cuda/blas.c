@@ -237,6 +237,10 @@ tenon_status multiply_with_blas(const gpu_scope *scope, const DLTensor *const *t
     for (int64_t call = 0; call < calls && result == BLAS_SUCCESS; call++) {
         name = "cublasGemmStridedBatchedEx";
         result = queue_products(blas, tensors, batch, &plan, call);
+        if (result == BLAS_ALLOC_FAILED) {
+            trim_cache(scope, DEVICE_MEMORY);
+            result = queue_products(blas, tensors, batch, &plan, call);
+        }
     }
     pthread_mutex_unlock(&blas->lock);
     /* Such as bf16 on a GPU that has none. Tenon's kernel then writes all of the result. */

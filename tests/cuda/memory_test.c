@@ -62,6 +62,27 @@ START_TEST(running_out_of_memory_trims_and_tries_again) {
 }
 END_TEST
 
+START_TEST(a_load_or_a_launch_that_runs_out_of_memory_trims_and_tries_again) {
+    static const char *const calls[] = {"cuModuleLoadData", "cuModuleGetFunction", "cuLaunchKernel",
+                                        "cublasCreate", "cublasGemmStridedBatchedEx"};
+    if (strstr(calls[_i], "cublas") && !use_cublas()) {
+        return;
+    }
+    tenon_tensor *x = ramp(GPU, 4, 0);
+    tenon_tensor *product = NULL;
+    float found = 0;
+    tenon_release(bytes_on(GPU, MEBIBYTE));
+    standin_fail(calls[_i], 0, 1, CUDA_ERROR_OUT_OF_MEMORY);
+    ASSERT_OK(tenon_matmul(x, x, &product));
+    ck_assert_pstr_eq(standin_failed_call(), calls[_i]);
+    ASSERT_OK(tenon_to_host(product, &(DLTensor){&found, CPU, 0, F32, NULL, NULL, 0}));
+    ck_assert_float_eq(found, 1 + 4 + 9);
+    ck_assert_int_eq(stats_of("cuda").cached_bytes, 0);
+    tenon_release(product);
+    tenon_release(x);
+}
+END_TEST
+
 /* With a pool, without one, and managed; the second allocation on the same stream or on another. */
 START_TEST(a_queued_kernel_reads_the_old_values_of_a_dropped_input) {
     standin_settings()->has_pools = _i / 2 != 1;
@@ -144,6 +165,8 @@ void add_memory_tests(Suite *suite) {
     tcase_add_test(tests, the_pool_keeps_freed_memory_until_it_is_trimmed);
     tcase_add_test(tests, allocating_computing_and_freeing_do_not_wait_for_the_gpu);
     tcase_add_test(tests, running_out_of_memory_trims_and_tries_again);
+    tcase_add_loop_test(tests, a_load_or_a_launch_that_runs_out_of_memory_trims_and_tries_again, 0,
+                        5);
     tcase_add_loop_test(tests, a_queued_kernel_reads_the_old_values_of_a_dropped_input, 0, 6);
     tcase_add_test(tests, managed_memory_is_the_hosts_too);
     tcase_add_test(tests, pinned_blocks_are_reused_up_to_a_cap_and_need_no_second_context);
