@@ -233,7 +233,10 @@ tenon_status multiply_with_blas(const gpu_scope *scope, const DLTensor *const *t
     }
     pthread_mutex_lock(&blas->lock);
     const char *name = "cublasSetStream";
-    unsigned result = blas->calls.cublasSetStream_v2(blas->context, scope->stream);
+    /* Threads share the handle's workspace, and nothing says that cuBLAS tells their per-thread
+     * streams apart. The legacy stream is ordered with all of those, both ways. */
+    unsigned result =
+        blas->calls.cublasSetStream_v2(blas->context, stream_for_any_thread(scope->stream));
     for (int64_t call = 0; call < calls && result == BLAS_SUCCESS; call++) {
         name = "cublasGemmStridedBatchedEx";
         result = queue_products(blas, tensors, batch, &plan, call);

@@ -128,6 +128,32 @@ START_TEST(a_tensor_used_on_the_per_thread_stream_can_be_released_by_another_thr
 }
 END_TEST
 
+static void *square_on_the_per_thread_stream(void *unused) {
+    ASSERT_OK(tenon_set_stream(GPU, CU_STREAM_PER_THREAD, NULL));
+    tenon_tensor *x = ramp(GPU, 4, 0);
+    tenon_tensor *product = NULL;
+    float found = 0;
+    ASSERT_OK(tenon_add_into(x, x, x));
+    ASSERT_OK(tenon_matmul(x, x, &product));
+    ASSERT_OK(tenon_neg_into(product, product));
+    ASSERT_OK(tenon_to_host(product, &(DLTensor){&found, CPU, 0, F32, NULL, NULL, 0}));
+    ck_assert_float_eq(found, -(4 + 16 + 36));
+    tenon_release(product);
+    tenon_release(x);
+    return unused;
+}
+
+START_TEST(threads_can_share_cublas_on_their_per_thread_streams) {
+    if (!use_cublas()) {
+        return;
+    }
+    square_on_the_per_thread_stream(NULL);
+    pthread_t thread;
+    ck_assert_int_eq(pthread_create(&thread, NULL, square_on_the_per_thread_stream, NULL), 0);
+    pthread_join(thread, NULL);
+}
+END_TEST
+
 START_TEST(an_index_out_of_range_is_reported_once_by_the_next_wait) {
     static const int64_t bad[] = {4, -5, INT64_MIN};
     static const char *const messages[] = {"index 4 is out of range for an axis of size 4",
@@ -179,6 +205,7 @@ void add_stream_tests(Suite *suite) {
     tcase_add_loop_test(tests, a_strided_copy_between_gpus_follows_the_work_on_its_source, 0, 2);
     tcase_add_test(tests, an_event_orders_two_streams_without_blocking_the_host);
     tcase_add_test(tests, a_tensor_used_on_the_per_thread_stream_can_be_released_by_another_thread);
+    tcase_add_test(tests, threads_can_share_cublas_on_their_per_thread_streams);
     tcase_add_loop_test(tests, an_index_out_of_range_is_reported_once_by_the_next_wait, 0, 3);
     tcase_add_test(tests, a_pending_hold_is_released_after_the_context_has_failed);
 }

@@ -5,6 +5,7 @@
 #include "standin.h"
 
 #include <complex.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #pragma GCC visibility push(default)
@@ -33,6 +34,7 @@ SAME_VALUE(BLAS_FULL_PRECISION,
 struct cublasContext {
     CUstream stream;
     cublasMath_t mode;
+    pthread_t creator;
 };
 
 typedef struct {
@@ -72,7 +74,11 @@ cublasStatus_t cublasCreate(cublasHandle_t *handle) {
         return status;
     }
     *handle = calloc(1, sizeof **handle);
-    return *handle ? status : CUBLAS_STATUS_ALLOC_FAILED;
+    if (!*handle) {
+        return CUBLAS_STATUS_ALLOC_FAILED;
+    }
+    (*handle)->creator = pthread_self();
+    return status;
 }
 
 cublasStatus_t cublasDestroy(cublasHandle_t handle) {
@@ -86,6 +92,9 @@ cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
 }
 
 cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t streamId) {
+    if (streamId == CU_STREAM_PER_THREAD && !pthread_equal(handle->creator, pthread_self())) {
+        return refuse("a handle that threads share cannot tell their per-thread streams apart");
+    }
     handle->stream = streamId;
     return begin("cublasSetStream");
 }
