@@ -11,6 +11,19 @@
 
 extern const tenon_host *cpu_host;
 
+static inline int64_t cpu_least(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static inline int64_t cpu_greatest(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+/* How many pieces cover `size`; at least one. */
+static inline int64_t cpu_pieces(int64_t size, int64_t piece) {
+    return size <= piece ? 1 : (size - 1) / piece + 1;
+}
+
 /* An inner loop: out[i] = op(a[i], b[i], c[i]) for every i below `count`, which is 1 or more. The
  * operands are compact and aligned only to their elements; `out` may be exactly one of the inputs.
  *

@@ -21,7 +21,7 @@ static int32_t sort_dimensions(const DLTensor *out, uint8_t *order) {
 }
 
 static void add_dense_axis(cpu_plan *plan, int64_t size) {
-    cpu_axis *axis = &plan->axes[plan->axis_count++];
+    cpu_plan_axis *axis = &plan->axes[plan->axis_count++];
     axis->size = size;
     axis->tile = 1;
     for (int32_t i = 0; i < plan->operand_count; i++) {
@@ -35,7 +35,7 @@ static void add_dimension(cpu_plan *plan, const DLTensor *const *tensors, const 
                           int32_t dimension) {
     int64_t size = tensors[0]->shape[dimension];
     int is_reversed = tensors[0]->strides[dimension] < 0;
-    cpu_axis *axis = &plan->axes[plan->axis_count];
+    cpu_plan_axis *axis = &plan->axes[plan->axis_count];
     int continues = plan->axis_count > 0;
     for (int32_t i = 0; i < plan->operand_count; i++) {
         int64_t stride = tensors[i]->strides[dimension] * sizes[i];

@@ -27,18 +27,6 @@ enum {
     PREFETCH_BYTES = 4096, /* how far ahead */
 };
 
-static int64_t least(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
-static int64_t greatest(int64_t a, int64_t b) {
-    return a > b ? a : b;
-}
-
-static int64_t count_parts(int64_t whole, int64_t part) {
-    return whole <= part ? 1 : (whole - 1) / part + 1;
-}
-
 static int outgrows_cache(int64_t bytes) {
     static _Atomic int64_t known;
     if (bytes < SMALLEST_CACHE) {
@@ -47,7 +35,7 @@ static int outgrows_cache(int64_t bytes) {
     int64_t cache = atomic_load_explicit(&known, memory_order_relaxed);
     if (cache == 0) {
         cache = sysconf(_SC_LEVEL3_CACHE_SIZE);
-        cache = cache > 0 ? least(cache, LARGEST_CACHE) : LARGEST_CACHE;
+        cache = cache > 0 ? cpu_least(cache, LARGEST_CACHE) : LARGEST_CACHE;
         atomic_store_explicit(&known, cache, memory_order_relaxed);
     }
     return bytes >= cache;
@@ -67,9 +55,9 @@ static int64_t footprint(const cpu_plan *plan) {
 }
 
 /* An axis along which some input lies closer together than along the columns; else NULL. */
-static cpu_axis *find_transposed(cpu_plan *plan) {
+static cpu_plan_axis *find_transposed(cpu_plan *plan) {
     for (int32_t i = 1; i < plan->operand_count; i++) {
-        cpu_axis *closest = NULL;
+        cpu_plan_axis *closest = NULL;
         int64_t distance = llabs(plan->columns->strides[i]);
         for (int32_t k = 0; k < plan->axis_count && distance > plan->operands[i].size; k++) {
             int64_t stride = llabs(plan->axes[k].strides[i]);
@@ -87,9 +75,9 @@ static cpu_axis *find_transposed(cpu_plan *plan) {
 
 /* Picks the axes of a tile, and returns whether an input is transposed between them. */
 static int choose_axes(cpu_plan *plan) {
-    cpu_axis *axes = plan->axes;
+    cpu_plan_axis *axes = plan->axes;
     plan->columns = &axes[0];
-    cpu_axis *transposed = find_transposed(plan);
+    cpu_plan_axis *transposed = find_transposed(plan);
     plan->rows = transposed ? transposed : &axes[1];
     plan->layers = 1;
     if (axes[0].size * plan->rows->size > TINY_AREA || axes[0].size * axes[1].size > TINY_AREA) {
@@ -173,30 +161,31 @@ static void choose_tile(cpu_plan *plan, int is_transposed, int is_far, int32_t w
         int is_near =
             plan->rows->size * widest < LINE || (!is_far && can_gather_to_output(plan, 1));
         int64_t run = is_near ? NEAR_TRANSPOSED_RUN_BYTES : TRANSPOSED_RUN_BYTES;
-        int64_t rows = least(plan->rows->size, run / widest);
-        int64_t each = greatest(buffered, 1);
-        int64_t large = is_near ? 0 : least(TRANSPOSED_BYTES / each, plan->element_count / 8);
-        area = least(area, greatest(large, NEAR_TRANSPOSED_BYTES / each));
-        columns = greatest(area / rows / LINE * LINE, LINE);
-        area = least(area, rows * least(columns, plan->columns->size));
+        int64_t rows = cpu_least(plan->rows->size, run / widest);
+        int64_t each = cpu_greatest(buffered, 1);
+        int64_t large = is_near ? 0 : cpu_least(TRANSPOSED_BYTES / each, plan->element_count / 8);
+        area = cpu_least(area, cpu_greatest(large, NEAR_TRANSPOSED_BYTES / each));
+        columns = cpu_greatest(area / rows / LINE * LINE, LINE);
+        area = cpu_least(area, rows * cpu_least(columns, plan->columns->size));
     } else if (buffered > 0) {
         area = columns = BUFFER_BYTES >> __builtin_ctz(widest);
     }
     plan->columns->tile =
-        plan->is_packed ? plan->columns->size : least(columns, plan->columns->size);
+        plan->is_packed ? plan->columns->size : cpu_least(columns, plan->columns->size);
     plan->rows->tile =
-        plan->rows->size == 1 ? 1 : greatest(area / (plan->columns->tile * plan->layers), 1);
+        plan->rows->size == 1 ? 1 : cpu_greatest(area / (plan->columns->tile * plan->layers), 1);
     if (plan->is_packed && plan->rows->tile > 16) {
         plan->rows->tile &= ~15; /* which keeps every tile as well aligned as the first */
     }
-    plan->rows->tile = least(plan->rows->tile, plan->rows->size);
+    plan->rows->tile = cpu_least(plan->rows->tile, plan->rows->size);
     plan->tile_count = 1;
     for (int32_t k = 0; k < plan->axis_count; k++) {
-        plan->tile_count *= count_parts(plan->axes[k].size, plan->axes[k].tile);
+        plan->tile_count *= cpu_pieces(plan->axes[k].size, plan->axes[k].tile);
     }
-    plan->task_count =
-        plan->threads == 1 ? 1 : least(plan->tile_count, (int64_t)plan->threads * TASKS_PER_THREAD);
-    plan->threads = (int32_t)least(plan->threads, plan->task_count);
+    plan->task_count = plan->threads == 1
+                           ? 1
+                           : cpu_least(plan->tile_count, (int64_t)plan->threads * TASKS_PER_THREAD);
+    plan->threads = (int32_t)cpu_least(plan->threads, plan->task_count);
 }
 
 static int varies(const cpu_plan *plan, int32_t value) {
@@ -263,7 +252,7 @@ static void choose_prefetches(cpu_plan *plan) {
         int is_read = operand->access == CPU_DIRECT && (i > 0 || !plan->streams);
         operand->ahead = !is_read  ? 0
                          : goes_on ? PREFETCH_BYTES
-                                   : row_stride * count_parts(PREFETCH_BYTES, run * operand->size);
+                                   : row_stride * cpu_pieces(PREFETCH_BYTES, run * operand->size);
     }
 }
 
@@ -285,7 +274,7 @@ static int64_t choose_block(const cpu_plan *plan, int32_t varying, int is_far, i
     }
     int64_t bytes = !is_far ? BLOCK_BYTES : varying > 1 ? FAR_BLOCK_BYTES : STREAM_BYTES;
     bytes /= plan->program->slot_count > 32 ? 4 : 1; /* or the slots would leave the cache */
-    return greatest(bytes >> __builtin_ctz(widest), LINE);
+    return cpu_greatest(bytes >> __builtin_ctz(widest), LINE);
 }
 
 /* Takes `bytes` of a worker's memory, and a margin of one line. That is what gathers may write past
@@ -325,13 +314,13 @@ void cpu_plan_work(cpu_plan *plan, cpu_program *program, int32_t threads) {
     int32_t widest = 1;
     for (int32_t i = 0; i < plan->operand_count; i++) {
         cost += plan->axes[0].strides[i] != 0 ? plan->operands[i].size : 0;
-        widest = (int32_t)greatest(widest, plan->operands[i].size);
+        widest = (int32_t)cpu_greatest(widest, plan->operands[i].size);
     }
-    int64_t work = least(plan->element_count, INT32_MAX) * cost;
+    int64_t work = cpu_least(plan->element_count, INT32_MAX) * cost;
     int is_far = work >= SMALLEST_CACHE && outgrows_cache(footprint(plan));
     int is_transposed = choose_axes(plan);
     plan->program = program;
-    plan->threads = (int32_t)greatest(least(threads, work / CPU_COST_PER_THREAD), 1);
+    plan->threads = (int32_t)cpu_greatest(cpu_least(threads, work / CPU_COST_PER_THREAD), 1);
     plan->is_packed = should_pack(plan, widest);
     choose_tile(plan, is_transposed, is_far, widest);
 
@@ -349,7 +338,7 @@ void cpu_plan_work(cpu_plan *plan, cpu_program *program, int32_t threads) {
     plan->anchor = choose_anchor(plan);
 
     for (int32_t i = 0; i < program->step_count; i++) {
-        widest = (int32_t)greatest(widest, program->steps[i].size);
+        widest = (int32_t)cpu_greatest(widest, program->steps[i].size);
     }
     plan->block = choose_block(plan, varying, is_far, widest);
     place_buffers(plan, program, widest);

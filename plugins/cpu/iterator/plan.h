@@ -8,7 +8,7 @@ typedef struct {
     int64_t size;
     int64_t tile; /* how much of the axis one tile takes */
     int64_t strides[CPU_MAX_OPERANDS];
-} cpu_axis;
+} cpu_plan_axis;
 
 /* How the loops reach an operand within a tile. */
 typedef enum {
@@ -40,8 +40,8 @@ typedef struct {
     int64_t element_count;
 
     const cpu_program *program;
-    cpu_axis *columns; /* the loops run along this axis */
-    cpu_axis *rows;
+    cpu_plan_axis *columns; /* the loops run along this axis */
+    cpu_plan_axis *rows;
     int64_t
         layers; /* above 1: a packed tile takes all of axis 1 too, between its columns and rows */
     cpu_method method;
@@ -59,7 +59,7 @@ typedef struct {
     char *memory; /* of all workers */
 
     cpu_operand operands[CPU_MAX_OPERANDS];
-    cpu_axis axes[TENON_MAX_RANK + 1];
+    cpu_plan_axis axes[TENON_MAX_RANK + 1];
 } cpu_plan;
 
 /* Fills in the layout, and each operand's data and size. */

@@ -258,7 +258,7 @@ static void next_tile(const cpu_plan *plan, cursor *at) {
     }
 }
 
-static int64_t extent(const cpu_plan *plan, const cursor *at, const cpu_axis *axis) {
+static int64_t extent(const cpu_plan *plan, const cursor *at, const cpu_plan_axis *axis) {
     int64_t left = axis->size - at->indices[axis - plan->axes];
     return left < axis->tile ? left : axis->tile;
 }

@@ -67,14 +67,6 @@ typedef struct {
     int32_t threads;
 } matmul_plan;
 
-static inline int64_t least_of(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
-static inline int64_t parts_needed(int64_t total, int64_t part) {
-    return total <= part ? 1 : 1 + (total - 1) / part;
-}
-
 /* `unit` is a power of two. */
 static inline int64_t padded_to(int64_t count, int64_t unit) {
     return (count + unit - 1) & -unit;

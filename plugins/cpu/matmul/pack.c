@@ -16,9 +16,9 @@ static void move_through_stage(const matmul_format *format, matrix buffer, matri
     _Alignas(64) char bytes[STAGE_COLUMNS * STAGE_BYTES];
     matrix stage = {bytes, STAGE_BYTES / format->wide_size, 1};
     for (int64_t column = 0; column < columns; column += STAGE_COLUMNS) {
-        int64_t width = least_of(STAGE_COLUMNS, columns - column);
+        int64_t width = cpu_least(STAGE_COLUMNS, columns - column);
         for (int64_t row = 0; row < rows; row += stage.row) {
-            int64_t height = least_of(stage.row, rows - row);
+            int64_t height = cpu_least(stage.row, rows - row);
             matrix near = matrix_from(buffer, row, column, format->wide_size);
             matrix far = matrix_transposed(matrix_from(operand, row, column, format->size));
             if (inward) {
@@ -88,7 +88,7 @@ void matmul_pack_panels(const matmul_format *format, char *buffer, const matrix 
         char *to = buffer + row * parts * step;
         for (int64_t column = 0; column < columns; column += panel, to += block->panel_step) {
             pack_lines(format, to, step, matrix_from(*from, row, column, format->size),
-                       least_of(band, depth - row), least_of(panel, columns - column), false);
+                       cpu_least(band, depth - row), cpu_least(panel, columns - column), false);
         }
     }
 }

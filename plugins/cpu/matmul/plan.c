@@ -72,8 +72,7 @@ static double choose_method(const product *p, matmul_plan *plan) {
 
 /* The size of equal parts, in multiples of `unit`, of which `count` cover `total`. */
 static int64_t part_size(int64_t total, int64_t count, int64_t unit) {
-    return count == 1 ? total
-                      : least_of(total, parts_needed(parts_needed(total, count), unit) * unit);
+    return count == 1 ? total : cpu_least(total, cpu_pieces(cpu_pieces(total, count), unit) * unit);
 }
 
 static int64_t panel_of(const matmul_plan *plan) {
@@ -85,7 +84,7 @@ static void choose_blocks(const product *p, matmul_plan *plan) {
     const matmul_format *format = plan->format;
     int64_t size = format->wide_size;
     int64_t bytes =
-        least_of(format->tiles->block_bytes, BLOCKS_BYTES / least_of(plan->threads, 128));
+        cpu_least(format->tiles->block_bytes, BLOCKS_BYTES / cpu_least(plan->threads, 128));
     int64_t budget = bytes / (size * format->parts);
     int64_t panel = panel_of(plan);
     int64_t columns;
@@ -96,28 +95,28 @@ static void choose_blocks(const product *p, matmul_plan *plan) {
         columns = (plan->pack_b ? NEAR_BYTES / STREAM_DEPTH / format->parts : STREAM_BYTES) / size;
         depth = STREAM_DEPTH;
     } else {
-        columns = budget / least_of(p->k, DEEP) & -panel;
-        columns = least_of(columns > panel ? columns : panel, STREAM_BYTES / size);
-        int64_t width = part_size(p->n, parts_needed(p->n, columns), panel);
-        depth = budget / padded_to(width, plan->dots ? 1 : least_of(panel, format->tiles->lanes));
+        columns = budget / cpu_least(p->k, DEEP) & -panel;
+        columns = cpu_least(columns > panel ? columns : panel, STREAM_BYTES / size);
+        int64_t width = part_size(p->n, cpu_pieces(p->n, columns), panel);
+        depth = budget / padded_to(width, plan->dots ? 1 : cpu_least(panel, format->tiles->lanes));
     }
     if (plan->pack_a) {
-        depth = least_of(depth, BAND_BYTES / size);
+        depth = cpu_least(depth, BAND_BYTES / size);
     }
-    plan->depth = part_size(p->k, parts_needed(p->k, depth), STREAM_DEPTH);
-    plan->column_tasks = parts_needed(p->n, columns);
+    plan->depth = part_size(p->k, cpu_pieces(p->k, depth), STREAM_DEPTH);
+    plan->column_tasks = cpu_pieces(p->n, columns);
     plan->row_tasks = 1;
     if (plan->buffer_c && plan->depth < p->k) {
         /* All of a task's sums wait in the buffer until the last block. */
         int64_t row_bytes = part_size(p->n, plan->column_tasks, panel) * size;
-        plan->row_tasks = parts_needed(p->m, RESULT_BYTES / row_bytes);
+        plan->row_tasks = cpu_pieces(p->m, RESULT_BYTES / row_bytes);
     }
 }
 
 /* Cuts the longer side until the threads have equal shares. */
 static void share_out(const product *p, matmul_plan *plan) {
-    int64_t most_rows = parts_needed(p->m, BAND);
-    int64_t most_columns = parts_needed(p->n, panel_of(plan));
+    int64_t most_rows = cpu_pieces(p->m, BAND);
+    int64_t most_columns = cpu_pieces(p->n, panel_of(plan));
     int64_t enough = (int64_t)plan->threads * TASKS_PER_THREAD;
     int64_t tasks;
     while ((tasks = plan->batch->count * plan->row_tasks * plan->column_tasks) < enough &&
@@ -134,7 +133,7 @@ static void share_out(const product *p, matmul_plan *plan) {
     /* A thread keeps a packed block from task to task, so these finer ones cost nothing, and let it
      * help another that is late. */
     if (plan->depth == p->k && tasks < enough) {
-        plan->row_tasks = least_of(most_rows, plan->row_tasks * (enough / tasks));
+        plan->row_tasks = cpu_least(most_rows, plan->row_tasks * (enough / tasks));
     }
 }
 
@@ -166,10 +165,10 @@ void matmul_make_plan(const matmul_format *format, const product_batch *batch, i
     plan->band = plan->pack_a && plan->dots && p.a.column == 1 ? DOT_BAND
                  : plan->pack_a || plan->buffer_c              ? BAND
                                                                : plan->rows;
-    plan->row_tasks = parts_needed(p.m, plan->rows);
-    plan->column_tasks = parts_needed(p.n, plan->columns);
+    plan->row_tasks = cpu_pieces(p.m, plan->rows);
+    plan->column_tasks = cpu_pieces(p.n, plan->columns);
     if (plan->row_tasks * plan->column_tasks == 1) {
         int64_t tasks = plan->threads == 1 ? 1 : (int64_t)plan->threads * TASKS_PER_THREAD;
-        plan->products = parts_needed(batch->count, tasks);
+        plan->products = cpu_pieces(batch->count, tasks);
     }
 }

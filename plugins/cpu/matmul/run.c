@@ -37,14 +37,14 @@ static inline void prepare_b(const job *work, char *scratch, matrix b, int64_t d
 static void run_block(const job *work, char *scratch, const product *p, int64_t start) {
     const matmul_plan *plan = &work->plan;
     const matmul_format *format = plan->format;
-    int64_t depth = least_of(plan->depth, p->k - start);
+    int64_t depth = cpu_least(plan->depth, p->k - start);
     matmul_block block = {
         .columns = p->n * format->parts, .depth = depth * format->parts, .accumulate = start > 0};
     prepare_b(work, scratch, matrix_from(p->b, start, 0, format->size), depth, p->n, &block);
 
     int64_t band = plan->band;
     for (int64_t row = 0; row < p->m; row += band) {
-        block.rows = least_of(band, p->m - row);
+        block.rows = cpu_least(band, p->m - row);
         matrix a = matrix_from(p->a, row, start, format->size);
         if (plan->pack_a) {
             matrix buffer = {scratch + work->a_offset, work->a_row, 1};
@@ -76,8 +76,8 @@ static void run_part(const job *work, char *scratch, const product *whole, int64
     p.a = matrix_from(p.a, row, 0, size);
     p.b = matrix_from(p.b, 0, column, size);
     p.c = matrix_from(p.c, row, column, size);
-    p.m = least_of(plan->rows, p.m - row);
-    p.n = least_of(plan->columns, p.n - column);
+    p.m = cpu_least(plan->rows, p.m - row);
+    p.n = cpu_least(plan->columns, p.n - column);
     for (int64_t start = 0; start < p.k; start += plan->depth) {
         run_block(work, scratch, &p, start);
     }
@@ -121,13 +121,13 @@ static void run_task(void *ctx, int64_t task, int32_t worker) {
     task /= plan->row_tasks;
     int64_t column = task % plan->column_tasks * plan->columns;
     int64_t index = task / plan->column_tasks * plan->products;
-    int64_t end = least_of(index + plan->products, batch->count);
+    int64_t end = cpu_least(index + plan->products, batch->count);
 
     int32_t axis = batch->rank - 1;
     int64_t size = axis < 0 ? 1 : batch->c->shape[axis];
     while (index < end) {
         product p = product_at(batch, index);
-        int64_t stop = least_of(end, index - index % size + size);
+        int64_t stop = cpu_least(end, index - index % size + size);
         if (stop - index > 1 && plan->depth == p.k && !plan->pack_a && !plan->buffer_c) {
             run_series(work, scratch, &p, stop - index);
             index = stop;
@@ -158,7 +158,7 @@ static void lay_out_scratch(job *work) {
     int64_t b_bytes =
         plan->dots ? a_bytes * plan->columns
                    : plan->depth * (width > panel_bytes ? padded_to(width, panel_bytes) : width);
-    int64_t band = least_of(plan->rows, plan->band);
+    int64_t band = cpu_least(plan->rows, plan->band);
     int64_t c_rows = plan->depth < plan->batch->first.k ? plan->rows : band;
     work->a_row = a_bytes / size;
     work->c_row = c_bytes / size;
@@ -177,9 +177,8 @@ tenon_status matmul_run(const matmul_format *format, const tenon_kernel_args *ar
     job work = {.scratch = NULL};
     const matmul_plan *plan = &work.plan;
     matmul_make_plan(format, &batch, args->threads, &work.plan);
-    int64_t tasks =
-        parts_needed(batch.count, plan->products) * plan->row_tasks * plan->column_tasks;
-    int32_t threads = (int32_t)least_of(plan->threads, tasks);
+    int64_t tasks = cpu_pieces(batch.count, plan->products) * plan->row_tasks * plan->column_tasks;
+    int32_t threads = (int32_t)cpu_least(plan->threads, tasks);
     if (plan->pack_a || plan->pack_b || plan->buffer_c) {
         lay_out_scratch(&work);
         work.scratch = cpu_host->acquire_scratch((size_t)(threads * work.worker_bytes));

@@ -140,7 +140,7 @@ static __attribute__((noinline)) void cover_strips(const matmul_block *block,
                                                    const tile_table tiles, uint64_t heights,
                                                    int64_t lanes, int64_t panel) {
     const int lane_bits = __builtin_ctzll(lanes);
-    int64_t widest = least_of(panel, block->columns > lanes ? block->columns >> lane_bits : 1);
+    int64_t widest = cpu_least(panel, block->columns > lanes ? block->columns >> lane_bits : 1);
     /* Rows that are a whole cache way apart compete for one set. */
     int64_t limit = block->a_step % CACHE_WAY_BYTES ? MAX_ROWS : 8;
     /* Narrower tiles at the edge are taller, and need a strip that suits every height. */
@@ -148,15 +148,15 @@ static __attribute__((noinline)) void cover_strips(const matmul_block *block,
                         ? EDGE_STRIP
                         : tallest(heights, widest, limit);
     for (int64_t top = 0; top < block->rows; top += strip) {
-        int64_t bottom = least_of(top + strip, block->rows);
+        int64_t bottom = cpu_least(top + strip, block->rows);
         const char *b = block->b;
         for (int64_t done = 0, left = block->columns; left > 0;) {
-            int64_t vectors = left > lanes ? least_of(panel, left >> lane_bits) : 1;
+            int64_t vectors = left > lanes ? cpu_least(panel, left >> lane_bits) : 1;
             for (int64_t row = top, height; row < bottom; row += height) {
-                height = tallest(heights, vectors, least_of(limit, bottom - row));
+                height = tallest(heights, vectors, cpu_least(limit, bottom - row));
                 tiles[vectors][height](block, block->a + row * block->a_step, b,
                                        block->c + row * block->c_step + done * VEC_BYTES,
-                                       least_of(left, lanes));
+                                       cpu_least(left, lanes));
             }
             done += vectors;
             left -= vectors * lanes;

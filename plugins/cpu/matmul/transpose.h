@@ -94,8 +94,8 @@ VEC_INLINE void transpose_matrix(matrix to, matrix from, int64_t rows, int64_t c
         for (int64_t column = 0; column < columns; column += lanes) {
             matrix target = matrix_from(to, column, row, size);
             matrix source = matrix_from(from, row, column, size);
-            int64_t height = least_of(lanes, rows - row);
-            int64_t width = least_of(lanes, columns - column);
+            int64_t height = cpu_least(lanes, rows - row);
+            int64_t width = cpu_least(lanes, columns - column);
             if (height == lanes && width == lanes) {
                 transpose_square(target, source, lanes, lanes, lanes, size);
             } else if (lanes >= 16 && height <= 4 && width <= 4) {

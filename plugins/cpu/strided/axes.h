@@ -23,18 +23,6 @@ typedef struct {
     int64_t length; /* of the piece that starts here */
 } cpu_place;
 
-static inline int64_t cpu_least(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
-static inline int64_t cpu_greatest(int64_t a, int64_t b) {
-    return a > b ? a : b;
-}
-
-static inline int64_t cpu_pieces(int64_t size, int64_t piece) {
-    return size <= piece ? 1 : (size - 1) / piece + 1;
-}
-
 /* How far apart neighbours are. A broadcast axis counts as the farthest, as nothing is gained by
  * running along it. */
 static inline uint64_t cpu_distance(int64_t stride) {
