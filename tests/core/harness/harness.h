@@ -49,7 +49,7 @@
 #define RESULT_IN(out, function, ...)                                                              \
     __extension__({                                                                                \
         tenon_tensor *out = NULL; /* NOLINT(bugprone-macro-parentheses): a name */                 \
-        assert_status(function(__VA_ARGS__, &(out)), TENON_OK, "", #function, HERE);                                                  \
+        assert_status(function(__VA_ARGS__, &(out)), TENON_OK, "", #function, HERE);               \
         out;                                                                                       \
     })
 /* Calls a function whose last parameter is its result. The caller releases what MAKE gives; what
@@ -60,7 +60,7 @@
 #define REFUSED(status, text, function, ...)                                                       \
     do {                                                                                           \
         void *refused_out = &refused_out;                                                          \
-        assert_status(function(__VA_ARGS__, (void *)&refused_out), status, text, #function, HERE);                   \
+        assert_status(function(__VA_ARGS__, (void *)&refused_out), status, text, #function, HERE); \
         EXPECT(refused_out == NULL);                                                               \
     } while (0)
 

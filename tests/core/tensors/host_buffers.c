@@ -96,7 +96,8 @@ TEST(a_buffer_is_shared_for_writing_only_on_the_host) {
 TEST_EACH(opaque_handles_can_only_be_shared, MODES) {
     load_testdev();
     view.dtype = (DLDataType){kDLOpaqueHandle, 32, 1};
-    REFUSED(_i == TENON_SHARE_WRITABLE ? TENON_INVALID : TENON_UNSUPPORTED, "shared", from_host, _i, TESTDEV(0));
+    REFUSED(_i == TENON_SHARE_WRITABLE ? TENON_INVALID : TENON_UNSUPPORTED, "shared", from_host, _i,
+            TESTDEV(0));
     EXPECT_EQ(releases[0], 1);
     if (_i < TENON_SHARE_READONLY) {
         REFUSED(TENON_UNSUPPORTED, "opaque", from_host, _i, CPU);
