@@ -43,10 +43,11 @@ static tenon_status open_queue(DLDevice device, void *stream, struct queue *out)
 }
 
 tenon_status tenon_synchronize(DLDevice device) {
-    struct queue queue;
-    TRY(open_queue(device, NULL, &queue));
-    if (!queue.driver) {
-        return TENON_OK;
+    device = device.device_type == kDLCPU ? device : home_device(device);
+    struct queue queue = {NULL, device.device_id, NULL};
+    TRY(device_open(device, &queue.driver));
+    if (!queue.driver) { /* the ops of such a device have ended when they return */
+        return device_check_exists(device);
     }
     struct epochs *epochs = queue.id < TRACKED_DEVICES ? &queue.driver->epochs[queue.id] : NULL;
     uint64_t epoch = epochs ? ++epochs->begun : 0;
