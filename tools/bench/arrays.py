@@ -257,15 +257,17 @@ def fused_rows() -> Iterator[Row]:
             numexpr="where(a > b, a*b + c, exp(a) - c)",
             **common,
         )
-        title = f"the same against compilers, {label}"
+        title = f"fused, against compilers, {label}"
         yield array_row(f"fused-compiled-{label}", title, 1, make, more=compilers, **common)
 
 
 def general_rows() -> Iterator[Row]:
     """Other sizes, dtypes and layouts, on which Tenon is to be behind neither NumPy nor PyTorch."""
 
-    def row(key: str, title: str, make: Callable[[], Arrays], code: Arrays = ADD) -> Row:
-        return array_row(f"general-{key}", title, 1, make, tolerance=2e-3 * (code != ADD), **code)
+    def row(
+        key: str, title: str, make: Callable[[], Arrays], code: Arrays = ADD, tolerance: float = 0
+    ) -> Row:
+        return array_row(f"general-{key}", title, 1, make, tolerance=tolerance, **code)
 
     for size in (1001, 100_003, 3_000_017):
         yield row(f"{size}", f"`add`, {size:,} elements", functools.partial(operands, (size,)))
@@ -273,9 +275,9 @@ def general_rows() -> Iterator[Row]:
         make = functools.partial(operands, (100_003,), dtype)
         yield row(f"add-{dtype}", f"`add`, {dtype}", make)
         yield row(f"maximum-{dtype}", f"`maximum`, {dtype}", make, calls(BINARY, "maximum"))
-    for dtype in ("float64", "float16"):
+    for dtype, tolerance in (("float64", 1e-15), ("float16", 2e-3)):
         make = functools.partial(operands, (100_003,), dtype)
-        yield row(f"exp-{dtype}", f"`exp`, {dtype}", make, calls("a, out=out", "exp"))
+        yield row(f"exp-{dtype}", f"`exp`, {dtype}", make, calls("a, out=out", "exp"), tolerance)
     shifted = changed(
         functools.partial(operands, (100_006,)),
         a=lambda arrays: arrays["a"][1:-2],
@@ -292,4 +294,4 @@ def general_rows() -> Iterator[Row]:
     short = functools.partial(operands, (100_003, 3))
     for axis in (0, 1):
         title = f"`sum` over axis {axis} of (100003, 3)"
-        yield row(f"sum{axis}-Nx3", title, short, calls(f"b, {axis}", "sum"))
+        yield row(f"sum{axis}-Nx3", title, short, calls(f"b, {axis}", "sum"), 1e-4)

@@ -16,8 +16,9 @@ CHART_ROWS = (
     "exp-256Ki",
     "softmax",
     "fused-256Ki",
+    "fused-compiled-256Ki",
     "matmul-cpu-2048",
-    "encoder-1x32-torch",
+    "encoder-1x32-onnx",
     "encoder-16x128-onnx",
 )
 
@@ -85,7 +86,7 @@ def draw_chart(outcomes: list[Outcome], path: Path) -> None:
     axes.axvline(1, color="black", linewidth=0.8)
     axes.set(xscale="log", xlim=(0.6, 1.6 * max(ratios)))
     axes.set_xticks([1, 2, 5, 10], ["1x", "2x", "5x", "10x"])
-    axes.set_xlabel("Tenon's speed over the fastest peer's, one thread")
+    axes.set_xlabel("Tenon's speed over that of the peer in brackets, one thread")
     axes.minorticks_off()
     axes.invert_yaxis()
     axes.spines[["top", "right", "left"]].set_visible(False)
