@@ -5,7 +5,6 @@ need_cuda
 need_cublas_header
 export CK_DEFAULT_TIMEOUT=${CK_DEFAULT_TIMEOUT:-600}
 for kind in "$@"; do
-    suites=${SUITES:-}
     case $kind in
     address)
         need_packages "for AddressSanitizer" clang libclang-rt-dev llvm
@@ -21,13 +20,8 @@ for kind in "$@"; do
         configure_test_tree thread gcc "-O1 -g1 -fsanitize=thread"
         # By default each test's process would sleep for a second as it exits.
         export TSAN_OPTIONS=allocator_may_return_null=1:halt_on_error=1:atexit_sleep_ms=0
-        # TSan cannot see how the system's OpenBLAS orders its threads. The plugin still runs here,
-        # on its stand-in.
-        # shellcheck disable=SC2016 # for make
-        [[ -n $suites ]] || suites=$(make_tree thread list \
-            --eval 'list: ; @echo $(filter-out tests/openblas/real,$(TESTS))' | tail -n 1)
         ;;
     *) die "usage: tools/dev sanitize [address | thread]" ;;
     esac
-    SUITES=$suites run_suites "$kind" LOG_COMPILER="$(fixed_addresses)"
+    run_suites "$kind" LOG_COMPILER="$(fixed_addresses)"
 done
