@@ -3,7 +3,7 @@
 TEST_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests \
 	-DBUILD_DIR='"$(abs_builddir)"' -DSOURCE_DIR='"$(abs_srcdir)"'
 TEST_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
-TEST_LDFLAGS = $(AM_LDFLAGS) -no-install
+TEST_LINK_FLAGS = $(AM_LDFLAGS) -no-install
 TEST_LDADD = tests/support/libsupport.la libtenon.la $(CHECK_LIBS) -lm
 # Libtool makes a shared object only of a library that has somewhere to be installed.
 TEST_PLUGIN_LDFLAGS = $(PLUGIN_LDFLAGS) -rpath /nowhere

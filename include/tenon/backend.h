@@ -44,8 +44,9 @@ typedef struct {
  *
  * The core has checked dtypes, shapes and devices. Strides are present, data is aligned to its
  * element (a complex one to its parts), `byte_offset` is 0 for a real address, and no output is
- * empty. An output shares no memory with an input, unless the op is elementwise and the output is
- * exactly that input. Operands arrive in these forms:
+ * empty, unless another one of the same call is not. An output shares no memory with an input,
+ * unless the op is elementwise and the output is exactly that input. Operands arrive in these
+ * forms:
  *
  *     elementwise, copy, cast, fill, "expression"
  *                 Inputs have the output's shape, broadcast by strides of 0. On a device, a scalar

@@ -14,7 +14,7 @@ tests_core_libharness_la_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_core_libharness_la_CFLAGS = $(TEST_CFLAGS)
 
 CORE_TEST_LDADD = tests/core/libharness.la $(TEST_LDADD)
-CORE_TEST_LINK_FLAGS = $(TEST_LDFLAGS) -export-dynamic
+CORE_TEST_LINK_FLAGS = $(TEST_LINK_FLAGS) -export-dynamic
 
 check_PROGRAMS += tests/core/behaviour tests/core/injection tests/core/stress
 TESTS += tests/core/behaviour tests/core/injection tests/core/stress

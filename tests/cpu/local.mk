@@ -9,7 +9,7 @@ TESTS += tests/cpu/calls
 tests_cpu_calls_SOURCES = tests/cpu/calls.c
 tests_cpu_calls_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_cpu_calls_CFLAGS = $(TEST_CFLAGS)
-tests_cpu_calls_LDFLAGS = $(TEST_LDFLAGS)
+tests_cpu_calls_LDFLAGS = $(TEST_LINK_FLAGS)
 tests_cpu_calls_LDADD = tests/cpu/libhelpers.la $(TEST_LDADD)
 
 check_PROGRAMS += tests/cpu/casts
@@ -17,7 +17,7 @@ TESTS += tests/cpu/casts
 tests_cpu_casts_SOURCES = tests/cpu/casts.c
 tests_cpu_casts_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_cpu_casts_CFLAGS = $(TEST_CFLAGS)
-tests_cpu_casts_LDFLAGS = $(TEST_LDFLAGS)
+tests_cpu_casts_LDFLAGS = $(TEST_LINK_FLAGS)
 tests_cpu_casts_LDADD = tests/cpu/libhelpers.la $(TEST_LDADD)
 
 check_PROGRAMS += tests/cpu/layouts
@@ -25,7 +25,7 @@ TESTS += tests/cpu/layouts
 tests_cpu_layouts_SOURCES = tests/cpu/layouts.c
 tests_cpu_layouts_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_cpu_layouts_CFLAGS = $(TEST_CFLAGS)
-tests_cpu_layouts_LDFLAGS = $(TEST_LDFLAGS)
+tests_cpu_layouts_LDFLAGS = $(TEST_LINK_FLAGS)
 tests_cpu_layouts_LDADD = tests/cpu/libhelpers.la $(TEST_LDADD)
 
 check_PROGRAMS += tests/cpu/values
@@ -33,7 +33,7 @@ TESTS += tests/cpu/values
 tests_cpu_values_SOURCES = tests/cpu/values.c
 tests_cpu_values_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_cpu_values_CFLAGS = $(TEST_CFLAGS)
-tests_cpu_values_LDFLAGS = $(TEST_LDFLAGS)
+tests_cpu_values_LDFLAGS = $(TEST_LINK_FLAGS)
 tests_cpu_values_LDADD = tests/cpu/libhelpers.la $(TEST_LDADD)
 
 include tests/cpu/math/local.mk

@@ -9,5 +9,5 @@ TESTS += tests/cpu/matmul
 tests_cpu_matmul_SOURCES = tests/cpu/matmul.c
 tests_cpu_matmul_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_cpu_matmul_CFLAGS = $(TEST_CFLAGS)
-tests_cpu_matmul_LDFLAGS = $(TEST_LDFLAGS)
+tests_cpu_matmul_LDFLAGS = $(TEST_LINK_FLAGS)
 tests_cpu_matmul_LDADD = tests/cpu/libproducts.la $(TEST_LDADD)

@@ -64,7 +64,7 @@ tests_cuda_cuda_test_SOURCES = \
 	tests/cuda/stream_test.c
 tests_cuda_cuda_test_CPPFLAGS = $(STANDIN_CPPFLAGS)
 tests_cuda_cuda_test_CFLAGS = $(TEST_CFLAGS)
-tests_cuda_cuda_test_LDFLAGS = $(TEST_LDFLAGS)
+tests_cuda_cuda_test_LDFLAGS = $(TEST_LINK_FLAGS)
 tests_cuda_cuda_test_LDADD = tests/cuda/libcuda.la $(TEST_LDADD)
 
 if WITH_CUBLAS_STANDIN

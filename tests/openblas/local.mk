@@ -17,11 +17,11 @@ tests_openblas_renamed_la_LDFLAGS = $(TEST_PLUGIN_LDFLAGS)
 tests_openblas_calls_SOURCES = tests/openblas/calls.c
 tests_openblas_calls_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_openblas_calls_CFLAGS = $(TEST_CFLAGS)
-tests_openblas_calls_LDFLAGS = $(TEST_LDFLAGS)
+tests_openblas_calls_LDFLAGS = $(TEST_LINK_FLAGS)
 tests_openblas_calls_LDADD = tests/cpu/libproducts.la $(TEST_LDADD) -ldl
 
 tests_openblas_real_SOURCES = tests/openblas/real.c
 tests_openblas_real_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_openblas_real_CFLAGS = $(TEST_CFLAGS)
-tests_openblas_real_LDFLAGS = $(TEST_LDFLAGS)
+tests_openblas_real_LDFLAGS = $(TEST_LINK_FLAGS)
 tests_openblas_real_LDADD = tests/cpu/libproducts.la $(TEST_LDADD) -ldl

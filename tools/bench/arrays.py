@@ -221,7 +221,7 @@ def timed_first_call(contender: Contender) -> Contender:
 
 def compilers(arrays: Arrays, threads: int) -> Iterator[Contender]:
     if torch := peers.torch():
-        torch.compiler.reset()
+        peers.ready_torch_compile()
 
         def fused(a: Any, b: Any, c: Any, out: Any) -> Any:
             return out.copy_(torch.where(a > b, a * b + c, torch.exp(a) - c))

@@ -6,6 +6,7 @@ import importlib
 import os
 import shlex
 import subprocess
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,16 @@ def module(peer: str, name: str) -> Any:
 
 def torch() -> Any:
     return module("PyTorch", "torch")
+
+
+def ready_torch_compile() -> None:
+    """conda's PyTorch keeps SLEEF apart, where the compiler's probe for vectors fails to find it,
+    and the compiler would then write scalar code."""
+    sleef = Path(sys.prefix) / "lib" / "libsleef.so"
+    if sleef.exists():
+        ctypes.CDLL(str(sleef), os.RTLD_GLOBAL)
+        importlib.import_module("torch._inductor.config").cpp.vec_isa_ok = True
+    torch().compiler.reset()
 
 
 def use_threads(count: int) -> None:

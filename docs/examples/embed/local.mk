@@ -5,6 +5,6 @@ docs_examples_embed_embed_SOURCES = \
 	docs/examples/embed/main.c \
 	docs/examples/embed/weights.c \
 	docs/examples/embed/weights.h
-docs_examples_embed_embed_LDFLAGS = $(TEST_LDFLAGS)
+docs_examples_embed_embed_LDFLAGS = $(TEST_LINK_FLAGS)
 docs_examples_embed_embed_LDADD = libtenon.la -lm
 EXTRA_DIST += docs/examples/embed/README.md docs/examples/embed/closest.py

@@ -19,7 +19,7 @@ TESTS += tests/cpu/math/functions
 tests_cpu_math_functions_SOURCES = tests/cpu/math/functions.c
 tests_cpu_math_functions_CPPFLAGS = $(MATH_TEST_CPPFLAGS)
 tests_cpu_math_functions_CFLAGS = $(TEST_CFLAGS)
-tests_cpu_math_functions_LDFLAGS = $(TEST_LDFLAGS)
+tests_cpu_math_functions_LDFLAGS = $(TEST_LINK_FLAGS)
 tests_cpu_math_functions_LDADD = $(MATH_TEST_LDADD)
 
 check_PROGRAMS += tests/cpu/math/indexing
@@ -27,7 +27,7 @@ TESTS += tests/cpu/math/indexing
 tests_cpu_math_indexing_SOURCES = tests/cpu/math/indexing.c
 tests_cpu_math_indexing_CPPFLAGS = $(MATH_TEST_CPPFLAGS)
 tests_cpu_math_indexing_CFLAGS = $(TEST_CFLAGS)
-tests_cpu_math_indexing_LDFLAGS = $(TEST_LDFLAGS)
+tests_cpu_math_indexing_LDFLAGS = $(TEST_LINK_FLAGS)
 tests_cpu_math_indexing_LDADD = $(MATH_TEST_LDADD)
 
 check_PROGRAMS += tests/cpu/math/reductions
@@ -35,7 +35,7 @@ TESTS += tests/cpu/math/reductions
 tests_cpu_math_reductions_SOURCES = tests/cpu/math/reductions.c
 tests_cpu_math_reductions_CPPFLAGS = $(MATH_TEST_CPPFLAGS)
 tests_cpu_math_reductions_CFLAGS = $(TEST_CFLAGS)
-tests_cpu_math_reductions_LDFLAGS = $(TEST_LDFLAGS)
+tests_cpu_math_reductions_LDFLAGS = $(TEST_LINK_FLAGS)
 tests_cpu_math_reductions_LDADD = $(MATH_TEST_LDADD)
 
 check_PROGRAMS += tests/cpu/math/rows
@@ -43,5 +43,5 @@ TESTS += tests/cpu/math/rows
 tests_cpu_math_rows_SOURCES = tests/cpu/math/rows.c
 tests_cpu_math_rows_CPPFLAGS = $(MATH_TEST_CPPFLAGS)
 tests_cpu_math_rows_CFLAGS = $(TEST_CFLAGS)
-tests_cpu_math_rows_LDFLAGS = $(TEST_LDFLAGS)
+tests_cpu_math_rows_LDFLAGS = $(TEST_LINK_FLAGS)
 tests_cpu_math_rows_LDADD = $(MATH_TEST_LDADD)
