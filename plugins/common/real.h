@@ -32,7 +32,7 @@
     FORMULA_UNARY(conj, T, x)                                                                      \
     COMMON_FUNCTION scalar_##T scalar_mod_##T(scalar_##T a, scalar_##T b) {                        \
         scalar_##T rest = fmod##f(a, b);                                                           \
-        return rest == 0 ? copysign##f(0.0##f, b) : (rest < 0) != (b < 0) ? rest + b : rest;            \
+        return rest == 0 ? copysign##f(0.0##f, b) : (rest < 0) != (b < 0) ? rest + b : rest;       \
     }                                                                                              \
     /* The quotient comes from the exact remainder, as floor(a / b) can be one too high. */        \
     COMMON_FUNCTION scalar_##T scalar_floor_div_##T(scalar_##T a, scalar_##T b) {                  \
@@ -42,7 +42,7 @@
         scalar_##T rest = fmod##f(a, b);                                                           \
         scalar_##T quotient = (a - rest) / b - (scalar_##T)(rest != 0 && (rest < 0) != (b < 0));   \
         scalar_##T whole = floor##f(quotient);                                                     \
-        return quotient == 0             ? copysign##f(0.0##f, a / b)                                   \
+        return quotient == 0             ? copysign##f(0.0##f, a / b)                              \
                : quotient - whole > 0.5F ? whole + 1                                               \
                                          : whole;                                                  \
     }
