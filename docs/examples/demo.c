@@ -17,7 +17,10 @@ static void check(tenon_status status) {
 int main(void) {
     const DLDataType float32 = {kDLFloat, 32, 1};
     float *values = malloc(sizeof(float) * ROWS * COLUMNS);
-    check(values ? TENON_OK : tenon_fail(TENON_NO_MEMORY, "out of memory"));
+    if (!values) {
+        perror("demo");
+        return 1;
+    }
     double expected = 0;
     for (int i = 0; i < ROWS * COLUMNS; i++) {
         values[i] = (float)(i % 1000) / 250 - 2;
