@@ -30,8 +30,10 @@ tidy() {
 }
 export -f tidy
 site=$("${venv:?}/bin/python" -c 'import sysconfig; print(sysconfig.get_path("platlib"))')
+# The analyzer gets a third of its usual budget for each function, which keeps CI within its time.
 export TIDY_FLAGS
 TIDY_FLAGS="-std=c11 -D_GNU_SOURCE -Iinclude -Iplugins -Itests -DPACKAGE_VERSION=\"0\"
+    -Xclang -analyzer-config -Xclang max-nodes=75000
     -DBUILD_DIR=\"build\" -DSOURCE_DIR=\".\" -DCPU_ISA=baseline -isystem .cache/dlpack/include
     -isystem .cache/ggml/include -isystem $site/tvm_ffi/include -isystem $(cuda_toolkit)/include
     $(/usr/bin/python3-config --includes | sed 's/-I/-isystem /g')"

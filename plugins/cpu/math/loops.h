@@ -32,24 +32,29 @@ _Static_assert(TOGETHER *VEC_BYTES <= CPU_UNIFORM_BYTES, "a step reads past a un
 
 /* For a function with no branches. All loads come before the stores, which may be to the same
  * place, so that nothing keeps the vectors' steps from being mixed. */
-#define MIXED_LOOP(name, function)                                                                 \
+#define MIXED_LOOP(name, element, load, store, function)                                           \
     CPU_LOOP_HEAD(name) {                                                                          \
         (void)second, (void)third, (void)uniform;                                                  \
-        real *out = to;                                                                            \
-        const real *in = first;                                                                    \
+        const element *in = first;                                                                 \
         int64_t i = 0;                                                                             \
         for (; i + TOGETHER * LANES <= count; i += TOGETHER * LANES) {                             \
             vreal results[TOGETHER];                                                               \
             _Pragma("GCC unroll 4") for (int64_t k = 0; k < TOGETHER; k++) {                       \
-                results[k] = function(load_reals(in + i + k * LANES, LANES));                      \
+                results[k] = function(load(in + i + k * LANES, LANES));                            \
             }                                                                                      \
-            store_together(out + i, results);                                                      \
+            _Pragma("GCC unroll 4") for (int64_t k = 0; k < TOGETHER; k++) {                       \
+                store((element *)to + i + k * LANES, results[k], LANES);                           \
+            }                                                                                      \
         }                                                                                          \
         for (; i < count; i += LANES) {                                                            \
             int64_t n = count - i < LANES ? count - i : LANES;                                     \
-            store_reals(out + i, function(load_reals(in + i, n)), n);                              \
+            store((element *)to + i, function(load(in + i, n)), n);                                \
         }                                                                                          \
     }
+
+/* X(ID, name, inputs) */
+#define MIXED_OPS(X)                                                                               \
+    X(EXP, exp, 1) X(TANH, tanh, 1) X(ERF, erf, 1) X(SIGMOID, sigmoid, 1) X(GELU, gelu, 1)
 
 VEC_INLINE void store_together(real *out, const vreal *values) {
 #pragma GCC unroll 4
@@ -58,11 +63,9 @@ VEC_INLINE void store_together(real *out, const vreal *values) {
     }
 }
 
-MIXED_LOOP(exp_loop, vector_exp)
-MIXED_LOOP(tanh_loop, vector_tanh)
-MIXED_LOOP(erf_loop, vector_erf)
-MIXED_LOOP(sigmoid_loop, vector_sigmoid)
-MIXED_LOOP(gelu_loop, vector_gelu)
+#define X(ID, name, inputs) MIXED_LOOP(name##_loop, real, load_reals, store_reals, vector_##name)
+MIXED_OPS(X)
+#undef X
 UNARY_LOOP(rsqrt_loop, vector_rsqrt)
 UNARY_LOOP(log_loop, vector_log)
 UNARY_LOOP(sin_loop, vector_sin)
@@ -120,19 +123,16 @@ CPU_LOOP_HEAD(pow_loop) {
 }
 
 /* X(ID, name, inputs) */
-#define MATH_OPS(X)                                                                                \
+#define BRANCHING_OPS(X)                                                                           \
     X(RSQRT, rsqrt, 1)                                                                             \
-    X(EXP, exp, 1)                                                                                 \
     X(LOG, log, 1)                                                                                 \
     X(SIN, sin, 1)                                                                                 \
     X(COS, cos, 1)                                                                                 \
-    X(TANH, tanh, 1)                                                                               \
-    X(ERF, erf, 1)                                                                                 \
-    X(SIGMOID, sigmoid, 1)                                                                         \
-    X(GELU, gelu, 1)                                                                               \
     X(POW, pow, 2)                                                                                 \
     X(REM, rem, 2)                                                                                 \
     X(MOD, mod, 2)                                                                                 \
     X(FLOOR_DIV, floor_div, 2)
+
+#define MATH_OPS(X) MIXED_OPS(X) BRANCHING_OPS(X)
 
 #endif

@@ -10,7 +10,7 @@
 #include <sys/param.h>
 #include <tenon/tenon.h>
 
-enum { SHOWN_WHOLE = 8, SHOWN_AT_EACH_END = 3, PART_SIZE = 32, CELL_SIZE = 2 * PART_SIZE + 2 };
+enum { SHOWN_WHOLE = 8, SHOWN_AT_EACH_END = 3, PART_SIZE = 40, CELL_SIZE = 2 * PART_SIZE + 2 };
 
 typedef union {
     uint8_t u8;
