@@ -36,8 +36,9 @@ _Static_assert(TOGETHER *VEC_BYTES <= CPU_UNIFORM_BYTES, "a step reads past a un
     CPU_LOOP_HEAD(name) {                                                                          \
         (void)second, (void)third, (void)uniform;                                                  \
         const element *in = first;                                                                 \
+        const int64_t step = (int64_t)TOGETHER * LANES;                                            \
         int64_t i = 0;                                                                             \
-        for (; i + TOGETHER * LANES <= count; i += TOGETHER * LANES) {                             \
+        for (; i + step <= count; i += step) {                                                     \
             vreal results[TOGETHER];                                                               \
             _Pragma("GCC unroll 4") for (int64_t k = 0; k < TOGETHER; k++) {                       \
                 results[k] = function(load(in + i + k * LANES, LANES));                            \
