@@ -246,7 +246,12 @@ int main(void) {
         tcase_add_test(tests, an_inner_size_past_32_bits_gives_the_right_value);
     }
     tcase_add_test(tests, threads_that_mix_transposed_and_plain_operands_get_the_serial_result);
-    tcase_add_test(tests, fork_during_a_threaded_gemm_completes_in_parent_and_child);
+    if (dlsym(RTLD_DEFAULT, "__asan_init")) {
+        puts("skipped a fork during a gemm: it can leave AddressSanitizer's own locks held");
+        fflush(stdout);
+    } else {
+        tcase_add_test(tests, fork_during_a_threaded_gemm_completes_in_parent_and_child);
+    }
     tcase_add_loop_test(tests, another_blas_in_the_process_is_not_called, 0, 2);
     suite_add_tcase(suite, tests);
     return run_suite(suite);

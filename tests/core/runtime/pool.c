@@ -137,7 +137,7 @@ static void fork_from_another_thread(void) {
 }
 
 TEST_EACH(the_pool_works_in_a_child_forked_while_it_was_idle_or_busy, 2) {
-    SKIP_IF(under_thread_sanitizer() || is_emulated(), "no threads here after a fork of threads");
+    SKIP_IF(is_instrumented(), "a fork of threads can leave the tool's own locks held");
     run_large_op(NULL);
     on_caller_and_worker(_i ? fork_from_another_thread : do_nothing);
     fork_and_use_pool(NULL);
