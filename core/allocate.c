@@ -1,6 +1,7 @@
 /* Giving new tensors their memory. */
 #include "allocator.h"
 #include "framework.h"
+#include "number.h"
 #include "slots.h"
 #include "tensor.h"
 
@@ -52,6 +53,35 @@ tenon_status tensor_allocate(struct context context, const char *who, const DLTe
     return hand_over(give_memory(context.thread, allocator, tensor), tensor, out);
 }
 
+__attribute__((noinline)) static tenon_status allocate_any(struct context context, DLDevice device,
+                                                           DLDataType dtype, int32_t ndim,
+                                                           const int64_t *shape,
+                                                           tenon_tensor **out) {
+    DLTensor model = {.device = device, .ndim = ndim, .dtype = dtype, .shape = (int64_t *)shape};
+    return tensor_allocate(context, "tenon_empty", &model, 0, out);
+}
+
+tenon_status tensor_allocate_on_host(struct context context, DLDataType dtype, int32_t ndim,
+                                     const int64_t *shape, tenon_tensor **out) {
+    const tenon_allocator *allocator = effective_allocator(context, kDLCPU);
+    tenon_tensor *tensor =
+        allocator && !allocator->framework ? plain_describe(dtype, ndim, shape, NULL) : NULL;
+    if (UNLIKELY(!tensor)) {
+        return allocate_any(context, HOST, dtype, ndim, shape, out);
+    }
+    struct storage *storage = &tensor->storage;
+    storage->allocator = allocator;
+    storage->bytes = (size_t)tensor->count * (dtype.bits / 8);
+    storage->stream = effective_stream(context.thread, HOST);
+    tenon_status status =
+        allocate_block(context.thread, allocator, HOST, storage->bytes,
+                       alignment_for(storage->bytes), storage->stream, &tensor->dl.data);
+    if (UNLIKELY((uintptr_t)tensor->dl.data % LARGEST_ELEMENT)) { /* a careless allocator */
+        tensor_place(tensor, tensor->dl.data, 0);
+    }
+    return hand_over(status, tensor, out);
+}
+
 static tenon_status give_heap_memory(tenon_tensor *tensor) {
     size_t bytes = compact_bytes(tensor);
     void *data;
@@ -80,14 +110,23 @@ tenon_status tensor_allocate_private(struct context context, const DLTensor *mod
     return hand_over(give_memory(context.thread, allocator, tensor), tensor, out);
 }
 
+COLD static tenon_status empty_at_first_use(DLDevice device, DLDataType dtype, int32_t ndim,
+                                            const int64_t *shape, tenon_tensor **out) {
+    struct context context;
+    TRY(need_context(&context));
+    return allocate_any(context, device, dtype, ndim, shape, out);
+}
+
 tenon_status tenon_empty(DLDevice device, DLDataType dtype, int32_t ndim, const int64_t *shape,
                          tenon_tensor **out) {
     if (UNLIKELY(!out)) {
         return fail_null("tenon_empty", "out");
     }
     *out = NULL;
-    struct context context;
-    TRY(need_context(&context));
-    DLTensor model = {.device = device, .ndim = ndim, .dtype = dtype, .shape = (int64_t *)shape};
-    return tensor_allocate(context, "tenon_empty", &model, 0, out);
+    struct context context = context_if_any();
+    if (UNLIKELY(!context.thread || !context.config)) {
+        return empty_at_first_use(device, dtype, ndim, shape, out);
+    }
+    return same_device(device, HOST) ? tensor_allocate_on_host(context, dtype, ndim, shape, out)
+                                     : allocate_any(context, device, dtype, ndim, shape, out);
 }

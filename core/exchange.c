@@ -41,7 +41,9 @@ tenon_status tenon_from_dlpack_legacy(DLManagedTensor *managed, tenon_tensor **o
 
 static void end_versioned_export(DLManagedTensorVersioned *managed) {
     tenon_tensor *tensor = managed->manager_ctx;
-    free(managed);
+    if (managed != &tensor->sole_export) {
+        free(managed);
+    }
     tenon_release(tensor);
 }
 
@@ -58,15 +60,19 @@ tenon_status tenon_to_dlpack(tenon_tensor *tensor, DLManagedTensorVersioned **ou
         }
         return fail_null("tenon_to_dlpack", "an argument");
     }
-    *out = malloc(sizeof **out);
-    if (UNLIKELY(!*out)) {
+    /* Every export holds a reference, so if the caller's was the only one there is no export. */
+    bool is_sole = atomic_fetch_add_explicit(&tensor->references, 1, memory_order_acquire) == 1;
+    DLManagedTensorVersioned *managed = is_sole ? &tensor->sole_export : malloc(sizeof *managed);
+    *out = managed;
+    if (UNLIKELY(!managed)) {
+        tenon_release(tensor);
         return fail_no_memory("a DLPack export");
     }
-    **out = (DLManagedTensorVersioned){{DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION},
-                                       tenon_retain(tensor),
-                                       end_versioned_export,
-                                       tensor->flags,
-                                       *tenon_dltensor(tensor)};
+    managed->version = (DLPackVersion){DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION};
+    managed->manager_ctx = tensor;
+    managed->deleter = end_versioned_export;
+    managed->flags = tensor->flags;
+    managed->dl_tensor = *tenon_dltensor(tensor);
     return TENON_OK;
 }
 

@@ -101,8 +101,8 @@ EXTRA_libtenon_la_DEPENDENCIES = core/libtenon.map
 EXTRA_DIST += core/libtenon.map
 
 # Only these lie on the path of a call. The rest is built for size.
-CORE_HOT_OBJECTS = $(patsubst %,core/libtenon_la-%.lo,allocate call dispatch elementwise exchange \
-	layout pool scratch short_path slots statistics tensor)
+CORE_HOT_OBJECTS = $(patsubst %,core/libtenon_la-%.lo,allocate call elementwise exchange \
+	layout pool short_path slots statistics tensor)
 CORE_COLD_OBJECTS = $(filter-out $(CORE_HOT_OBJECTS),$(libtenon_la_OBJECTS))
 $(CORE_COLD_OBJECTS): CFLAGS := $(patsubst -O2,-Os,$(CFLAGS))
 

@@ -65,11 +65,9 @@ ALWAYS_INLINE tenon_status run_new(enum op_id id, const tenon_tensor *const *inp
     if (UNLIKELY(!code || !out || !context.thread || !context.config)) {
         return call_new(&builtin_ops[id], inputs, count, NULL, out, 1);
     }
-    DLTensor model = inputs[0]->dl;
-    model.dtype = dtype_of_type[code & TYPE_MASK];
-    model.strides = NULL;
     tenon_tensor *result = NULL;
-    tenon_status status = tensor_allocate(context, builtin_ops[id].info.name, &model, 0, &result);
+    tenon_status status = tensor_allocate_on_host(context, dtype_of_type[code & TYPE_MASK],
+                                                  inputs[0]->dl.ndim, inputs[0]->sizes, &result);
     if (LIKELY(status == TENON_OK)) {
         status = launch(context, id, inputs, count, (const tenon_tensor **)&result, result->count);
     }

@@ -96,13 +96,7 @@ ALWAYS_INLINE tenon_status describe(const char *who, const DLTensor *view, uint6
     tensor->row_major = true;
     tensor->renamed = !same_device(tensor->dl.device, view->device);
     tensor->as_given.device = view->device;
-    tensor->root = tensor;
-    atomic_init(&tensor->references, 1);
-    tensor->storage.allocator = NULL;
-    tensor->storage.hold.release = NULL;
-    atomic_init(&tensor->storage.uses, NULL);
-    atomic_init(&tensor->storage.frees_in_order, false);
-    atomic_init(&tensor->storage.first_use_taken, false);
+    tensor_start(tensor);
     if (differences && !adopt_strides(tensor, view->strides)) {
         free(tensor);
         return fail_shape(who, view, "has strides that overflow 64 bits");
@@ -165,8 +159,9 @@ ALWAYS_INLINE tenon_status describe_existing(const char *who, const DLTensor *vi
     return TENON_OK;
 }
 
-tenon_status tensor_wrap(const char *who, const DLTensor *view, uint64_t flags, tenon_hold hold,
-                         tenon_tensor **out) {
+__attribute__((noinline)) static tenon_status wrap_any(const char *who, const DLTensor *view,
+                                                       uint64_t flags, tenon_hold hold,
+                                                       tenon_tensor **out) {
     tenon_status status = describe_existing(who, view, flags, out);
     if (LIKELY(status == TENON_OK)) {
         (*out)->storage.hold = hold;
@@ -177,6 +172,24 @@ tenon_status tensor_wrap(const char *who, const DLTensor *view, uint64_t flags, 
     }
     drop_hold_quietly(hold);
     return status;
+}
+
+tenon_status tensor_wrap(const char *who, const DLTensor *view, uint64_t flags, tenon_hold hold,
+                         tenon_tensor **out) {
+    bool may_be_plain = view && out && view->data && !view->byte_offset &&
+                        same_device(view->device, HOST) &&
+                        !((uintptr_t)view->data & (view->dtype.bits / 8U - 1)) &&
+                        !(flags & DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED);
+    tenon_tensor *tensor =
+        may_be_plain ? plain_describe(view->dtype, view->ndim, view->shape, view->strides) : NULL;
+    if (UNLIKELY(!tensor)) {
+        return wrap_any(who, view, flags, hold, out);
+    }
+    tensor->dl.data = view->data;
+    tensor->flags = (uint8_t)(flags & KEPT_FLAGS);
+    tensor->storage.hold = hold;
+    *out = tensor;
+    return TENON_OK;
 }
 
 tenon_status tenon_wrap(const DLTensor *view, uint64_t flags, tenon_hold hold, tenon_tensor **out) {

@@ -47,7 +47,8 @@ struct tenon_tensor {
     tenon_tensor *root; /* has the storage; a view holds a reference to it */
     struct storage storage;
     DLTensor as_given;
-    int64_t sizes[]; /* the shape, then the strides */
+    DLManagedTensorVersioned sole_export; /* spares the usual, single export an allocation */
+    int64_t sizes[];                      /* the shape, then the strides */
 };
 
 static inline uint32_t plain_code(int32_t ndim, enum type type) {
@@ -68,6 +69,56 @@ static inline size_t compact_bytes(const tenon_tensor *tensor) {
     return (size_t)(tensor->count / 8) * bits + ((size_t)(tensor->count % 8) * bits + 7) / 8;
 }
 
+/* Makes a new tensor its own root, with one reference and no memory yet. */
+static inline void tensor_start(tenon_tensor *tensor) {
+    tensor->root = tensor;
+    atomic_init(&tensor->references, 1);
+    tensor->storage.allocator = NULL;
+    tensor->storage.hold.release = NULL;
+    atomic_init(&tensor->storage.uses, NULL);
+    atomic_init(&tensor->storage.frees_in_order, false);
+    atomic_init(&tensor->storage.first_use_taken, false);
+}
+
+/* The short way to a plain tensor, in a third of the instructions. Its data, which has to be
+ * aligned, is yet to be set. NULL, with no error, leaves the case to tensor_describe(). */
+ALWAYS_INLINE tenon_tensor *plain_describe(DLDataType dtype, int32_t ndim, const int64_t *shape,
+                                           const int64_t *strides) {
+    enum type type = type_of(dtype);
+    if (type == TYPE_OTHER || (uint32_t)ndim > TENON_MAX_RANK || !shape) {
+        return NULL;
+    }
+    int64_t count = 1;
+    for (int64_t axis = ndim - 1; axis >= 0; axis--) {
+        if (shape[axis] <= 0 || (strides && strides[axis] != count) ||
+            __builtin_mul_overflow(count, shape[axis], &count)) {
+            return NULL;
+        }
+    }
+    tenon_tensor *tensor = count <= INT64_MAX / UINT8_MAX
+                               ? malloc(sizeof *tensor + 2 * sizeof(int64_t) * (size_t)ndim)
+                               : NULL;
+    if (!tensor) {
+        return NULL;
+    }
+    int64_t *sizes = tensor->sizes;
+    for (int64_t axis = ndim - 1, stride = 1; axis >= 0; stride *= shape[axis--]) {
+        sizes[axis] = shape[axis];
+        sizes[ndim + axis] = stride;
+    }
+    tensor->dl = (DLTensor){NULL, HOST, ndim, dtype, sizes, sizes + ndim, 0};
+    tensor->count = count;
+    tensor->plain = plain_code(ndim, type);
+    tensor->element_bits = dtype.bits;
+    tensor->type = (uint8_t)type;
+    tensor->flags = 0;
+    tensor->row_major = true;
+    tensor->aligned = true;
+    tensor->renamed = false;
+    tensor_start(tensor);
+    return tensor;
+}
+
 /* Checks a description, and makes a tensor of it that owns nothing yet. `who` starts messages. */
 tenon_status tensor_describe(const char *who, const DLTensor *view, uint64_t flags,
                              tenon_tensor **out);
@@ -82,6 +133,9 @@ tenon_status tensor_wrap(const char *who, const DLTensor *view, uint64_t flags, 
  * may give compact strides in any order of the axes. */
 tenon_status tensor_allocate(struct context context, const char *who, const DLTensor *model,
                              uint64_t flags, tenon_tensor **out);
+/* As tenon_empty() on the host. */
+tenon_status tensor_allocate_on_host(struct context context, DLDataType dtype, int32_t ndim,
+                                     const int64_t *shape, tenon_tensor **out);
 /* A row-major tensor for the core's own use, which does not come from the slot's allocator. */
 tenon_status tensor_allocate_private(struct context context, const DLTensor *model, uint64_t flags,
                                      tenon_tensor **out);
