@@ -1,10 +1,12 @@
 """Checks the contenders of a row against each other, and times them in turn."""
 
+import contextlib
 import statistics
 import time
 import timeit
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -77,13 +79,19 @@ def check(row: Row, contenders: list[Contender]) -> None:
             raise SystemExit(f"{row.key}: the results of Tenon and {contender.name} differ")
 
 
+def running_threads() -> int:
+    count = 0
+    for path in Path("/proc/self/task").glob("*/stat"):
+        with contextlib.suppress(OSError):  # the thread has ended
+            count += path.read_text().rpartition(")")[2].split()[0] == "R"
+    return count
+
+
 def await_quiet() -> None:
     """Waits until the last contender's threads have stopped spinning."""
-    for _ in range(300):
-        used = time.process_time()
+    deadline = time.monotonic() + 2
+    while running_threads() > 1 and time.monotonic() < deadline:
         time.sleep(0.002)
-        if time.process_time() - used < 0.0005:
-            return
 
 
 def seconds_each(contender: Contender, count: int) -> float:

@@ -58,7 +58,7 @@ def matmul_row(
             names = {name: torch.from_numpy(array) for name, array in arrays.items()}
             names |= {"mm": torch.mm, "b": names["b"].T}
             yield statement("PyTorch", "mm(a, b, out=out)", names)
-        if m * k * n > 2**24:
+        if m * k * n > 2**26:
             yield from peers.limit("peak", "repeat_multiply_add", {}, **sizes)
 
     return Row(key, title, target, set_up, m > 8, 1e-5, 2.0 * m * k * n)
