@@ -2,24 +2,30 @@
 #include "scripted.h"
 
 #include <dlfcn.h>
+#include <stdatomic.h>
 
-/* Atomic, because ThreadSanitizer cannot see the dynamic linker's lock, which orders the thread
- * that loads this file before any other that opens it. */
-static const char *_Atomic own_path;
+/* ThreadSanitizer cannot see the dynamic linker's lock, which orders the thread that loads this
+ * file before any other that opens it. Both touch this counter, which it can see. */
+static atomic_int visits;
+
+static const char *own_path(void) {
+    static const char anchor;
+    visits++;
+    Dl_info place;
+    return dladdr(&anchor, &place) ? place.dli_fname : "";
+}
 
 __attribute__((constructor)) static void construct(void) {
-    static const char anchor;
-    Dl_info place;
-    own_path = dladdr(&anchor, &place) ? place.dli_fname : "";
+    visits++;
     __typeof__(scripted_constructor) *hook = NULL;
     *(void **)&hook = dlsym(RTLD_DEFAULT, "scripted_constructor");
     if (hook) {
-        hook(own_path);
+        hook(own_path());
     }
 }
 
 const tenon_plugin_def *tenon_plugin(void) {
     __typeof__(scripted_table) *hook = NULL;
     *(void **)&hook = dlsym(RTLD_DEFAULT, "scripted_table");
-    return hook ? hook(own_path) : NULL;
+    return hook ? hook(own_path()) : NULL;
 }
