@@ -84,6 +84,14 @@ def torch():
     return pytest.importorskip("torch", reason="PyTorch is not installed")
 
 
+@pytest.fixture
+def cuda(torch):
+    if not torch.cuda.is_available():
+        pytest.skip("PyTorch finds no GPU")
+    tenon.add(tenon.fill(1, 4, "cuda", "float32"), 1).tolist()  # Loading kernels synchronizes.
+    return torch.cuda
+
+
 @pytest.fixture(scope="session")
 def jax():
     module = pytest.importorskip("jax", reason="JAX is not installed")

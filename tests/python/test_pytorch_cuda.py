@@ -8,14 +8,6 @@ pytestmark = pytest.mark.gpu
 CYCLES = 200_000_000  # Keeps a stream busy for long enough that a missing wait reads old values.
 
 
-@pytest.fixture
-def cuda(torch):
-    if not torch.cuda.is_available():
-        pytest.skip("PyTorch finds no GPU")
-    tenon.add(tenon.fill(1, 4, "cuda", "float32"), 1).tolist()  # Loading kernels synchronizes.
-    return torch.cuda
-
-
 def late_ones(torch):
     """Zeros that become ones after a while, on the current stream."""
     x = torch.zeros(1 << 16, device="cuda")

@@ -1,30 +1,40 @@
 """Times the cuda plugin against the driver's own copy, and against PyTorch if that has CUDA.
 
-A sample is the wall time of a batch of calls and one synchronize. Contenders take turns, and each
-one's best sample counts. Every result is checked."""
+Operands are random. A sample is the wall time of a batch of calls and one synchronize. The
+contenders take turns, and a time is the median of the samples. Each result is checked against
+PyTorch's, or else against the cpu backend's. Arguments pick the rows whose titles contain them."""
 
+import array
 import ctypes
 import importlib
+import math
+import random
+import statistics
+import sys
 import time
+import timeit
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import tenon
 
-Work = Callable[[], object]
+from bench.gpu_rows import Row, Shape, all_rows
+
+Repeat = Callable[[int], object]
+Names = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Sizes:
-    elements: int
     side: int
-    launches: int
     samples: int
+    sample_seconds: float
 
 
-REAL = Sizes(elements=256 << 20, side=8192, launches=5000, samples=7)
-TOKEN = Sizes(elements=1 << 12, side=32, launches=20, samples=2)
+REAL = Sizes(side=8192, samples=7, sample_seconds=0.01)
+TOKEN = Sizes(side=64, samples=1, sample_seconds=0)
+NOISE_COUNT = 1_000_003  # A prime, so that no two rows of an operand are alike.
 
 
 def find_torch() -> Any:
@@ -37,7 +47,31 @@ def find_torch() -> Any:
     return torch if torch.cuda.is_available() else None
 
 
-def driver_copy(target: tenon.Tensor, source: tenon.Tensor) -> Work:
+class Noise:
+    """Makes operands on the GPU, from one block of numbers in [-1, 1] that it repeats."""
+
+    def __init__(self, count: int) -> None:
+        self.random = random.Random(1)
+        values = array.array("f", (self.random.uniform(-1, 1) for _ in range(count)))
+        self.block = tenon.copy(values, "cuda")
+
+    def floats(self, shape: Shape) -> Any:
+        count, start = math.prod(shape), self.random.randrange(self.block.size // 2)
+        block = self.block[start : start + count] if count < self.block.size // 2 else self.block
+        block = tenon.concat([block[start:], block[:start]])
+        tiles = tenon.broadcast_to(block, (-(-count // block.size), block.size))
+        return tenon.copy(tiles).reshape(-1)[:count].reshape(shape)
+
+    def operand(self, row: Row, name: str) -> Any:
+        values = self.floats(row.shapes[name])
+        if name == "m":
+            return values > 0
+        if name == "i":
+            return tenon.cast(abs(values) * (row.shapes["a"][0] - 1), "int64")
+        return tenon.cast(abs(values) * 100 if "int" in row.dtype else values, row.dtype)
+
+
+def driver_copy(target: tenon.Tensor, source: tenon.Tensor) -> Repeat:
     """A copy by the driver alone. It leaves the first GPU's primary context current."""
     driver = ctypes.CDLL("libcuda.so.1")
     card, context = ctypes.c_int(), ctypes.c_void_p()
@@ -49,82 +83,76 @@ def driver_copy(target: tenon.Tensor, source: tenon.Tensor) -> Work:
     call("cuDeviceGet", ctypes.byref(card), 0)
     call("cuDevicePrimaryCtxRetain", ctypes.byref(context), card)
     call("cuCtxPushCurrent_v2", context)
-    numbers = [ctypes.c_uint64(n) for n in (target.data_ptr(), source.data_ptr(), 4 * source.size)]
-    return lambda: call("cuMemcpyDtoDAsync_v2", *numbers, None)
+    numbers = [ctypes.c_uint64(n) for n in (target.data_ptr(), source.data_ptr(), bytes_of(source))]
+    return timeit.Timer(lambda: call("cuMemcpyDtoDAsync_v2", *numbers, None)).timeit
 
 
-def best_seconds(
-    contenders: dict[str, Work], out: tenon.Tensor, expected: float, calls: int, samples: int
-) -> dict[str, float]:
-    """Each contender must fill `out` with `expected`."""
-    for name, work in contenders.items():
-        out[...] = 0
-        work()
-        found = tenon.min(out).item(), tenon.max(out).item()
-        if any(not abs(value - expected) <= 1e-5 * expected for value in found):
-            raise SystemExit(f"{name} gave values in {found}, not {expected}")
-    best = dict.fromkeys(contenders, float("inf"))
-    for _ in range(samples):
-        for name, work in contenders.items():
-            start = time.perf_counter()
-            for _ in range(calls):
-                work()
-            tenon.synchronize("cuda")
-            best[name] = min(best[name], (time.perf_counter() - start) / calls)
-    return best
+def bytes_of(tensor: tenon.Tensor) -> int:
+    bits = "".join(filter(str.isdigit, tensor.dtype)) or "8"
+    return tensor.size * int(bits) // 8
 
 
-def report(row: str, seconds: dict[str, float], figure: str, target: str) -> None:
-    peer = f"{seconds['PyTorch'] / seconds['Tenon']:.2f}x PyTorch" if "PyTorch" in seconds else ""
-    print(f"{row:<34}{figure:<36}{peer:<16}{target}".rstrip())
+def seconds_each(repeat: Repeat, count: int) -> float:
+    tenon.synchronize("cuda")
+    start = time.perf_counter()
+    repeat(count)
+    tenon.synchronize("cuda")
+    return (time.perf_counter() - start) / count
 
 
-def filled(value: float, shape: int | tuple[int, int], dtype: str = "float32") -> tenon.Tensor:
-    tensor: tenon.Tensor = tenon.fill(value, shape, "cuda", dtype)
-    return tensor
+def median_seconds(contenders: list[Repeat], sizes: Sizes) -> list[float]:
+    counts = [2 + int(sizes.sample_seconds / seconds_each(each, 4)) for each in contenders]
+    samples: list[list[float]] = [[] for _ in contenders]
+    for number in range(sizes.samples):
+        for which in sorted(range(len(contenders)), reverse=number % 2 == 1):
+            samples[which].append(seconds_each(contenders[which], counts[which]))
+    return [statistics.median(each) for each in samples]
 
 
-def contest(torch: Any, op: str, *operands: tenon.Tensor, out: tenon.Tensor) -> dict[str, Work]:
-    """One op, by Tenon and by PyTorch, on the same memory."""
-    ours = getattr(tenon, op)
-    contenders: dict[str, Work] = {"Tenon": lambda: ours(*operands, out=out)}
+def checked_result(row: Row, ours: Names, reference: str, names: Names) -> tenon.Tensor:
+    """Tenon goes first, so that it finds no right answer in an `out` that both write."""
+    result: tenon.Tensor = eval(row.ours, ours)
+    found = tenon.cast(result, "float32") + 0
+    expected = tenon.cast(tenon.from_dlpack(eval(reference, names)).to("cuda"), "float32")
+    error, largest = (tenon.max(abs(x)).item() for x in (found - expected, expected))
+    if not error <= row.tolerance * largest:
+        raise SystemExit(f"{row.title}, {row.dtype}: the result is off by {error} of {largest}")
+    return result
+
+
+def rate_of(row: Row, moved: int, seconds: float, limit: float) -> str:
+    if row.measure == "flops":
+        return f"{2 * row.shapes['a'][0] ** 3 / seconds / 1e12:.0f} TFLOP/s"
+    return f"{moved / seconds / limit:.0%} of the copy" if row.measure == "bytes" else ""
+
+
+def time_row(row: Row, torch: Any, noise: Noise, sizes: Sizes, limit: float) -> list[str]:
+    operands = {name: noise.operand(row, name) for name in row.shapes}
+    ours = vars(tenon) | operands
+    contenders: list[Repeat] = [timeit.Timer(row.ours, globals=ours).timeit]
     if torch:
-        theirs = getattr(torch, op)
-        *views, target = (torch.from_dlpack(x) for x in (*operands, out))
-        contenders["PyTorch"] = lambda: theirs(*views, out=target)
-    return contenders
-
-
-def time_bandwidth(torch: Any, sizes: Sizes) -> None:
-    a, b, out = (filled(value, sizes.elements) for value in (2, 3, 0))
-    rows: list[tuple[str, int, float, dict[str, Work]]] = [
-        ("add", 3, 5, contest(torch, "add", a, b, out=out)),
-        ("exp", 2, 7.389056, contest(torch, "exp", a, out=out)),
-        ("a*b + a", 3, 8, {"Tenon": lambda: tenon.eval("a*b + a", a=a, b=b, out=out)}),
+        theirs = vars(torch) | {name: torch.from_dlpack(x) for name, x in operands.items()}
+        contenders.append(timeit.Timer(row.theirs, globals=theirs).timeit)
+        result = checked_result(row, ours, row.theirs, theirs)
+    else:
+        on_host = vars(tenon) | {name: x.to("cpu") for name, x in operands.items()}
+        result = checked_result(row, ours, row.ours, on_host)
+    moved = sum(map(bytes_of, (operands | {"out": result}).values()))
+    own, *peer = median_seconds(contenders, sizes)
+    shape = " x ".join(map(str, row.shapes["a"]))
+    return [
+        f"{row.title}, {shape}, {row.dtype}",
+        f"{own * 1e6:,.1f} µs",
+        rate_of(row, moved, own, limit),
+        f"{peer[0] / own:.2f}x" if peer else "",
+        row.goal,
     ]
-    copy = best_seconds({"copy": driver_copy(out, a)}, out, 2, 10, sizes.samples)["copy"]
-    limit = 2 * 4 * sizes.elements / copy
-    print(f"{'a copy by the driver':<34}{limit / 1e9:.4g} GB/s")
-    for name, arrays, expected, contenders in rows:
-        seconds = best_seconds(contenders, out, expected, 10, sizes.samples)
-        rate = arrays * 4 * sizes.elements / seconds["Tenon"]
-        figure = f"{rate / 1e9:.4g} GB/s, {rate / limit:.0%} of the copy"
-        report(f"{name}, {sizes.elements} float32", seconds, figure, "goal: 90% of the copy")
 
 
-def time_launch(torch: Any, sizes: Sizes) -> None:
-    a, out = filled(2, 16), filled(0, 16)
-    contenders = contest(torch, "add", a, a, out=out)
-    seconds = best_seconds(contenders, out, 4, sizes.launches, sizes.samples)
-    report("add, 16 float32", seconds, f"{seconds['Tenon'] * 1e6:.3g} us a call", "goal: 2x")
-
-
-def time_matmul(torch: Any, sizes: Sizes, dtype: str) -> None:
-    a, out = (filled(value, (sizes.side, sizes.side), dtype) for value in (0.5, 0))
-    contenders = contest(torch, "matmul", a, a, out=out)
-    seconds = best_seconds(contenders, out, sizes.side / 4, 2, sizes.samples)
-    figure = f"{2 * sizes.side**3 / seconds['Tenon'] / 1e12:.3g} TFLOP/s"
-    report(f"matmul, {sizes.side} square, {dtype}", seconds, figure, "goal: 1x")
+def time_copy(noise: Noise, sizes: Sizes) -> float:
+    """Bytes read and written in a second."""
+    source, target = (noise.floats((4 * sizes.side**2,)) for _ in range(2))
+    return 2 * bytes_of(source) / median_seconds([driver_copy(target, source)], sizes)[0]
 
 
 def main() -> None:
@@ -136,10 +164,13 @@ def main() -> None:
         print("This is the tests' stand-in driver, not a GPU: the figures below mean nothing.")
     print(f"PyTorch {torch.__version__}" if torch else "Not compared: no PyTorch with CUDA.")
     sizes = TOKEN if is_standin else REAL
-    time_bandwidth(torch, sizes)
-    time_launch(torch, sizes)
-    for dtype in ("float32", "float16"):
-        time_matmul(torch, sizes, dtype)
+    noise = Noise(min(NOISE_COUNT, sizes.side**2 + 1))
+    limit = time_copy(noise, sizes)
+    print(f"A copy by the driver reads and writes {limit / 1e9:,.0f} GB/s.\n")
+    print("| Work | Tenon | Rate | Over PyTorch | Target |\n|---|--:|--:|--:|---|")
+    for row in all_rows(sizes.side):
+        if any(word in row.title for word in sys.argv[1:] or [""]):
+            print("|", " | ".join(time_row(row, torch, noise, sizes, limit)), "|", flush=True)
 
 
 if __name__ == "__main__":

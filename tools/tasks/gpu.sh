@@ -27,9 +27,10 @@ choose_python() {
     if [[ -x $venv/bin/python ]]; then echo "$venv/bin/python"; else echo python3; fi
 }
 
-exchange_with_pytorch() {
+tests_with_pytorch() {
     if has_module "$python" 'import numpy, pytest, torch; assert torch.cuda.is_available()'; then
-        "$python" -m pytest -q -p no:cacheprovider "${root:?}/tests/python/test_pytorch_cuda.py"
+        "$python" -m pytest -q -s -rs -p no:cacheprovider \
+            "${root:?}"/tests/python/test_{pytorch_cuda,real_card}.py
     else
         echo "Not run: $python lacks pytest, NumPy, or a PyTorch that finds a GPU."
     fi
@@ -51,8 +52,8 @@ python=${PYTHON:-$(choose_python)}
 export PYTHONPATH=${root:?}/build/python
 has_module "$python" 'import tenon' ||
     section "Python package" "$python" "$root/tools/python/build_extension.py" "$stage" "$PYTHONPATH"
-section "Exchange with PyTorch" exchange_with_pytorch
-section "Speed" "$python" "$root/tools/bench/gpu.py"
+section "Tests against PyTorch" tests_with_pytorch
+section "Speed" env PYTHONPATH="$PYTHONPATH:$root/tools" "$python" -m bench.gpu
 
 echo
 if [[ ${#failures[@]} -gt 0 ]]; then

@@ -1,0 +1,222 @@
+"""What the stand-in driver cannot show: a real card's arithmetic, sizes, limits and neighbours."""
+
+import math
+import threading
+
+import numpy as np
+import pytest
+import tenon
+
+pytestmark = pytest.mark.gpu
+
+CHUNK = 1 << 27
+BEYOND_32_BITS = (1 << 32) + 4099
+FUNCTIONS = ["rsqrt", "exp", "log", "sin", "cos", "tanh", "erf", "sigmoid", "gelu"]
+
+
+@pytest.fixture
+def room(torch, cuda):
+    """Skips a test unless the card has that many GiB free, and gives the memory back afterwards."""
+
+    def give_back():
+        cuda.empty_cache()
+        tenon.trim()
+
+    def room(gibibytes):
+        give_back()
+        if cuda.mem_get_info()[0] < gibibytes << 30:
+            pytest.skip(f"the card has under {gibibytes} GiB free")
+
+    yield room
+    give_back()
+
+
+def exact(torch, name, *operands):
+    wide = [x.double() for x in operands]
+    if name == "gelu":
+        return 0.5 * wide[0] * torch.erfc(-wide[0] / math.sqrt(2))
+    return getattr(torch, name)(*wide)
+
+
+def worst_error(torch, name, *operands):
+    """In ULP of the exact result; for gelu, in eps times the input."""
+    found = getattr(tenon, name)(*operands)
+    info = torch.finfo(found.dtype)
+    wanted = exact(torch, name, *operands)
+    rounded = wanted.to(found.dtype)
+    if name == "gelu":
+        unit = (operands[0].double().abs() * info.eps).clamp(min=info.tiny * info.eps)
+    else:
+        exponent = torch.frexp(wanted.abs().clamp(info.tiny, info.max)).exponent
+        unit = torch.exp2(exponent.double() - 1) * info.eps
+    beyond = 2.0 ** math.frexp(info.max)[1]
+    error = (found.double().clamp(-beyond, beyond) - wanted.clamp(-beyond, beyond)).abs() / unit
+    is_settled = (found.isnan() & wanted.isnan()) | (found.isinf() & (found == rounded))
+    if name == "gelu":
+        is_settled |= operands[0] == -math.inf
+    return error.masked_fill(is_settled, 0).nan_to_num(math.inf).max().item()
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_every_float32_is_within_4_ulp(torch, room, name):
+    room(12)
+    worst = 0
+    for start in range(-(1 << 31), 1 << 31, CHUNK):
+        x = torch.arange(start, start + CHUNK, device="cuda").int().view(torch.float32)
+        worst = max(worst, worst_error(torch, name, x))
+    print(f"{name}, float32: {worst:.2f}")
+    assert worst <= 4
+
+
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_every_half_is_within_1_ulp(torch, cuda, name, dtype):
+    x = torch.arange(-(1 << 15), 1 << 15, device="cuda").short().view(getattr(torch, dtype))
+    assert worst_error(torch, name, x) <= 1
+
+
+def test_pow_is_within_4_ulp(torch, room):
+    room(12)
+    generator = torch.Generator("cuda").manual_seed(1)
+    base, power = (torch.rand(CHUNK, device="cuda", generator=generator) * 2 - 1 for _ in range(2))
+    worst = max(
+        worst_error(torch, "pow", torch.exp2(base * span), power * 150 / span)
+        for span in (0.001, 1, 20, 127)
+    )
+    print(f"pow, float32: {worst:.2f}")
+    assert worst <= 4
+
+
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
+def test_every_float32_narrows_as_in_pytorch(torch, room, dtype):
+    room(4)
+    for start in range(-(1 << 31), 1 << 31, CHUNK):
+        x = torch.arange(start, start + CHUNK, device="cuda").int().view(torch.float32)
+        found, wanted = tenon.cast(x, dtype), x.to(getattr(torch, dtype))
+        is_same = found.view(torch.int16) == wanted.view(torch.int16)
+        assert (is_same | (found.isnan() & wanted.isnan())).all()
+
+
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16", "float32", "float64"])
+def test_an_expression_equals_its_ops_bit_for_bit(torch, cuda, dtype):
+    generator = torch.Generator("cuda").manual_seed(2)
+    a, b, c = torch.randn(3, 1 << 22, device="cuda", generator=generator).to(getattr(torch, dtype))
+    fused = tenon.eval("select(a > b, a*b + c, tanh(exp(a) - c) / b)", a=a, b=b, c=c)
+    x, y, z = map(tenon.from_dlpack, (a, b, c))
+    stepwise = tenon.select(x > y, x * y + z, tenon.tanh(tenon.exp(x) - z) / y)
+    torch.testing.assert_close(fused, torch.from_dlpack(stepwise), rtol=0, atol=0, equal_nan=True)
+
+
+def test_positions_past_32_bits_are_reached(torch, room):
+    room(40)
+    x = torch.ones(BEYOND_32_BITS, dtype=torch.uint8, device="cuda")
+    x[-2] = 7
+    last = torch.tensor([BEYOND_32_BITS - 2], device="cuda")
+    assert tenon.sum(x).item() == BEYOND_32_BITS + 6
+    assert tenon.argmax(x).item() == BEYOND_32_BITS - 2
+    assert tenon.take(x, last).item() == 7
+    assert torch.equal(tenon.add(x, 1), x + 1)
+    assert torch.equal(tenon.add(x[1:], x[:-1]), x[1:] + x[:-1])
+    assert torch.equal(tenon.eval("x*x + 1", x=x), x * x + 1)
+    assert torch.equal(tenon.cast(x, "float16"), x.half())
+    square = x[-(65536 * 65536) :].reshape(65536, 65536)
+    assert torch.equal(tenon.copy(square.T), square.T)
+    assert torch.equal(tenon.max(square, 0), square.amax(0))
+    assert torch.equal(tenon.add(square, square[-1]), square + square[-1])
+
+
+def test_rows_past_32_bits_are_reached(torch, room):
+    room(24)
+    x = torch.zeros((1 << 22) + 3, 1024, dtype=torch.float16, device="cuda")
+    x[-1, 5] = 9
+    torch.testing.assert_close(tenon.softmax(x)[-2:], torch.softmax(x[-2:], -1))
+    torch.testing.assert_close(tenon.layer_norm(x)[-2:], torch.layer_norm(x[-2:], [1024]))
+
+
+def test_running_out_of_memory_is_an_error_that_leaves_the_card_usable(cuda):
+    with pytest.raises(MemoryError, match="CUDA_ERROR_OUT_OF_MEMORY"):
+        tenon.empty(2 * cuda.mem_get_info()[1], "uint8", "cuda")
+    assert (tenon.fill(1, 4, "cuda", "int32") + 1).tolist() == [2] * 4
+
+
+def test_trim_gives_kept_memory_back(cuda, room):
+    room(2)
+    before = cuda.mem_get_info()[0]
+    tenon.fill(1, 1 << 30, "cuda", "uint8")
+    tenon.synchronize("cuda")
+    assert cuda.mem_get_info()[0] <= before - (1 << 30)
+    tenon.trim()
+    assert cuda.mem_get_info()[0] > before - (1 << 28)
+
+
+def test_a_bad_index_is_reported_once(cuda):
+    taken = tenon.take(tenon.fill(1, 4, "cuda", "float32"), tenon.fill(4, 2, "cuda", "int64"))
+    with pytest.raises(Exception, match="index 4 is out of range"):
+        tenon.synchronize("cuda")
+    assert taken.tolist() == [0, 0]
+
+
+@pytest.mark.parametrize("allocator", ["cuda_managed", "cuda_pinned"])
+def test_data_passes_through_the_other_allocators(cuda, allocator):
+    values = np.arange(1 << 16, dtype=np.float32).reshape(256, 256)
+    with tenon.use(allocator=allocator):
+        back = (tenon.copy(tenon.copy(values).T, "cuda") * 2).to("cpu")
+    np.testing.assert_array_equal(np.from_dlpack(back), values.T * 2)
+
+
+def test_threads_on_their_own_streams_get_their_own_results(cuda):
+    found = {}
+
+    def work(number):
+        with tenon.use(stream=streams[number]):
+            total = tenon.fill(0, (64, 64), "cuda", "float32")
+            for _ in range(200):
+                step = tenon.fill(number, (64, 64), "cuda", "float32")
+                total = total + step @ tenon.softmax(step)
+            found[number] = tenon.mean(total).item()
+
+    streams = [cuda.Stream() for _ in range(8)]
+    threads = [threading.Thread(target=work, args=[number]) for number in range(8)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert found == {number: 200 * number for number in range(8)}
+
+
+def test_a_fork_after_use_fails_on_the_gpu_and_works_on_the_cpu(cuda, python):
+    script = """
+        import os, tenon
+        x = tenon.fill(1, 4, "cuda", "float32")
+        if os.fork() == 0:
+            try:
+                x + 1
+            except Exception as error:
+                print("forked" in str(error), (tenon.fill(1, 1, "cpu", "int32") + 1).item())
+        else:
+            print(os.wait()[1], (x + 1).tolist())
+    """
+    assert python(script) == "True 2\n0 [2.0, 2.0, 2.0, 2.0]\n"
+
+
+def test_a_fork_before_use_leaves_the_gpu_to_both(cuda, python):
+    script = """
+        import os, tenon
+        tenon.info()
+        if os.fork():
+            os.wait()
+        print((tenon.fill(1, 1, "cuda", "int32") + 1).item())
+    """
+    assert python(script) == "2\n2\n"
+
+
+@pytest.mark.parametrize("module", ["cupy", "jax.numpy"])
+def test_memory_passes_to_and_from_other_libraries(cuda, python, module):
+    pytest.importorskip(module.partition(".")[0], reason=f"{module} is not installed")
+    script = f"""
+        import tenon, {module} as other
+        doubled = tenon.from_dlpack(other.arange(4.0)) * 2
+        print(doubled.device, (other.from_dlpack(doubled) + 1).tolist())
+    """
+    found = python(script, env={"XLA_PYTHON_CLIENT_PREALLOCATE": "false"})
+    assert found == "cuda:0 [1.0, 3.0, 5.0, 7.0]\n"

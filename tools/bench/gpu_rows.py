@@ -1,0 +1,143 @@
+"""The work that gpu.py times, written once for Tenon and once for PyTorch."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Shape = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Row:
+    title: str
+    ours: str
+    theirs: str
+    shapes: dict[str, Shape]
+    """Of the operands. `m` is a mask, `i` holds indices into `a`, and `out` is only written."""
+    dtype: str = "float32"
+    measure: Literal["bytes", "calls", "flops"] = "bytes"
+    goal: str = ""
+    tolerance: float = 1e-5
+    """Of the largest value in the result."""
+
+
+def same(shape: Shape, names: str) -> dict[str, Shape]:
+    return dict.fromkeys(names.split(), shape)
+
+
+def goals(side: int) -> list[Row]:
+    n = (4 * side * side,)
+    copy = "90% of the copy"
+    add = "add(a, b, out=out)"
+    product = "matmul(a, b, out=out)"
+    squares = same((side, side), "a b out")
+    fused = "select(a > b, a*b + c, exp(a) - c)"
+    return [
+        Row("`add`", add, add, same(n, "a b out"), goal=copy),
+        Row("`exp`", "exp(a, out=out)", "exp(a, out=out)", same(n, "a out"), goal=copy),
+        Row(
+            "`a*b + c`",
+            "eval('a*b + c', a=a, b=b, c=c, out=out)",
+            "addcmul(c, a, b, out=out)",
+            same(n, "a b c out"),
+            goal=copy,
+        ),
+        Row(
+            "fused expression",
+            f"eval('{fused}', a=a, b=b, c=c, out=out)",
+            "where(a > b, a*b + c, exp(a) - c, out=out)",
+            same(n, "a b c out"),
+            goal=copy,
+        ),
+        Row("`add`", add, add, same((16,), "a b out"), measure="calls", goal="2x"),
+        Row("`matmul`", product, product, squares, "float32", "flops", "1x", 1e-4),
+        Row("`matmul`", product, product, squares, "float16", "flops", "1x", 2e-3),
+        Row("`matmul`", product, product, squares, "bfloat16", "flops", "1x", 2e-2),
+    ]
+
+
+def elementwise(side: int) -> list[Row]:
+    square = (side, side)
+    one, two, three = (same(square, names) for names in ("a", "a b", "a b c"))
+    short = side * side // 4
+    dtypes = ("float16", "float64", "int32", "uint8")
+    return [
+        *(Row("`add`", "a + b", "a + b", two, dtype) for dtype in dtypes),
+        Row("`add`, misaligned", "a[1:] + b[:-1]", "a[1:] + b[:-1]", same((side**2,), "a b")),
+        Row("`add` of a row", "a + b", "a + b", {"a": square, "b": (side,)}),
+        Row("`add` of a row", "a + b", "a + b", {"a": square, "b": (side,)}, "float16"),
+        Row("`add` of a column", "a + b", "a + b", {"a": square, "b": (side, 1)}),
+        Row("`add` of a row", "a + b", "a + b", {"a": (short, 3), "b": (3,)}),
+        Row("`a + b.T`", "a + b.T", "a + b.T", two),
+        Row("`less`", "a < b", "a < b", two),
+        Row("`clamp`", "clamp(a, -0.5, 0.5)", "clamp(a, -0.5, 0.5)", one),
+        Row("`select`", "select(m, a, b)", "where(m, a, b)", same(square, "a b m")),
+        Row("`sin`", "sin(a)", "sin(a)", one),
+        Row("`gelu`", "gelu(a)", "nn.functional.gelu(a)", one, "bfloat16", tolerance=1e-2),
+        Row("`cast` to float16", "cast(a, 'float16')", "a.half()", one),
+        Row("`cast` to float32", "cast(a, 'float32')", "a.float()", one, "uint8"),
+        Row("`cast` to float32", "cast(a, 'float32')", "a.float()", one, "float64"),
+        Row("`a*b + c`", "eval('a*b + c', a=a, b=b, c=c)", "a*b + c", three, "float16"),
+        Row("`a*b + c`", "eval('a*b + c', a=a, b=b, c=c)", "a*b + c", three, "float64"),
+    ]
+
+
+def moves(side: int) -> list[Row]:
+    square = (side, side)
+    return [
+        Row("transposing `copy`", "copy(a.T)", "a.T.contiguous()", {"a": square}),
+        Row("transposing `copy`", "copy(a.T)", "a.T.contiguous()", {"a": square}, "float16"),
+        Row("`take` of rows", "take(a, i)", "index_select(a, 0, i)", {"a": square, "i": (side,)}),
+        Row("`concat`", "concat([a, b], 1)", "cat([a, b], 1)", same(square, "a b")),
+    ]
+
+
+def reductions(side: int) -> list[Row]:
+    one = {"a": (side, side)}
+    thin = {"a": (side * side // 4, 3)}
+    return [
+        Row("`sum` of all", "sum(a)", "a.sum()", one, tolerance=1e-3),
+        Row("`sum` over axis 0", "sum(a, 0)", "a.sum(0)", one),
+        Row("`sum` over axis 1", "sum(a, 1)", "a.sum(1)", one),
+        Row("`sum` over axis 1", "sum(a, 1)", "a.sum(1)", one, "float16", tolerance=2e-3),
+        Row("`sum` over axis 1", "sum(a, 1)", "a.sum(1)", one, "int32"),
+        Row("`sum` over axis 0", "sum(a, 0)", "a.sum(0)", thin, tolerance=1e-3),
+        Row("`sum` over axis 1", "sum(a, 1)", "a.sum(1)", thin),
+        Row("`max` over axis 0", "max(a, 0)", "a.amax(0)", one),
+        Row("`argmax` over axis 1", "argmax(a, 1)", "a.argmax(1)", one),
+    ]
+
+
+def row_ops(side: int) -> list[Row]:
+    rows = []
+    for length, dtype, tolerance in [
+        (side // 64, "float32", 1e-5),
+        (side * 3 // 32, "float32", 1e-5),
+        (side // 2, "bfloat16", 1e-2),
+        (side * 4, "float32", 1e-5),
+    ]:
+        shape = (side * side // length, length)
+        operands = {"a": shape, "b": (length,), "c": (length,)}
+        norm = "nn.functional.layer_norm(a, b.shape, b, c)"
+        rows += [
+            Row("`softmax`", "softmax(a)", "softmax(a, -1)", {"a": shape}, dtype, tolerance=tolerance),
+            Row("`layer_norm`", "layer_norm(a, b, c)", norm, operands, dtype, tolerance=tolerance),
+        ]
+    return rows
+
+
+def small_calls() -> list[Row]:
+    three = same((16,), "a b c")
+    layer = {"a": (32, 384), "b": (1536, 384)}
+    return [
+        Row("`add`, allocating", "a + b", "a + b", same((16,), "a b"), measure="calls"),
+        Row("`a*b + c`", "eval('a*b + c', a=a, b=b, c=c)", "a*b + c", three, measure="calls"),
+        Row("`sum`", "sum(a)", "a.sum()", {"a": (16,)}, measure="calls"),
+        Row("`softmax`", "softmax(a)", "softmax(a, -1)", {"a": (32, 32)}, measure="calls"),
+        Row("`a @ b.T`", "a @ b.T", "a @ b.T", layer, measure="calls"),
+    ]
+
+
+def all_rows(side: int) -> list[Row]:
+    """`side` is that of a square matrix, and a multiple of 64."""
+    groups = (goals, elementwise, moves, reductions, row_ops)
+    return [row for group in groups for row in group(side)] + small_calls()
