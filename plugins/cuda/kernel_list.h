@@ -11,6 +11,7 @@
     X(map_float)                                                                                   \
     X(map_integer)                                                                                 \
     X(map_double)                                                                                  \
+    X(float_program) \
     X(program)                                                                                     \
     X(program_wide)                                                                                \
     X(reduce)                                                                                      \
@@ -28,6 +29,7 @@
     X(MAP_FLOAT, map, map_float)                                                                   \
     X(MAP_INTEGER, map, map_integer)                                                               \
     X(MAP_DOUBLE, map, map_double)                                                                 \
+    X(FLOAT_PROGRAM, float_program, float_program) \
     X(NARROW_PROGRAM, narrow_program, program)                                                     \
     X(WIDE_CAST, wide_cast, program)                                                               \
     X(WIDE_PROGRAM, wide_program, program_wide)                                                    \
@@ -37,6 +39,8 @@
     X(EXTREME, extreme, reduce)                                                                    \
     X(SOFTMAX, softmax, rows)                                                                      \
     X(LAYER_NORM, layer_norm, rows)                                                                \
+    X(PACKED_SOFTMAX, packed_softmax, rows) \
+    X(PACKED_LAYER_NORM, packed_layer_norm, rows) \
     X(MATMUL, matmul, matmul)
 
 typedef enum {

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* Each module's compressed PTX, which the build puts in images.s. */
+/* Each module's compressed PTX, which the build puts in images.c. */
 #define X(name) extern const unsigned char name##_image[] __attribute__((visibility("hidden")));
 MODULES(X)
 #undef X
@@ -54,7 +54,7 @@ static tenon_status need_module(const gpu_scope *scope, module_id id, CUmodule *
 static tenon_status find_function(const gpu_scope *scope, kernel_id kernel, dtype_id type,
                                   CUfunction *out) {
     static const struct {
-        char name[16];
+        char name[20];
         module_id module;
     } kernels[KERNEL_COUNT] = {
 #define X(ID, name, module) [KERNEL_##ID] = {#name, MODULE_##module},
@@ -68,7 +68,7 @@ static tenon_status find_function(const gpu_scope *scope, kernel_id kernel, dtyp
     static const char suffixes[TYPE_COUNT][8] = {COMMON_DTYPES(X) ""};
 #undef X
     char name[sizeof kernels[0].name + sizeof suffixes[0]];
-    snprintf(name, sizeof name, "%.15s%.7s", kernels[kernel].name, suffixes[type]);
+    snprintf(name, sizeof name, "%.19s%.7s", kernels[kernel].name, suffixes[type]);
     CUmodule module = NULL;
     RETURN_IF_FAILED(need_module(scope, kernels[kernel].module, &module));
     CALL_WITH_ROOM_OR_RETURN(scope, ModuleGetFunction, out, module, name);

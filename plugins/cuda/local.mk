@@ -1,6 +1,7 @@
 # The cuda plugin. nvcc turns each module in kernels/ into PTX, which is compressed and embedded.
 CUDA_MODULES = \
 	plugins/cuda/kernels/flat.cu \
+	plugins/cuda/kernels/float_program.cu \
 	plugins/cuda/kernels/map_double.cu \
 	plugins/cuda/kernels/map_float.cu \
 	plugins/cuda/kernels/map_integer.cu \
@@ -42,6 +43,7 @@ tenon_cuda_la_SOURCES = \
 	plugins/cuda/driver.c \
 	plugins/cuda/driver.h \
 	plugins/cuda/elementwise.c \
+	plugins/cuda/float_program.c \
 	plugins/cuda/gpu.c \
 	plugins/cuda/gpu.h \
 	plugins/cuda/kernel_list.h \

@@ -3,8 +3,7 @@
 #include "memory.h"
 #include "ops.h"
 
-/* What a launch may have without asking for more. */
-enum { SHARED_BYTES = 48 << 10, SLOT_LIMIT = SHARED_BYTES / SLOT_BYTES };
+enum { SLOT_LIMIT = SHARED_BYTES / SLOT_BYTES };
 _Static_assert(SLOT_LIMIT <= 1 << STEP_SLOT_BITS, "a step can name every slot");
 
 enum { MOST_WORDS_A_STEP = 2 + MAX_AXES };
@@ -149,7 +148,9 @@ static tenon_status run_program(const gpu_scope *scope, const tenon_kernel_args 
 }
 
 tenon_status run_expression(const gpu_scope *scope, const tenon_kernel_args *args) {
-    return run_program(scope, args, args->program, KERNEL_WIDE_PROGRAM);
+    bool is_done = false;
+    tenon_status status = run_float_program(scope, args, &is_done);
+    return is_done ? status : run_program(scope, args, args->program, KERNEL_WIDE_PROGRAM);
 }
 
 static bool is_half(dtype_id type) {

@@ -6,7 +6,7 @@
 
 enum {
     WARP_BITS = 5,
-    PACKS_A_THREAD = 4,      /* at least, or combining a team's results would be most of the work */
+    PACKS_A_THREAD = 8,      /* at least, or combining a team's results would be most of the work */
     BLOCKS_A_PROCESSOR = 16, /* enough to fill the GPU twice over */
     MOST_PARTS = 1024,
 };
@@ -75,7 +75,7 @@ static kernel_id kernel_of(reduction op, bool is_integer) {
 static uint32_t count_parts(const gpu_state *gpu, const reduce_parameters *p, uint64_t blocks) {
     uint64_t team_size = (uint64_t)1 << (p->teams.high_bit - p->teams.low_bit);
     uint64_t parts = (uint64_t)gpu->processor_count * BLOCKS_A_PROCESSOR / blocks;
-    uint64_t worthwhile = p->packs.pack_count / (team_size * PACKS_A_THREAD * 2);
+    uint64_t worthwhile = p->packs.pack_count / (team_size * PACKS_A_THREAD);
     parts = parts < worthwhile ? parts : worthwhile;
     return parts < 1 ? 1 : parts < MOST_PARTS ? (uint32_t)parts : MOST_PARTS;
 }
@@ -103,6 +103,9 @@ static void plan_packs(const layout *kept, const layout *reduced, const DLTensor
     }
     p->access = access_of(reduced, 0, row_starts, size, lanes);
     p->packs = plan_walk(reduced, MAX_REDUCED_AXES, lanes, p->access == ACCESS_PACKED, p->axes);
+    uint64_t reach = (lanes - 1) * p->packs.lane_step; /* from a pack's first lane to its last */
+    uint64_t length = p->packs.row_length;
+    p->whole_packs = length > reach ? divide_up(length - reach, p->packs.pack_step) : 0;
     p->element_count = 1;
     for (int32_t axis = 0; axis < reduced->rank; axis++) {
         p->strides[axis] = reduced->axes[axis].strides[0];
@@ -128,7 +131,8 @@ tenon_status run_reduction(const gpu_scope *scope, const tenon_kernel_args *args
         .blocks = plan_teams(&kept, p.packs.pack_count, p.strides[0], PACKS_A_THREAD, &p.teams),
     };
     p.part_count = count_parts(scope->gpu, &p, plan.blocks);
-    p.part_packs = divide_up(p.packs.pack_count, p.part_count);
+    uint64_t sweep = (uint64_t)SWEEP_PACKS << (p.teams.high_bit - p.teams.low_bit);
+    p.part_packs = divide_up(p.packs.pack_count, p.part_count * sweep) * sweep;
     if (p.part_count == 1) {
         return launch_slabs(scope, args, &kept, plan, &p);
     }

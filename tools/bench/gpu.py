@@ -116,7 +116,7 @@ def checked_result(row: Row, ours: Names, reference: str, names: Names) -> tenon
     expected = tenon.cast(tenon.from_dlpack(eval(reference, names)).to("cuda"), "float32")
     error, largest = (tenon.max(abs(x)).item() for x in (found - expected, expected))
     if not error <= row.tolerance * largest:
-        raise SystemExit(f"{row.title}, {row.dtype}: the result is off by {error} of {largest}")
+        raise ArithmeticError(f"{row.title}, {row.dtype}: off by {error} of {largest}")
     return result
 
 
@@ -168,9 +168,14 @@ def main() -> None:
     limit = time_copy(noise, sizes)
     print(f"A copy by the driver reads and writes {limit / 1e9:,.0f} GB/s.\n")
     print("| Work | Tenon | Rate | Over PyTorch | Target |\n|---|--:|--:|--:|---|")
+    wrong = []
     for row in all_rows(sizes.side):
         if any(word in row.title for word in sys.argv[1:] or [""]):
-            print("|", " | ".join(time_row(row, torch, noise, sizes, limit)), "|", flush=True)
+            try:
+                print("|", " | ".join(time_row(row, torch, noise, sizes, limit)), "|", flush=True)
+            except ArithmeticError as error:
+                wrong.append(f"Wrong result: {error}")
+    sys.exit("\n".join(wrong) or None)
 
 
 if __name__ == "__main__":

@@ -59,11 +59,15 @@ DEVICE float float_gelu(float x) {
 
 /* The shared transcendental formulas work in double, which most GPUs run at 1/64 of the speed.
  * CUDA's float functions are documented to be within 2 ULP, and have C's special values. */
-#define LONG_FLOAT_OPS(X, T)                                                                       \
-    LONG_INTEGER_OPS(X, T) UNARY(X, SQRT, sqrt, T)                                                 \
-    X(RSQRT, T, 1 / sqrtf(a)) X(EXP, T, expf(a)) X(LOG, T, logf(a))                                \
-    X(SIN, T, sinf(a)) X(COS, T, cosf(a)) X(TANH, T, tanhf(a))                                     \
+#define FLOAT_OPS(X, T)                                                                            \
+    REAL_OPS(X, T) BINARY(X, DIV, div, T) UNARY(X, SQRT, sqrt, T)                                  \
+    X(EXP, T, expf(a)) X(LOG, T, logf(a)) X(TANH, T, tanhf(a))                                     \
     X(ERF, T, erff(a)) X(SIGMOID, T, float_sigmoid(a)) X(GELU, T, float_gelu(a))
+
+#define LONG_FLOAT_OPS(X, T)                                                                       \
+    BINARY(X, REM, rem, T) BINARY(X, POW, pow, T)                                                  \
+    BINARY(X, FLOOR_DIV, floor_div, T) BINARY(X, MOD, mod, T)                                      \
+    X(RSQRT, T, 1 / sqrtf(a)) X(SIN, T, sinf(a)) X(COS, T, cosf(a))
 
 #define ANALYTIC_OPS(X, T)                                                                         \
     UNARY(X, SQRT, sqrt, T) UNARY(X, RSQRT, rsqrt, T) UNARY(X, EXP, exp, T) UNARY(X, LOG, log, T)  \
@@ -130,7 +134,7 @@ DEFINE_APPLY(i32, INTEGER_OPS, LONG_INTEGER_OPS, a)
 DEFINE_APPLY(u32, INTEGER_OPS, LONG_INTEGER_OPS, a)
 DEFINE_APPLY(i64, INTEGER_OPS, LONG_INTEGER_OPS, a)
 DEFINE_APPLY(u64, INTEGER_OPS, LONG_INTEGER_OPS, a)
-DEFINE_APPLY(f32, REAL_OPS, LONG_FLOAT_OPS, a)
+DEFINE_APPLY(f32, FLOAT_OPS, LONG_FLOAT_OPS, a)
 DEFINE_APPLY(f64, REAL_OPS, LONG_DOUBLE_OPS, a)
 DEFINE_APPLY(c128, COMPLEX_OPS, LONG_C128_OPS, a)
 /* The other formulas of complex64 are those of complex128, rounded. */
@@ -138,7 +142,7 @@ DEFINE_APPLY(c64, COMPLEX_OPS, LONG_C64_OPS,
              c128_to_c64(long_formula(op, c64_to_c128(a), c64_to_c128(b))))
 
 /* formula(op_tag<OP>(), a, b), for kernels that know their op. */
-REAL_OPS(DEFINE_FORMULA, f32)
+FLOAT_OPS(DEFINE_FORMULA, f32)
 LONG_FLOAT_OPS(DEFINE_FORMULA, f32)
 
 DEVICE bool is_comparison(int op) {

@@ -8,19 +8,21 @@
 #define DEVICE __device__ __forceinline__
 #define OUT_OF_LINE static __device__ __noinline__
 
-#ifndef LAUNCH_BOUNDS
-#define LAUNCH_BOUNDS BLOCK_THREADS
-#endif
-
-/* Starts the definition of a kernel, whose one parameter is `p`. */
-#define KERNEL(name, Parameters)                                                                   \
-    extern "C" __global__ void __launch_bounds__(LAUNCH_BOUNDS)                                    \
-        name(const __grid_constant__ Parameters p)
+/* These start the definition of a kernel, whose one parameter is `p`. The first gives the threads of
+ * a block, and may go on with how many blocks are to fit a processor: left to itself, ptxas spills
+ * registers of a large kernel to fit more. */
+#define BOUNDED_KERNEL(name, Parameters, ...) \
+    extern "C" __global__ void __launch_bounds__(__VA_ARGS__) name(const __grid_constant__ Parameters p)
+#define KERNEL(name, Parameters) BOUNDED_KERNEL(name, Parameters, BLOCK_THREADS)
 
 template <class T> DEVICE T &global(uint64_t address) {
     /* This emits nothing. Without it nvcc 13.0 never ends where one address has several types. */
     asm volatile("" : "+l"(address));
     return *static_cast<T *>(__cvta_global_to_generic(address));
+}
+
+DEVICE void prefetch(uint64_t address) {
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 }
 
 template <class T> DEVICE T *dynamic_shared() {

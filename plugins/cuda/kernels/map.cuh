@@ -25,11 +25,14 @@ template <class Type> DEVICE void map(const map_parameters &p) {
     }
     map_places<lanes> place_in(p);
 
-    pack<value, lanes> x = load_values<Type, lanes>(place_in(1));
-    pack<value, lanes> y = {};
+    /* Widening waits for a load, so both are under way before it. */
+    auto first = load<typename Type::stored, lanes>(place_in(1));
+    decltype(first) second = {};
     if (input_count(p.op) > 1) {
-        y = load_values<Type, lanes>(place_in(2));
+        second = load<typename Type::stored, lanes>(place_in(2));
     }
+    pack<value, lanes> x = widen_all<Type>(first);
+    pack<value, lanes> y = widen_all<Type>(second);
     /* As a maximum and then a minimum, clamp needs no registers for a third pack. */
     int op = p.op;
     if constexpr (sizeof(real) == sizeof(value)) {

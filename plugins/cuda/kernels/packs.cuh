@@ -186,9 +186,13 @@ DEVICE pack<To, Lanes> each(const pack<From, Lanes> &from, Change change) {
 }
 
 template <class Type, int Lanes>
+DEVICE pack<typename Type::value, Lanes> widen_all(const pack<typename Type::stored, Lanes> &x) {
+    return each<typename Type::value>(x, [](typename Type::stored v) { return Type::widen(v); });
+}
+
+template <class Type, int Lanes>
 DEVICE pack<typename Type::value, Lanes> load_values(const place &from) {
-    return each<typename Type::value>(load<typename Type::stored, Lanes>(from),
-                                      [](typename Type::stored x) { return Type::widen(x); });
+    return widen_all<Type>(load<typename Type::stored, Lanes>(from));
 }
 
 template <class Type, int Lanes>
@@ -197,23 +201,33 @@ DEVICE void store_values(const place &to, const pack<typename Type::value, Lanes
                                           [](typename Type::value x) { return Type::narrow(x); }));
 }
 
-/* Integers or bools of a dtype that is known only at run time; signed ones are sign-extended. */
-template <int Lanes> DEVICE pack<uint64_t, Lanes> load_integers(int type, const place &from) {
-#define LOAD_INTEGERS(ID, Type)                                                                    \
-    case DTYPE_##ID:                                                                               \
-        return each<uint64_t>(load_values<Type, Lanes>(from), [](Type::value x) { return x; })
+/* Calls `visit(Type())` for an integer or bool dtype that is known only at run time. */
+template <class Visit> DEVICE auto for_integer_type(int type, Visit visit) {
     switch (type) {
-        LOAD_INTEGERS(BOOL, b8);
-        LOAD_INTEGERS(I8, i8);
-        LOAD_INTEGERS(I16, i16);
-        LOAD_INTEGERS(I32, i32);
-        LOAD_INTEGERS(U8, u8);
-        LOAD_INTEGERS(U16, u16);
-        LOAD_INTEGERS(U32, u32);
+    case DTYPE_BOOL:
+        return visit(b8());
+    case DTYPE_I8:
+        return visit(i8());
+    case DTYPE_I16:
+        return visit(i16());
+    case DTYPE_I32:
+        return visit(i32());
+    case DTYPE_U8:
+        return visit(u8());
+    case DTYPE_U16:
+        return visit(u16());
+    case DTYPE_U32:
+        return visit(u32());
     default:
-        return load<uint64_t, Lanes>(from);
+        return visit(u64());
     }
-#undef LOAD_INTEGERS
+}
+
+/* Signed integers are sign-extended. */
+template <int Lanes> DEVICE pack<uint64_t, Lanes> load_integers(int type, const place &from) {
+    return for_integer_type(type, [&](auto tag) {
+        return each<uint64_t>(load_values<decltype(tag), Lanes>(from), [](auto x) { return x; });
+    });
 }
 
 #endif

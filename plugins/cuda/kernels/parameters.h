@@ -12,12 +12,13 @@ enum {
     BLOCK_BITS = 8,
     BLOCK_THREADS = 1 << BLOCK_BITS,
     PACK_BYTES = 16,
+    SHARED_BYTES = 48 << 10, /* what a launch may have without asking for more */
     MAX_AXES = 8, /* the host loops over any others */
     MAX_REDUCED_AXES = 32,
 };
 
 /* Steps that have no formula. */
-enum { OP_COPY = OP_COUNT, OP_LOAD, OP_STORE };
+enum { OP_COPY = OP_COUNT, OP_LOAD, OP_STORE, OP_CONSTANT };
 
 /* n / size is (the high half of n * magic, plus n) >> shift, for n below 2^63. */
 typedef struct {
@@ -113,6 +114,39 @@ typedef struct {
     uint64_t words[UPLOAD_WORDS];
 } upload_parameters;
 
+enum {
+    FLOAT_PROGRAM_THREADS = 128,
+    FLOAT_PROGRAM_AXES = 3,
+    FLOAT_PROGRAM_OPERANDS = 9,
+    FLOAT_PROGRAM_STEPS = 48,
+    FLOAT_SLOT_BYTES = 32, /* of shared memory, for each thread */
+    NO_SLOT = 255,         /* as a source: the result of the step before */
+};
+
+typedef struct {
+    uint64_t address;
+    int64_t strides[FLOAT_PROGRAM_AXES];
+    int32_t access;
+} float_operand;
+
+typedef struct {
+    uint8_t op;
+    uint8_t slot;
+    uint8_t sources[3]; /* slots; for OP_LOAD, an operand */
+    uint8_t is_bool;    /* what is loaded, or the constant */
+    uint64_t constant;
+} float_step;
+
+typedef struct {
+    walk packs;
+    divider axes[FLOAT_PROGRAM_AXES];
+    uint32_t operand_count;
+    uint32_t step_count;
+    int32_t gives_bool;
+    float_operand operands[FLOAT_PROGRAM_OPERANDS];
+    float_step steps[FLOAT_PROGRAM_STEPS];
+} float_program_parameters;
+
 enum { TRANSPOSE_TILE = 32 };
 
 /* The first axis is the result's fastest and the second the input's; their dividers count tiles. */
@@ -161,7 +195,7 @@ typedef enum {
     REDUCE_ARGMIN,
 } reduction;
 
-enum { PARTIAL_BYTES = 32, INTEGER_LANES = 4 };
+enum { PARTIAL_BYTES = 32, INTEGER_LANES = 4, SWEEP_PACKS = 4 };
 
 /* With several parts, blockIdx.y picks one, and its result goes to `partials`. A second launch,
  * with `merges` set, reduces those. */
@@ -170,6 +204,7 @@ typedef struct {
     walk packs;
     uint64_t element_count;
     uint64_t part_packs;
+    uint64_t whole_packs; /* how many at the start lie in one row, and have all their lanes */
     uint64_t partials;
     uint32_t part_count;
     int32_t merges;
@@ -182,7 +217,7 @@ typedef struct {
 
 enum { ROW_REGISTERS = 16 };
 
-/* `steps` run along the row: the result's, the input's, the weight's and the bias's. */
+/* `steps` go from one pack of a row to the next: the result's, the input's, the weight's and the bias's. */
 typedef struct {
     team_plan teams;
     uint64_t length;

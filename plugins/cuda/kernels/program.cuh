@@ -4,9 +4,6 @@
 #ifndef CUDA_PROGRAM_CUH
 #define CUDA_PROGRAM_CUH
 
-/* Left to itself, ptxas spills registers to fit more blocks than this on a processor. */
-#define LAUNCH_BOUNDS BLOCK_THREADS, 4
-
 #include "common/cast.h"
 #include "formulas.cuh"
 

@@ -19,24 +19,6 @@ struct pack_indices {
     int count;
 };
 
-template <class T, int Lanes, class Part>
-DEVICE auto add_lanes(const pack<T, Lanes> &x, int count, Part part) {
-    using sum = decltype(part(x.lane[0]));
-    sum terms[Lanes];
-    UNROLL
-    for (int i = 0; i < Lanes; i++) {
-        terms[i] = i < count ? part(x.lane[i]) : 0;
-    }
-    UNROLL
-    for (int half = Lanes / 2; half > 0; half /= 2) {
-        UNROLL
-        for (int i = 0; i < half; i++) {
-            terms[i] += terms[i + half];
-        }
-    }
-    return terms[0];
-}
-
 template <class Real> DEVICE Real sum_or_mean(const reduce_parameters &p, careful_sum<Real> sum) {
     return p.op == REDUCE_MEAN ? sum.total() / (Real)p.element_count : sum.total();
 }
@@ -220,15 +202,55 @@ template <class Type> struct extreme {
     }
 };
 
+DEVICE uint64_t lesser(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+/* Adds whole packs of the first row, several at a time so that their loads overlap, and moves
+ * `number` past them. */
+template <class Reducer, class Type>
+DEVICE void sweep(const reduce_parameters &p, const team &mine, uint64_t end, uint64_t &number,
+                  typename Reducer::state &state) {
+    using source = typename Reducer::source;
+    constexpr int lanes = source::lanes;
+    uint64_t apart = mine.size * p.packs.pack_step;
+    ROLLED
+    for (; number + (SWEEP_PACKS - 1) * mine.size < end; number += SWEEP_PACKS * mine.size) {
+        uint64_t first = number * p.packs.pack_step;
+        pack<typename Type::stored, lanes> loaded[SWEEP_PACKS];
+        UNROLL
+        for (int i = 0; i < SWEEP_PACKS; i++) {
+            loaded[i] = load<typename Type::stored, lanes>(
+                {mine.addresses[1] + (first + i * apart) * p.strides[0], 0,
+                 p.packs.lane_step * p.strides[0], p.access, lanes});
+        }
+        UNROLL
+        for (int i = 0; i < SWEEP_PACKS; i++) {
+            auto x = each<typename source::value>(
+                loaded[i], [](typename Type::stored lane) { return Type::widen(lane); });
+            state = Reducer::add(p, state, x, {first + i * apart, p.packs.lane_step, lanes});
+        }
+    }
+}
+
 template <class Reducer>
 DEVICE typename Reducer::state reduce_part(const reduce_parameters &p, const team &mine) {
     using source = typename Reducer::source;
+    constexpr bool is_integer = __is_same(source, any_integer);
     auto state = Reducer::start();
     uint64_t begin = blockIdx.y * p.part_packs;
-    uint64_t end =
-        begin + p.part_packs < p.packs.pack_count ? begin + p.part_packs : p.packs.pack_count;
+    uint64_t end = lesser(begin + p.part_packs, p.packs.pack_count);
+    uint64_t number = begin + mine.member;
+    auto sweep_as = [&](auto type) {
+        sweep<Reducer, decltype(type)>(p, mine, lesser(end, p.whole_packs), number, state);
+    };
+    if constexpr (is_integer) {
+        for_integer_type(p.type, sweep_as);
+    } else {
+        sweep_as(source());
+    }
     ROLLED
-    for (uint64_t number = begin + mine.member; number < end; number += mine.size) {
+    for (; number < end; number += mine.size) {
         place from = {mine.addresses[1], 0, p.packs.lane_step * p.strides[0], p.access, 0};
         position at = locate(p.packs, p.axes, number, [&](int axis, uint64_t coordinate) {
             from.address += coordinate * p.strides[axis];
@@ -236,7 +258,7 @@ DEVICE typename Reducer::state reduce_part(const reduce_parameters &p, const tea
         from.count = lanes_inside<source::lanes>(p.packs, at);
         pack_indices indices = {at.row * p.packs.row_length + at.first, p.packs.lane_step,
                                 from.count};
-        if constexpr (__is_same(source, any_integer)) {
+        if constexpr (is_integer) {
             state = Reducer::add(p, state, load_integers<source::lanes>(p.type, from), indices);
         } else {
             state = Reducer::add(p, state, load_values<source, source::lanes>(from), indices);
@@ -272,25 +294,25 @@ template <class Reducer> DEVICE void reduce(const reduce_parameters &p) {
     }
 }
 
-#define REDUCE_KERNEL(name, ...)                                                                   \
-    KERNEL(name, reduce_parameters) {                                                              \
+#define REDUCE_KERNEL(name, blocks, ...)                                                                   \
+    BOUNDED_KERNEL(name, reduce_parameters, BLOCK_THREADS, blocks) {                                                              \
         reduce<__VA_ARGS__>(p);                                                                    \
     }
 
 #define REAL_KERNELS(Type)                                                                         \
-    REDUCE_KERNEL(sum_##Type, real_sum<Type>)                                                      \
-    REDUCE_KERNEL(prod_##Type, plain_fold<Type>)                                                   \
-    REDUCE_KERNEL(extreme_##Type, extreme<Type>)
+    REDUCE_KERNEL(sum_##Type, 4, real_sum<Type>)                                                      \
+    REDUCE_KERNEL(prod_##Type, 4, plain_fold<Type>)                                                   \
+    REDUCE_KERNEL(extreme_##Type, 3, extreme<Type>)
 
 REAL_KERNELS(f16)
 REAL_KERNELS(bf16)
 REAL_KERNELS(f32)
 REAL_KERNELS(f64)
-REDUCE_KERNEL(sum_c64, complex_sum<c64>)
-REDUCE_KERNEL(sum_c128, complex_sum<c128>)
-REDUCE_KERNEL(prod_c64, plain_fold<c64>)
-REDUCE_KERNEL(prod_c128, plain_fold<c128>)
-REDUCE_KERNEL(sum_u64, plain_fold<any_integer, true>)
-REDUCE_KERNEL(prod_u64, plain_fold<any_integer>)
-REDUCE_KERNEL(mean_u64, real_sum<any_integer, f64>)
-REDUCE_KERNEL(extreme_u64, extreme<any_integer>)
+REDUCE_KERNEL(sum_c64, 4, complex_sum<c64>)
+REDUCE_KERNEL(sum_c128, 4, complex_sum<c128>)
+REDUCE_KERNEL(prod_c64, 4, plain_fold<c64>)
+REDUCE_KERNEL(prod_c128, 4, plain_fold<c128>)
+REDUCE_KERNEL(sum_u64, 4, plain_fold<any_integer, true>)
+REDUCE_KERNEL(prod_u64, 4, plain_fold<any_integer>)
+REDUCE_KERNEL(mean_u64, 4, real_sum<any_integer, f64>)
+REDUCE_KERNEL(extreme_u64, 3, extreme<any_integer>)

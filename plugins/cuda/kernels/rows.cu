@@ -1,55 +1,67 @@
-/* softmax and layer_norm, each in one kernel. */
+/* softmax and layer_norm, each in one kernel. A row is taken in packs where all operands allow
+ * that, and else in packs of one. */
 #include "teams.cuh"
 
-/* One member's share of a row. The first elements stay in registers, so that a row of up to
- * ROW_REGISTERS times the team's size is read once; the rest is read again in each pass. */
-template <class Type> struct row_share {
+/* One member's share of a row. The first ROW_REGISTERS elements stay in registers, so that a row of
+ * up to that many times the team's size is read once; the rest is read again in each pass. */
+template <class Type, int Lanes> struct row_share {
     using value = typename Type::value;
+    using values = pack<value, Lanes>;
+    using stored = pack<typename Type::stored, Lanes>;
+    static constexpr unsigned kept_count = ROW_REGISTERS / Lanes;
 
     const row_parameters &p;
     team mine;
-    uint64_t length;
-    value kept[ROW_REGISTERS];
+    uint64_t pack_count;
+    values kept[kept_count];
 
-    DEVICE value read(uint64_t address, int operand, uint64_t index) const {
-        return Type::widen(global<const typename Type::stored>(address + index * p.steps[operand]));
+    DEVICE stored read(uint64_t address, int operand, uint64_t index) const {
+        return global<const stored>(address + index * p.steps[operand]);
     }
 
-    DEVICE void write(uint64_t index, value result) const {
-        global<typename Type::stored>(mine.addresses[0] + index * p.steps[0]) =
-            Type::narrow(result);
+    DEVICE void write(uint64_t index, const values &x) const {
+        global<stored>(mine.addresses[0] + index * p.steps[0]) =
+            each<typename Type::stored>(x, [](value lane) { return Type::narrow(lane); });
     }
 
-    template <class Visit> DEVICE void for_kept(Visit visit) {
+    /* Calls `visit(index in the row, index in kept)`. */
+    template <class Visit> DEVICE void for_kept_places(Visit visit) const {
         UNROLL
-        for (unsigned i = 0; i < ROW_REGISTERS; i++) {
+        for (unsigned i = 0; i < kept_count; i++) {
             unsigned index = mine.member + i * mine.size;
-            if (index < length) {
-                visit(index, kept[i]);
+            if (index < pack_count) {
+                visit(index, i);
             }
         }
     }
 
+    template <class Visit> DEVICE void for_kept(Visit visit) {
+        for_kept_places([&](unsigned index, unsigned i) { visit(index, kept[i]); });
+    }
+
+    /* Two loads at a time, or too few would be in flight. */
     template <class Visit> DEVICE void for_rest(Visit visit) const {
         ROLLED
-        for (uint64_t index = mine.member + ROW_REGISTERS * mine.size; index < length;
-             index += mine.size) {
-            visit(index, read(mine.addresses[1], 1, index));
+        for (uint64_t index = mine.member + kept_count * mine.size; index < pack_count;
+             index += 2 * mine.size) {
+            uint64_t second = index + mine.size < pack_count ? index + mine.size : index;
+            stored x = read(mine.addresses[1], 1, index);
+            stored y = read(mine.addresses[1], 1, second);
+            visit(index, widen_all<Type>(x));
+            if (second != index) {
+                visit(second, widen_all<Type>(y));
+            }
         }
     }
 
-    template <class Visit> DEVICE void for_all(Visit visit) {
-        for_kept(visit);
-        for_rest(visit);
-    }
-
     DEVICE explicit row_share(const row_parameters &parameters)
-        : p(parameters), mine(join_team(p.teams)), length(mine.has_row ? p.length : 0), kept() {
-        for_kept([&](uint64_t index, value &x) { x = read(mine.addresses[1], 1, index); });
-    }
-
-    DEVICE value team_sum(careful_sum<value> sum) const {
-        return combine(p.teams, sum.total(), [](value a, value b) { return a + b; });
+        : p(parameters), mine(join_team(p.teams)), pack_count(mine.has_row ? p.length / Lanes : 0) {
+        stored raw[kept_count] = {};
+        for_kept_places([&](unsigned index, unsigned i) { raw[i] = read(mine.addresses[1], 1, index); });
+        UNROLL
+        for (unsigned i = 0; i < kept_count; i++) {
+            kept[i] = widen_all<Type>(raw[i]);
+        }
     }
 };
 
@@ -62,55 +74,119 @@ DEVICE double exponential(double x) {
 }
 
 /* A NaN is passed over by the maximum, and spreads through the sum. */
-template <class Type> DEVICE void softmax(const row_parameters &p) {
+template <class Type, int Lanes> DEVICE void softmax(const row_parameters &p) {
     using value = typename Type::value;
-    row_share<Type> row(p);
-    auto greater = [](value a, value b) { return b > a ? b : a; };
+    using values = pack<value, Lanes>;
+    row_share<Type, Lanes> row(p);
+    auto greater = [](value a, value b) { return fmax(a, b); };
+    auto itself = [](value x) { return x; };
     value top = -INFINITY;
-    row.for_all([&](uint64_t, value x) { top = greater(top, x); });
+    auto raise_top = [&](uint64_t, const values &x) {
+        each<value>(x, [&](value lane) { return top = greater(top, lane); });
+    };
+    auto shares = [&](const values &x, value scale) {
+        return each<value>(x, [&](value lane) { return exponential(lane - top) * scale; });
+    };
+    row.for_kept(raise_top);
+
+    /* The rest is summed in the same pass, relative to a `base` that follows the maximum. It does so
+     * in leaps, since each move of it rounds the sum. */
+    careful_sum<value> rest = {0, 0};
+    value base = top;
+    auto move_base = [&] {
+        value factor = exponential(base - top);
+        rest = {rest.sum * factor, rest.error * factor};
+        base = top;
+    };
+    row.for_rest([&](uint64_t index, const values &x) {
+        raise_top(index, x);
+        if (top - base > 2) {
+            move_base();
+        }
+        auto share = [&](value lane) { return lane == -INFINITY ? 0 : exponential(lane - base); };
+        rest = rest.plus({add_lanes(x, Lanes, share), 0});
+    });
     top = combine(p.teams, top, greater);
+    move_base();
 
-    careful_sum<value> sum = {0, 0};
-    row.for_kept([&](uint64_t, value &x) { sum.sum += x = exponential(x - top); });
-    row.for_rest([&](uint64_t, value x) { sum = sum.plus({exponential(x - top), 0}); });
-    value scale = 1 / row.team_sum(sum);
+    value sum = rest.total();
+    row.for_kept([&](uint64_t, values &x) { sum += add_lanes(x = shares(x, 1), Lanes, itself); });
+    value scale = 1 / combine(p.teams, sum, [](value a, value b) { return a + b; });
 
-    row.for_kept([&](uint64_t index, value x) { row.write(index, x * scale); });
-    row.for_rest([&](uint64_t index, value x) { row.write(index, exponential(x - top) * scale); });
+    row.for_kept([&](uint64_t index, const values &x) {
+        row.write(index, each<value>(x, [&](value lane) { return lane * scale; }));
+    });
+    row.for_rest([&](uint64_t index, const values &x) { row.write(index, shares(x, scale)); });
+}
+
+/* The averages of `Count` terms over the row. `term(x, k)` is the kth of an element. */
+template <int Count, class Type, int Lanes, class Term>
+DEVICE auto averages(row_share<Type, Lanes> &row, Term term) {
+    using value = typename Type::value;
+    using values = pack<value, Lanes>;
+    using sums = pack<value, Count>;
+    pack<careful_sum<value>, Count> own = {};
+    auto add_pack = [&](const values &x, bool is_careful) {
+        UNROLL
+        for (int k = 0; k < Count; k++) {
+            value part = add_lanes(x, Lanes, [&](value lane) { return term(lane, k); });
+            careful_sum<value> &all = own.lane[k];
+            all = is_careful ? all.plus({part, 0}) : careful_sum<value>{all.sum + part, 0};
+        }
+    };
+    row.for_kept([&](uint64_t, const values &x) { add_pack(x, false); });
+    row.for_rest([&](uint64_t, const values &x) { add_pack(x, true); });
+    sums totals = each<value>(own, [](careful_sum<value> sum) { return sum.total(); });
+    totals = combine(row.p.teams, totals, [](sums a, sums b) {
+        UNROLL
+        for (int k = 0; k < Count; k++) {
+            a.lane[k] += b.lane[k];
+        }
+        return a;
+    });
+    return each<value>(totals, [&](value sum) { return sum / (value)row.p.length; });
 }
 
 /* The second pass also finds what rounding left of the mean, which matters far from zero. */
-template <class Type> DEVICE void layer_norm(const row_parameters &p) {
+template <class Type, int Lanes> DEVICE void layer_norm(const row_parameters &p) {
     using value = typename Type::value;
-    row_share<Type> row(p);
-    auto average = [&](auto term) {
-        careful_sum<value> sum = {0, 0};
-        row.for_kept([&](uint64_t, value x) { sum.sum += term(x); });
-        row.for_rest([&](uint64_t, value x) { sum = sum.plus({term(x), 0}); });
-        return row.team_sum(sum) / (value)p.length;
-    };
-    value mean = average([](value x) { return x; });
-    value rest = average([&](value x) { return x - mean; });
-    auto centred = [&](value x) { return (x - mean) - rest; };
-    value variance = average([&](value x) { return centred(x) * centred(x); });
-    value scale = 1 / sqrt(variance + (value)p.eps);
+    using values = pack<value, Lanes>;
+    row_share<Type, Lanes> row(p);
+    value mean = averages<1>(row, [](value x, int) { return x; }).lane[0];
+    auto moments = averages<2>(row, [&](value x, int k) { return k ? (x - mean) * (x - mean) : x - mean; });
+    value rest = moments.lane[0];
+    value variance = moments.lane[1] - rest * rest;
+    value scale = 1 / sqrt((variance < 0 ? 0 : variance) + (value)p.eps);
 
-    row.for_all([&](uint64_t index, value x) {
-        x = centred(x) * scale;
-        x = p.weight ? x * row.read(p.weight, 2, index) : x;
-        row.write(index, p.bias ? x + row.read(p.bias, 3, index) : x);
-    });
+    auto finish = [&](uint64_t index, values x) {
+        /* Adding -0 changes nothing, not even the sign of a zero. */
+        values weight = each<value>(x, [](value) { return 1; });
+        values bias = each<value>(x, [](value) { return -0.0F; });
+        weight = p.weight ? widen_all<Type>(row.read(p.weight, 2, index)) : weight;
+        bias = p.bias ? widen_all<Type>(row.read(p.bias, 3, index)) : bias;
+        UNROLL
+        for (int i = 0; i < Lanes; i++) {
+            x.lane[i] = fma(((x.lane[i] - mean) - rest) * scale, weight.lane[i], bias.lane[i]);
+        }
+        row.write(index, x);
+    };
+    row.for_kept(finish);
+    row.for_rest(finish);
 }
 
-#define ROW_KERNELS(Type)                                                                          \
-    KERNEL(softmax_##Type, row_parameters) {                                                       \
-        softmax<Type>(p);                                                                          \
-    }                                                                                              \
-    KERNEL(layer_norm_##Type, row_parameters) {                                                    \
-        layer_norm<Type>(p);                                                                       \
+#define ROW_KERNELS(name, Type, blocks) \
+    BOUNDED_KERNEL(name##_##Type, row_parameters, BLOCK_THREADS, blocks - 1) { \
+        name<Type, 1>(p); \
+    } \
+    BOUNDED_KERNEL(packed_##name##_##Type, row_parameters, BLOCK_THREADS, blocks) { \
+        name<Type, Type::lanes>(p); \
     }
 
-ROW_KERNELS(f16)
-ROW_KERNELS(bf16)
-ROW_KERNELS(f32)
-ROW_KERNELS(f64)
+ROW_KERNELS(softmax, f16, 5)
+ROW_KERNELS(softmax, bf16, 5)
+ROW_KERNELS(softmax, f32, 5)
+ROW_KERNELS(softmax, f64, 3)
+ROW_KERNELS(layer_norm, f16, 5)
+ROW_KERNELS(layer_norm, bf16, 5)
+ROW_KERNELS(layer_norm, f32, 5)
+ROW_KERNELS(layer_norm, f64, 3)

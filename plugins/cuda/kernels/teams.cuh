@@ -57,6 +57,25 @@ DEVICE State combine(const team_plan &plan, State state, Merge merge) {
     return state;
 }
 
+/* The pairwise sum of `part(lane)` over the first `count` lanes. */
+template <class T, int Lanes, class Part>
+DEVICE auto add_lanes(const pack<T, Lanes> &x, int count, Part part) {
+    using sum = decltype(part(x.lane[0]));
+    sum terms[Lanes];
+    UNROLL
+    for (int i = 0; i < Lanes; i++) {
+        terms[i] = i < count ? part(x.lane[i]) : 0;
+    }
+    UNROLL
+    for (int half = Lanes / 2; half > 0; half /= 2) {
+        UNROLL
+        for (int i = 0; i < half; i++) {
+            terms[i] += terms[i + half];
+        }
+    }
+    return terms[0];
+}
+
 /* A thread adds many terms in turn, so it carries the exact error of each addition along. */
 template <class Real> struct careful_sum {
     Real sum, error;

@@ -18,6 +18,7 @@ extern "C" {
 #define OUT_OF_LINE static
 #define __shared__ static
 
+#define BOUNDED_KERNEL(name, Parameters, ...) KERNEL(name, Parameters)
 #define KERNEL(name, Parameters)                                                                   \
     static void name##_thread(const Parameters &p);                                                \
     extern "C" const host_kernel name = {                                                          \
@@ -27,6 +28,10 @@ extern "C" {
 
 template <class T> inline T &global(uint64_t address) {
     return *static_cast<T *>(standin_access(address, sizeof(T), alignof(T)));
+}
+
+inline void prefetch(uint64_t address) {
+    standin_access(address, 1, 1);
 }
 
 template <class T> inline T *dynamic_shared() {
