@@ -4,6 +4,9 @@
 /* A warp's 32 packs then make 8 rows, so that both operands are read in whole sectors. */
 enum { TILE_PACKS = 4, TILE_ROWS = 8 };
 
+/* Enough elements to fill a card with the interpreter's threads. */
+enum { LARGE_COUNT = 1 << 20 };
+
 void lay_out_elementwise(layout *shape, const DLTensor *const *tensors, int32_t count,
                          int64_t flat_count) {
     start_layout(shape, count);
@@ -104,6 +107,20 @@ static kernel_id flat_kernel(op_id op) {
     }
 }
 
+/* The interpreter keeps more loads in flight than a map kernel does, which pays on large operands.
+ */
+static tenon_status run_as_program(const gpu_scope *scope, const tenon_kernel_args *args,
+                                   bool *is_done) {
+    tenon_node nodes[4];
+    int32_t count = args->input_count;
+    for (int32_t i = 0; i < count; i++) {
+        nodes[i] = (tenon_node){.op = "input", .dtype = args->inputs[i]->dtype, .input = i};
+    }
+    nodes[count] = (tenon_node){args->op, args->outputs[0]->dtype, count, .operands = {0, 1, 2}};
+    tenon_program program = {sizeof program, nodes, .node_count = count + 1};
+    return run_float_program(scope, args, &program, is_done);
+}
+
 tenon_status run_formula(const gpu_scope *scope, const tenon_kernel_args *args, op_id op) {
     const DLTensor *tensors[4] = {args->outputs[0]};
     for (int32_t i = 0; i < args->input_count; i++) {
@@ -115,13 +132,13 @@ tenon_status run_formula(const gpu_scope *scope, const tenon_kernel_args *args, 
     kernel_id kernel = type < DTYPE_F16   ? KERNEL_MAP_INTEGER
                        : type < DTYPE_F64 ? KERNEL_MAP_FLOAT
                                           : KERNEL_MAP_DOUBLE;
+    bool is_done = false;
     if (kernel == KERNEL_MAP_FLOAT && flat_kernel(op) != KERNEL_COUNT) {
-        bool is_done = false;
-        tenon_status status =
-            launch_flat(scope, flat_kernel(op), type, lanes_of(type), &shape, tensors, &is_done);
-        if (is_done) {
-            return status;
-        }
+        RETURN_IF_FAILED(
+            launch_flat(scope, flat_kernel(op), type, lanes_of(type), &shape, tensors, &is_done));
     }
-    return launch_map(scope, kernel, type, op, &shape, tensors);
+    if (!is_done && kernel == KERNEL_MAP_FLOAT && element_count(&shape) >= LARGE_COUNT) {
+        RETURN_IF_FAILED(run_as_program(scope, args, &is_done));
+    }
+    return is_done ? TENON_OK : launch_map(scope, kernel, type, op, &shape, tensors);
 }

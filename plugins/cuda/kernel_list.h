@@ -11,7 +11,10 @@
     X(map_float)                                                                                   \
     X(map_integer)                                                                                 \
     X(map_double)                                                                                  \
-    X(float_program) \
+    X(program_f16)                                                                                 \
+    X(program_bf16)                                                                                \
+    X(program_f32)                                                                                 \
+    X(program_f64)                                                                                 \
     X(program)                                                                                     \
     X(program_wide)                                                                                \
     X(reduce)                                                                                      \
@@ -20,8 +23,8 @@
 
 /* X(ID, name, module). A kernel for a dtype has that dtype's suffix after its name. */
 #define KERNELS(X)                                                                                 \
-    X(WIDEN, widen_to_f32, flat)                                                                   \
-    X(NARROW, narrow_f32_to, flat)                                                                 \
+    X(TO_F32, to_f32_from, flat)                                                                   \
+    X(FROM_F32, from_f32_to, flat)                                                                 \
     X(MOVE, move, move)                                                                            \
     X(TRANSPOSE, transpose, move)                                                                  \
     X(TAKE, take, move)                                                                            \
@@ -29,7 +32,10 @@
     X(MAP_FLOAT, map, map_float)                                                                   \
     X(MAP_INTEGER, map, map_integer)                                                               \
     X(MAP_DOUBLE, map, map_double)                                                                 \
-    X(FLOAT_PROGRAM, float_program, float_program) \
+    X(F16_PROGRAM, f16_program, program_f16)                                                       \
+    X(BF16_PROGRAM, bf16_program, program_bf16)                                                    \
+    X(F32_PROGRAM, f32_program, program_f32)                                                       \
+    X(F64_PROGRAM, f64_program, program_f64)                                                       \
     X(NARROW_PROGRAM, narrow_program, program)                                                     \
     X(WIDE_CAST, wide_cast, program)                                                               \
     X(WIDE_PROGRAM, wide_program, program_wide)                                                    \
@@ -39,8 +45,8 @@
     X(EXTREME, extreme, reduce)                                                                    \
     X(SOFTMAX, softmax, rows)                                                                      \
     X(LAYER_NORM, layer_norm, rows)                                                                \
-    X(PACKED_SOFTMAX, packed_softmax, rows) \
-    X(PACKED_LAYER_NORM, packed_layer_norm, rows) \
+    X(PACKED_SOFTMAX, packed_softmax, rows)                                                        \
+    X(PACKED_LAYER_NORM, packed_layer_norm, rows)                                                  \
     X(MATMUL, matmul, matmul)
 
 typedef enum {

@@ -85,6 +85,14 @@ void merge_axes(layout *shape) {
     shape->rank = last + 1;
 }
 
+uint64_t element_count(const layout *shape) {
+    uint64_t count = 1;
+    for (int32_t axis = 0; axis < shape->rank; axis++) {
+        count *= shape->axes[axis].size;
+    }
+    return count;
+}
+
 uint64_t slab_count(const layout *shape) {
     uint64_t count = 1;
     for (int32_t axis = MAX_AXES; axis < shape->rank; axis++) {
@@ -123,6 +131,12 @@ divider divider_for(uint64_t size) {
     int shift = 64 - __builtin_clzll(size - 1);
     unsigned __int128 excess = ((unsigned __int128)1 << shift) - size;
     return (divider){size, (uint64_t)((excess << 64) / size) + 1, shift};
+}
+
+/* The high half of the long multiplier is the short one, but for the last 1 that is added. */
+short_divider short_divider_for(uint32_t size) {
+    divider wide = divider_for(size);
+    return (short_divider){size, (uint32_t)((wide.magic - 1) >> 32) + 1, (uint32_t)wide.shift};
 }
 
 walk plan_walk(const layout *shape, int32_t capacity, uint64_t lanes, bool is_packed,

@@ -44,6 +44,7 @@ void move_axis(layout *shape, int32_t from, int32_t to);
 /* The axis along which an operand has its shortest stride other than 0. */
 int32_t fastest_axis(const layout *shape, int32_t which);
 
+uint64_t element_count(const layout *shape);
 uint64_t slab_count(const layout *shape);
 int64_t slab_offset(const layout *shape, uint64_t slab, int32_t which);
 
@@ -52,6 +53,7 @@ access_kind access_of(const layout *shape, int32_t which, uint64_t address, int6
                       int64_t lanes);
 
 divider divider_for(uint64_t size);
+short_divider short_divider_for(uint32_t size);
 
 /* The walk over the first `capacity` axes. A pack's lanes are neighbours if `is_packed`. */
 walk plan_walk(const layout *shape, int32_t capacity, uint64_t lanes, bool is_packed,

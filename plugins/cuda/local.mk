@@ -1,13 +1,16 @@
 # The cuda plugin. nvcc turns each module in kernels/ into PTX, which is compressed and embedded.
 CUDA_MODULES = \
 	plugins/cuda/kernels/flat.cu \
-	plugins/cuda/kernels/float_program.cu \
 	plugins/cuda/kernels/map_double.cu \
 	plugins/cuda/kernels/map_float.cu \
 	plugins/cuda/kernels/map_integer.cu \
 	plugins/cuda/kernels/matmul.cu \
 	plugins/cuda/kernels/move.cu \
 	plugins/cuda/kernels/program.cu \
+	plugins/cuda/kernels/program_bf16.cu \
+	plugins/cuda/kernels/program_f16.cu \
+	plugins/cuda/kernels/program_f32.cu \
+	plugins/cuda/kernels/program_f64.cu \
 	plugins/cuda/kernels/program_wide.cu \
 	plugins/cuda/kernels/reduce.cu \
 	plugins/cuda/kernels/rows.cu
@@ -21,6 +24,8 @@ CUDA_KERNEL_INCLUDED = \
 	plugins/common/op.h \
 	plugins/common/portable.h \
 	plugins/common/real.h \
+	plugins/cuda/kernels/casts.cuh \
+	plugins/cuda/kernels/float_program.cuh \
 	plugins/cuda/kernels/formulas.cuh \
 	plugins/cuda/kernels/hardware.cuh \
 	plugins/cuda/kernels/map.cuh \
@@ -68,18 +73,30 @@ tenon_cuda_la_LIBADD = -ldl
 
 CUDA_PTX = $(CUDA_MODULES:.cu=.ptx)
 CUDA_FATBINS = $(CUDA_MODULES:.cu=.fatbin)
+# From compute capability 8.0 on, one instruction rounds to bf16. The modules whose speed depends on
+# that have a second PTX, and the driver takes the newest that the card can run.
+CUDA_NEWER_PTX = \
+	plugins/cuda/kernels/flat.80.ptx \
+	plugins/cuda/kernels/program_bf16.80.ptx \
+	plugins/cuda/kernels/rows.80.ptx
 CUDA_KERNEL_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/plugins $(DLPACK_CPPFLAGS)
-CLEANFILES += $(CUDA_PTX) $(CUDA_FATBINS) plugins/cuda/images.c
+CLEANFILES += $(CUDA_PTX) $(CUDA_NEWER_PTX) $(CUDA_FATBINS) plugins/cuda/images.c
 
 # Without -fmad=false an expression would not round as its single ops do. ccache needs the -c.
-$(CUDA_PTX): %.ptx: %.cu $(CUDA_KERNEL_INCLUDED)
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(COMPILER_CACHE) $(NVCC) -std=c++17 -fmad=false \
-		-arch=compute_$(PTX_ARCHITECTURE) -Werror=cross-execution-space-call \
-		$(CUDA_KERNEL_CPPFLAGS) --ptx -c $< -o $@
+CUDA_COMPILE = $(MKDIR_P) $(@D) && $(COMPILER_CACHE) $(NVCC) -std=c++17 -fmad=false \
+	-Werror=cross-execution-space-call $(CUDA_KERNEL_CPPFLAGS) --ptx -c $< -o $@
 
-$(CUDA_FATBINS): %.fatbin: %.ptx
-	$(AM_V_GEN)$(CUDA_BIN)/fatbinary -64 --create=$@ $(FATBINARY_FLAGS) \
-		--image3=kind=ptx,sm=$(PTX_ARCHITECTURE),file=$<
+$(CUDA_PTX): %.ptx: %.cu $(CUDA_KERNEL_INCLUDED)
+	$(AM_V_GEN)$(CUDA_COMPILE) -arch=compute_$(PTX_ARCHITECTURE)
+
+$(CUDA_NEWER_PTX): %.80.ptx: %.cu $(CUDA_KERNEL_INCLUDED)
+	$(AM_V_GEN)$(CUDA_COMPILE) -arch=compute_80
+
+$(CUDA_FATBINS): %.fatbin: %.ptx $(CUDA_NEWER_PTX)
+	$(AM_V_GEN)newer=; case " $(CUDA_NEWER_PTX) " in \
+		*" $*.80.ptx "*) newer=--image3=kind=ptx,sm=80,file=$*.80.ptx ;; esac; \
+	$(CUDA_BIN)/fatbinary -64 --create=$@ $(FATBINARY_FLAGS) \
+		--image3=kind=ptx,sm=$(PTX_ARCHITECTURE),file=$< $$newer
 
 plugins/cuda/images.c: $(CUDA_FATBINS)
 	$(AM_V_GEN)for file in $(CUDA_FATBINS); do \

@@ -36,7 +36,8 @@ static tenon_status transpose(const gpu_scope *scope, dtype_id carrier, layout *
     move_axis(shape, fastest_axis(shape, 1), 1);
     transpose_parameters p = {.sizes = {shape->axes[0].size, shape->axes[1].size}};
     for (int32_t axis = 0; axis < 2; axis++) {
-        shape->axes[axis].size = (int64_t)divide_up(p.sizes[axis], TRANSPOSE_TILE);
+        shape->axes[axis].size =
+            (int64_t)divide_up(p.sizes[axis], TRANSPOSE_TILE(dtype_id_size(carrier)));
     }
     p.tiles = plan_walk(shape, MAX_AXES, 1, true, p.axes);
     launch_plan plan = {.kernel = KERNEL_TRANSPOSE, .type = carrier, .blocks = p.tiles.pack_count};

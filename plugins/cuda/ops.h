@@ -45,7 +45,8 @@ tenon_status run_expression(const gpu_scope *scope, const tenon_kernel_args *arg
 
 /* float_program.c. It sets `is_done` to false, and does nothing, for an expression that is not of
  * one float dtype, or is too large for its kernel. */
-tenon_status run_float_program(const gpu_scope *scope, const tenon_kernel_args *args, bool *is_done);
+tenon_status run_float_program(const gpu_scope *scope, const tenon_kernel_args *args,
+                               const tenon_program *program, bool *is_done);
 
 /* reduce.c */
 tenon_status run_reduction(const gpu_scope *scope, const tenon_kernel_args *args, reduction op);

@@ -149,25 +149,21 @@ static tenon_status run_program(const gpu_scope *scope, const tenon_kernel_args 
 
 tenon_status run_expression(const gpu_scope *scope, const tenon_kernel_args *args) {
     bool is_done = false;
-    tenon_status status = run_float_program(scope, args, &is_done);
+    tenon_status status = run_float_program(scope, args, args->program, &is_done);
     return is_done ? status : run_program(scope, args, args->program, KERNEL_WIDE_PROGRAM);
-}
-
-static bool is_half(dtype_id type) {
-    return type == DTYPE_F16 || type == DTYPE_BF16;
 }
 
 tenon_status run_cast(const gpu_scope *scope, const tenon_kernel_args *args) {
     const DLTensor *tensors[] = {args->outputs[0], args->inputs[0]};
     dtype_id to = dtype_id_of(tensors[0]->dtype);
     dtype_id from = dtype_id_of(tensors[1]->dtype);
-    if ((to == DTYPE_F32 && is_half(from)) || (from == DTYPE_F32 && is_half(to))) {
+    if ((to == DTYPE_F32) != (from == DTYPE_F32) && to <= DTYPE_F64 && from <= DTYPE_F64) {
         layout shape;
         bool is_done = false;
         lay_out_elementwise(&shape, tensors, 2, args->flat_count);
-        tenon_status status =
-            launch_flat(scope, is_half(to) ? KERNEL_NARROW : KERNEL_WIDEN, is_half(to) ? to : from,
-                        FLAT_CAST_LANES, &shape, tensors, &is_done);
+        tenon_status status = launch_flat(
+            scope, to == DTYPE_F32 ? KERNEL_TO_F32 : KERNEL_FROM_F32, to == DTYPE_F32 ? from : to,
+            FLAT_CAST_LANES(dtype_id_size(from), dtype_id_size(to)), &shape, tensors, &is_done);
         if (is_done) {
             return status;
         }

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 enum {
-    WARP_BITS = 5,
     PACKS_A_THREAD = 8,      /* at least, or combining a team's results would be most of the work */
     BLOCKS_A_PROCESSOR = 16, /* enough to fill the GPU twice over */
     MOST_PARTS = 1024,
@@ -106,10 +105,9 @@ static void plan_packs(const layout *kept, const layout *reduced, const DLTensor
     uint64_t reach = (lanes - 1) * p->packs.lane_step; /* from a pack's first lane to its last */
     uint64_t length = p->packs.row_length;
     p->whole_packs = length > reach ? divide_up(length - reach, p->packs.pack_step) : 0;
-    p->element_count = 1;
+    p->element_count = element_count(reduced);
     for (int32_t axis = 0; axis < reduced->rank; axis++) {
         p->strides[axis] = reduced->axes[axis].strides[0];
-        p->element_count *= reduced->axes[axis].size;
     }
 }
 

@@ -112,9 +112,12 @@ START_TEST(compact_operands_take_the_flat_kernels_at_any_length) {
         twin x = numbers(F32, 1, &length);
         ASSERT_SAME(BOTH(tenon_sub, x.on[side], x.on[side]), "sub_f32");
         twin half = BOTH(tenon_cast, x.on[side], BF16);
-        ASSERT_SAME(half, "narrow_f32_to_bf16");
+        ASSERT_SAME(half, "from_f32_to_bf16");
         ASSERT_SAME(BOTH(tenon_relu, half.on[side]), "relu_bf16");
-        ASSERT_SAME(BOTH(tenon_cast, half.on[side], F32), "widen_to_f32_bf16");
+        ASSERT_SAME(BOTH(tenon_cast, half.on[side], F32), "to_f32_from_bf16");
+        twin bytes = BOTH(tenon_cast, x.on[side], I8);
+        ASSERT_SAME(bytes, "from_f32_to_i8");
+        ASSERT_SAME(BOTH(tenon_cast, bytes.on[side], F32), "to_f32_from_i8");
         twin shifted = sliced(x, 0, 1, 1);
         ASSERT_SAME(BOTH(tenon_neg, shifted.on[side]), "map_f32");
     }
@@ -141,7 +144,7 @@ END_TEST
 START_TEST(a_transposing_copy_goes_by_tiles) {
     static const char *const kernels[] = {"transpose_u8",  "transpose_u16", "transpose_u32",
                                           "transpose_u64", "transpose_u64", "transpose_c128"};
-    twin x = reversed_axes(numbers(SIZES[_i], SHAPE(33, 3, 70)));
+    twin x = reversed_axes(numbers(SIZES[_i], SHAPE(67, 3, 130)));
     ASSERT_SAME(BOTH(tenon_copy, x.on[side]), kernels[_i]);
 }
 END_TEST
@@ -220,6 +223,64 @@ START_TEST(an_expression_is_one_launch_and_allocates_only_its_result) {
     ck_assert_int_eq(standin_count().device_blocks, before.device_blocks + 1);
     ASSERT_SAME(result, _i ? "wide_program" : "narrow_program");
     tenon_op_free(op);
+}
+END_TEST
+
+/* `b` is compact, a row, a column, crossed, reversed and misaligned in turn, in rows that packs fit
+ * and in rows that they straddle. */
+START_TEST(an_expression_of_one_float_dtype_has_its_own_kernel_on_any_layout) {
+    static const char *const kernels[] = {"f16_program", "bf16_program", "f32_program",
+                                          "f64_program"};
+    static const char *const texts[] = {
+        "select(~(a > b) & (a != 1) | (b < 0) ^ (a < 0), a * b + 0.1, clamp(b / 3, a, 2) - a)",
+        "a * 0.3 - b >= b * a"};
+    DLDataType dtype = (DLDataType[]){F16, BF16, F32, F64}[_i / 2];
+    int64_t rows = 41;
+    int64_t columns = _i % 2 ? 64 : 67;
+    twin a = numbers(dtype, SHAPE(rows, columns));
+    twin others[] = {numbers(dtype, SHAPE(rows, columns)),
+                     numbers(dtype, SHAPE(columns)),
+                     numbers(dtype, SHAPE(rows, 1)),
+                     reversed_axes(numbers(dtype, SHAPE(columns, rows))),
+                     sliced(a, 1, -1, -1),
+                     sliced(numbers(dtype, SHAPE(rows, columns + 1)), 1, 1, 1)};
+    for (int i = 0; i < 2 * COUNT_OF(others); i++) {
+        tenon_op *op = compile(texts[i % 2]);
+        twin b = others[i / 2];
+        ASSERT_SAME(BOTH(evaluate, op, a.on[side], b.on[side]), kernels[_i / 2]);
+        for (int side = 0; side < 2 && i % 2 == 0 && i != 2 && i != 4 && i != 8; side++) {
+            const tenon_tensor *inputs[] = {a.on[side], b.on[side]};
+            ASSERT_OK(tenon_call_into(op, inputs, 2, NULL, &b.on[side], 1));
+        }
+        ASSERT_SAME(BOTH(tenon_copy, b.on[side]), NULL);
+        tenon_op_free(op);
+    }
+}
+END_TEST
+
+/* Each product is used at the start and again at the end, until there are too many slots. */
+START_TEST(an_expression_with_many_live_values_runs_in_smaller_blocks) {
+    twin a = numbers(F32, SHAPE(2500));
+    for (int terms = 2; terms < 14; terms++) {
+        char sum[128] = "a * 2";
+        char text[320];
+        for (int i = 1; i < terms; i++) {
+            snprintf(sum + strlen(sum), sizeof sum - strlen(sum), " + a * %d", i + 2);
+        }
+        snprintf(text, sizeof text, "(%s) * (b + %s)", sum, sum);
+        tenon_op *op = compile(text);
+        ASSERT_SAME(BOTH(evaluate, op, a.on[side], a.on[side]),
+                    terms <= 11 ? "f32_program" : "narrow_program");
+        tenon_op_free(op);
+    }
+}
+END_TEST
+
+START_TEST(a_large_op_with_no_flat_kernel_runs_as_an_expression) {
+    twin x = numbers(F32, SHAPE(1024, 1024));
+    twin row = numbers(F32, SHAPE(1024));
+    ASSERT_SAME(BOTH(tenon_less, x.on[side], row.on[side]), "f32_program");
+    ASSERT_SAME(BOTH(tenon_clamp, row.on[side], x.on[side], row.on[side]), "f32_program");
 }
 END_TEST
 
@@ -313,11 +374,25 @@ START_TEST(rows_of_any_length_and_direction_are_one_launch) {
     int64_t launches = standin_count().launches;
     twin normed = BOTH(tenon_layer_norm, x.on[side], weight.on[side], NULL, 1e-5);
     twin shares = BOTH(tenon_softmax, x.on[side], 1);
+    const char *kernel = standin_last_kernel();
     ck_assert_int_eq(standin_count().launches, launches + 2);
     ASSERT_CLOSE(normed, NULL, 1e-3);
     ASSERT_CLOSE(shares, NULL, 1e-5);
+    ck_assert_str_eq(kernel, shapes[_i][1] % 4 ? "softmax_f32" : "packed_softmax_f32");
     ASSERT_CLOSE(BOTH(tenon_softmax, columns.on[side], 1), "softmax_f32", 1e-5);
     ASSERT_CLOSE(BOTH(tenon_layer_norm, columns.on[side], NULL, weight.on[side], 1e-5), NULL, 1e-2);
+}
+END_TEST
+
+/* The maximum rises at every step, and a thread's first elements are all -inf. */
+START_TEST(a_long_rising_row_has_the_right_softmax) {
+    tenon_tensor *row = ramp(CPU, 40000 + _i, 0);
+    float *values = tenon_dltensor(row)->data;
+    for (int i = 0; i < 40000 + _i; i++) {
+        values[i] = i < 6000 ? -INFINITY : values[i] / 1000;
+    }
+    twin x = on_both(row);
+    ASSERT_CLOSE(BOTH(tenon_softmax, x.on[side], 0), NULL, 1e-5);
 }
 END_TEST
 
@@ -394,11 +469,16 @@ void add_kernel_tests(Suite *suite) {
     tcase_add_test(tests, elements_of_odd_sizes_and_complex_ones_at_half_alignment_are_moved);
     tcase_add_test(tests, more_axes_than_a_kernel_takes_are_looped_over);
     tcase_add_loop_test(tests, an_expression_is_one_launch_and_allocates_only_its_result, 0, 2);
+    tcase_add_loop_test(tests, an_expression_of_one_float_dtype_has_its_own_kernel_on_any_layout, 0,
+                        8);
+    tcase_add_test(tests, an_expression_with_many_live_values_runs_in_smaller_blocks);
+    tcase_add_test(tests, a_large_op_with_no_flat_kernel_runs_as_an_expression);
     tcase_add_loop_test(tests, an_expression_of_hundreds_of_nodes_and_slots_is_still_fused, 0, 2);
     tcase_add_loop_test(tests, reductions_are_right_for_every_team_size_and_in_parts, 0, 7);
     tcase_add_test(tests, a_long_sum_does_not_drift);
     tcase_add_test(tests, indices_past_32_bits_are_right);
     tcase_add_loop_test(tests, rows_of_any_length_and_direction_are_one_launch, 0, 6);
+    tcase_add_loop_test(tests, a_long_rising_row_has_the_right_softmax, 0, 2);
     tcase_add_loop_test(tests, products_are_right_in_every_order_of_storage, 0, 2 * sizes);
     tcase_add_test(tests, what_cublas_cannot_take_goes_to_the_own_kernel);
     tcase_add_test(tests, a_cublas_that_is_named_and_missing_is_an_error);

@@ -10,7 +10,13 @@ MODULES = sorted(path.stem for path in Path(__file__).parents[2].glob("plugins/c
 
 @pytest.fixture
 def ptx_file(build_tree, cuda_settings):
-    return lambda module: build_tree / f"plugins/cuda/kernels/{module}.ptx"
+    def ptx_file(module, architecture="sm_75"):
+        """The one that a card of that architecture gets."""
+        newer = build_tree / f"plugins/cuda/kernels/{module}.80.ptx"
+        is_newer = architecture != "sm_75" and newer.exists()
+        return newer if is_newer else newer.with_name(f"{module}.ptx")
+
+    return ptx_file
 
 
 @pytest.mark.parametrize("architecture", ["sm_75", "sm_90"])
@@ -18,12 +24,13 @@ def ptx_file(build_tree, cuda_settings):
 def test_every_kernel_assembles_with_no_spills(
     module, architecture, ptx_file, cuda_settings, run, tmp_path
 ):
+    ptx = ptx_file(module, architecture)
     ptxas = Path(cuda_settings["CUDA_BIN"]) / "ptxas"
     report = run(
-        ptxas, "-v", "--warning-as-error", f"-arch={architecture}", ptx_file(module), cwd=tmp_path
+        ptxas, "-v", "--warning-as-error", f"-arch={architecture}", ptx, cwd=tmp_path
     ).stderr
     spills = re.findall(r"for (\w+)\s+\d+ bytes stack frame, (\d+) bytes spill stores", report)
-    assert len(spills) >= ptx_file(module).read_text().count(".entry ") > 0
+    assert len(spills) >= ptx.read_text().count(".entry ") > 0
     assert [name for name, size in spills if int(size)] == []
 
 
@@ -38,7 +45,7 @@ def test_compact_operands_are_read_and_written_128_bits_at_a_time(ptx_file):
         kernel
         for module in ("flat", "map_float", "map_integer", "map_double", "move")
         for kernel in ptx_file(module).read_text().split(".entry ")[1:]
-        if not kernel.startswith(("transpose", "upload"))
+        if not kernel.startswith(("transpose", "upload", "to_f32", "from_f32"))
     ]
     assert len(kernels) > 50
     for kernel in kernels:

@@ -18,3 +18,8 @@ import pytest
 def test_stream_exchange(case, standin, run):
     script = Path(__file__).with_name("stream_exchange.py")
     assert run(sys.executable, script, case, env=standin).stderr == ""
+
+
+def test_random_expressions_equal_their_ops(source, standin, run):
+    command = [sys.executable, "-m", "properties.gpu_expressions", 300]
+    assert run(*command, env=standin, cwd=source / "tests/python").stderr == ""

@@ -1,6 +1,7 @@
 """What the stand-in driver cannot show: a real card's arithmetic, sizes, limits and neighbours."""
 
 import math
+import sys
 import threading
 
 import numpy as np
@@ -97,14 +98,9 @@ def test_every_float32_narrows_as_in_pytorch(torch, room, dtype):
         assert (is_same | (found.isnan() & wanted.isnan())).all()
 
 
-@pytest.mark.parametrize("dtype", ["float16", "bfloat16", "float32", "float64"])
-def test_an_expression_equals_its_ops_bit_for_bit(torch, cuda, dtype):
-    generator = torch.Generator("cuda").manual_seed(2)
-    a, b, c = torch.randn(3, 1 << 22, device="cuda", generator=generator).to(getattr(torch, dtype))
-    fused = tenon.eval("select(a > b, a*b + c, tanh(exp(a) - c) / b)", a=a, b=b, c=c)
-    x, y, z = map(tenon.from_dlpack, (a, b, c))
-    stepwise = tenon.select(x > y, x * y + z, tenon.tanh(tenon.exp(x) - z) / y)
-    torch.testing.assert_close(fused, torch.from_dlpack(stepwise), rtol=0, atol=0, equal_nan=True)
+def test_random_expressions_equal_their_ops(cuda, source, run):
+    pytest.importorskip("ml_dtypes", reason="ml_dtypes is not installed")
+    run(sys.executable, "-m", "properties.gpu_expressions", 2000, cwd=source / "tests/python")
 
 
 def test_positions_past_32_bits_are_reached(torch, room):
@@ -131,6 +127,15 @@ def test_rows_past_32_bits_are_reached(torch, room):
     x[-1, 5] = 9
     torch.testing.assert_close(tenon.softmax(x)[-2:], torch.softmax(x[-2:], -1))
     torch.testing.assert_close(tenon.layer_norm(x)[-2:], torch.layer_norm(x[-2:], [1024]))
+
+
+def test_the_last_elements_that_32_bit_kernels_take_are_reached(torch, room):
+    room(24)
+    x = torch.ones((1 << 31) - 1, dtype=torch.float16, device="cuda")
+    x[-1] = 3
+    assert torch.equal(tenon.eval("x*x + 1", x=x), x * x + 1)
+    rows = x[1:].reshape(-1, 7)
+    assert torch.equal(tenon.add(rows, rows[-1]), rows + rows[-1])
 
 
 def test_running_out_of_memory_is_an_error_that_leaves_the_card_usable(cuda):

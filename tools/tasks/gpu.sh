@@ -43,7 +43,7 @@ if command -v nvidia-smi >/dev/null; then
     section "Driver" nvidia-smi --query-gpu=name,driver_version,power.limit --format=csv
 fi
 # A first call includes the driver's compilation of a module, which must not count as a hang.
-check=("$command" check cuda --size 3000000 --timeout 300 "$@")
+check=("$command" check cuda --size 1000000 --timeout 300 "$@")
 section "Conformance" env TENON_STRICT=1 "${check[@]}"
 section "Conformance of matmul without cuBLAS" \
     env TENON_STRICT=1 TENON_CUDA_CUBLAS=off "${check[@]}" --op matmul

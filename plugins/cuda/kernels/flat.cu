@@ -1,5 +1,6 @@
 /* The commonest ops on compact, aligned operands. With no index arithmetic and no other op's code,
  * these use few registers, so the GPU keeps the most loads in flight. */
+#include "casts.cuh"
 #include "formulas.cuh"
 
 template <class Type, int Lanes>
@@ -20,7 +21,7 @@ DEVICE void flat_pack(const flat_parameters &p, uint64_t first, Formula formula)
     pack<typename To::stored, Lanes> result;
     UNROLL
     for (int i = 0; i < Lanes; i++) {
-        result.lane[i] = To::narrow(formula(From::widen(x.lane[i]), From::widen(y.lane[i])));
+        result.lane[i] = formula(From::widen(x.lane[i]), From::widen(y.lane[i]));
     }
     global<decltype(result)>(p.addresses[0] + first * sizeof(typename To::stored)) = result;
 }
@@ -39,7 +40,7 @@ DEVICE void flat(const flat_parameters &p, Formula formula) {
 #define FLAT_KERNEL(ID, name, inputs, Type)                                                        \
     KERNEL(name##_##Type, flat_parameters) {                                                       \
         flat<Type, Type, inputs, Type::lanes>(                                                     \
-            p, [](float a, float b) { return formula(op_tag<OP_##ID>(), a, b); });                 \
+            p, [](float a, float b) { return Type::narrow(formula(op_tag<OP_##ID>(), a, b)); });   \
     }
 
 #define FLAT_KERNELS(ID, name, inputs)                                                             \
@@ -49,12 +50,26 @@ DEVICE void flat(const flat_parameters &p, Formula formula) {
 
 FLAT_OPS(FLAT_KERNELS)
 
-#define FLAT_CAST(name, From, To)                                                                  \
-    KERNEL(name, flat_parameters) {                                                                \
-        flat<From, To, 1, FLAT_CAST_LANES>(p, [](float a, float) { return a; });                   \
+/* A cast of one of these to float is C's. */
+#define FLAT_CASTS(Type)                                                                           \
+    KERNEL(to_f32_from_##Type, flat_parameters) {                                                  \
+        flat<Type, f32, 1, FLAT_CAST_LANES(sizeof(scalar_##Type), 4)>(                             \
+            p, [](Type::value x, Type::value) { return (float)x; });                               \
+    }                                                                                              \
+    KERNEL(from_f32_to_##Type, flat_parameters) {                                                  \
+        flat<f32, Type, 1, FLAT_CAST_LANES(4, sizeof(scalar_##Type))>(                             \
+            p, [](float x, float) { return cast_to(Type(), x); });                                 \
     }
 
-FLAT_CAST(widen_to_f32_f16, f16, f32)
-FLAT_CAST(widen_to_f32_bf16, bf16, f32)
-FLAT_CAST(narrow_f32_to_f16, f32, f16)
-FLAT_CAST(narrow_f32_to_bf16, f32, bf16)
+FLAT_CASTS(b8)
+FLAT_CASTS(i8)
+FLAT_CASTS(i16)
+FLAT_CASTS(i32)
+FLAT_CASTS(i64)
+FLAT_CASTS(u8)
+FLAT_CASTS(u16)
+FLAT_CASTS(u32)
+FLAT_CASTS(u64)
+FLAT_CASTS(f16)
+FLAT_CASTS(bf16)
+FLAT_CASTS(f64)

@@ -26,8 +26,9 @@ template <class Type> DEVICE void move(const map_parameters &p) {
 /* A block turns one tile round in shared memory, so that both sides are accessed in runs. The extra
  * column puts the elements of a column in different banks. */
 template <class T> DEVICE void transpose(const transpose_parameters &p) {
-    constexpr unsigned side = TRANSPOSE_TILE;
-    __shared__ T tile[side][side + 1];
+    constexpr unsigned side = TRANSPOSE_TILE(sizeof(T));
+    constexpr unsigned rows_at_once = BLOCK_THREADS / side;
+    __shared__ T tile[side][side + (sizeof(T) < 4 ? 4 / sizeof(T) : 1)];
     const operand &out = p.operands[0];
     const operand &in = p.operands[1];
     uint64_t to = out.address;
@@ -41,19 +42,26 @@ template <class T> DEVICE void transpose(const transpose_parameters &p) {
         from += coordinate * in.strides[axis];
     });
     unsigned fast = threadIdx.x % side;
+    unsigned slow = threadIdx.x / side;
+    unsigned extents[2] = {(unsigned)lesser(left[0], side), (unsigned)lesser(left[1], side)};
+    T loaded[side / rows_at_once] = {};
+    from += slow * in.strides[0] + fast * in.strides[1];
     UNROLL
-    for (unsigned step = 0; step < side; step += BLOCK_THREADS / side) {
-        unsigned slow = threadIdx.x / side + step;
-        if (slow < left[0] && fast < left[1]) {
-            tile[slow][fast] = global<const T>(from + slow * in.strides[0] + fast * in.strides[1]);
+    for (unsigned row = 0; row < side; row += rows_at_once, from += rows_at_once * in.strides[0]) {
+        if (slow + row < (fast < extents[1] ? extents[0] : 0)) {
+            loaded[row / rows_at_once] = global<const T>(from);
         }
     }
-    __syncthreads();
     UNROLL
-    for (unsigned step = 0; step < side; step += BLOCK_THREADS / side) {
-        unsigned slow = threadIdx.x / side + step;
-        if (fast < left[0] && slow < left[1]) {
-            global<T>(to + fast * out.strides[0] + slow * out.strides[1]) = tile[fast][slow];
+    for (unsigned row = 0; row < side; row += rows_at_once) {
+        tile[slow + row][fast] = loaded[row / rows_at_once];
+    }
+    __syncthreads();
+    to += fast * out.strides[0] + slow * out.strides[1];
+    UNROLL
+    for (unsigned row = 0; row < side; row += rows_at_once, to += rows_at_once * out.strides[1]) {
+        if (slow + row < (fast < extents[0] ? extents[1] : 0)) {
+            global<T>(to) = tile[fast][slow + row];
         }
     }
 }

@@ -32,7 +32,7 @@ DEFINE_TYPE(u16, uint32_t, x, x);
 DEFINE_TYPE(u32, uint32_t, x, x);
 DEFINE_TYPE(u64, uint64_t, x, x);
 DEFINE_TYPE(f16, float, widen_f16(x), narrow_f16(x));
-DEFINE_TYPE(bf16, float, bf16_to_f32(x), f32_to_bf16(x));
+DEFINE_TYPE(bf16, float, bf16_to_f32(x), narrow_bf16(x));
 DEFINE_TYPE(f32, float, x, x);
 DEFINE_TYPE(f64, double, x, x);
 DEFINE_TYPE(c64, scalar_c64, x, x);
@@ -52,6 +52,10 @@ template <class To, class From> DEVICE To same_bits(From from) {
     To to{};
     memcpy(&to, &from, sizeof to < sizeof from ? sizeof to : sizeof from);
     return to;
+}
+
+DEVICE uint64_t lesser(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
 }
 
 DEVICE uint64_t thread_number() {

@@ -9,11 +9,13 @@
 #include "common/op.h"
 
 enum {
+    WARP_BITS = 5,
+    WARP_THREADS = 1 << WARP_BITS,
     BLOCK_BITS = 8,
     BLOCK_THREADS = 1 << BLOCK_BITS,
     PACK_BYTES = 16,
     SHARED_BYTES = 48 << 10, /* what a launch may have without asking for more */
-    MAX_AXES = 8, /* the host loops over any others */
+    MAX_AXES = 8,            /* the host loops over any others */
     MAX_REDUCED_AXES = 32,
 };
 
@@ -43,6 +45,9 @@ typedef enum {
     ACCESS_PACKED,   /* a whole pack is one aligned access */
     ACCESS_REPEATED, /* the row's stride is 0 */
     ACCESS_CONSTANT, /* a scalar from the host, held in place of the address */
+    /* Only where elements are numbered through all axes: */
+    ACCESS_COMPACT,    /* an element's number gives its address, and packs are aligned */
+    ACCESS_STRADDLING, /* a pack may go on into the next row */
 } access_kind;
 
 typedef struct {
@@ -72,12 +77,15 @@ typedef struct {
     X(SQRT, sqrt, 1)                                                                               \
     X(EXP, exp, 1)                                                                                 \
     X(LOG, log, 1)                                                                                 \
+    X(SIN, sin, 1)                                                                                 \
+    X(COS, cos, 1)                                                                                 \
     X(TANH, tanh, 1)                                                                               \
     X(ERF, erf, 1)                                                                                 \
     X(SIGMOID, sigmoid, 1)                                                                         \
     X(GELU, gelu, 1)
 
-enum { FLAT_CAST_LANES = 8 };
+/* By the sizes of the elements: as many as make one whole store, up to two whole loads. */
+#define FLAT_CAST_LANES(from, to) (PACK_BYTES / (2 * (to) > (from) ? (to) : (from) / 2))
 
 typedef struct {
     uint64_t addresses[3];
@@ -114,14 +122,25 @@ typedef struct {
     uint64_t words[UPLOAD_WORDS];
 } upload_parameters;
 
+#ifndef SLOTB
+#define SLOTB 64
+#endif
 enum {
     FLOAT_PROGRAM_THREADS = 128,
-    FLOAT_PROGRAM_AXES = 3,
+    FLOAT_PROGRAM_AXES = 4,
     FLOAT_PROGRAM_OPERANDS = 9,
     FLOAT_PROGRAM_STEPS = 48,
-    FLOAT_SLOT_BYTES = 32, /* of shared memory, for each thread */
-    NO_SLOT = 255,         /* as a source: the result of the step before */
+    FLOAT_PROGRAM_ELEMENTS = INT32_MAX,
+    FLOAT_SLOT_BYTES = SLOTB, /* of shared memory, for each thread */
+    NO_SLOT = 255,            /* as a source: the result of the step before */
 };
+
+/* As a divider, for n below 2^31. */
+typedef struct {
+    uint32_t size;
+    uint32_t magic;
+    uint32_t shift;
+} short_divider;
 
 typedef struct {
     uint64_t address;
@@ -134,20 +153,24 @@ typedef struct {
     uint8_t slot;
     uint8_t sources[3]; /* slots; for OP_LOAD, an operand */
     uint8_t is_bool;    /* what is loaded, or the constant */
+    uint8_t rounds;     /* the result, to the dtype */
     uint64_t constant;
 } float_step;
 
 typedef struct {
-    walk packs;
-    divider axes[FLOAT_PROGRAM_AXES];
-    uint32_t operand_count;
+    uint32_t count;
+    int32_t last_axis;
     uint32_t step_count;
+    uint32_t slot_count;
+    uint32_t prefetched; /* a bit for each operand */
     int32_t gives_bool;
+    short_divider axes[FLOAT_PROGRAM_AXES - 1];
     float_operand operands[FLOAT_PROGRAM_OPERANDS];
     float_step steps[FLOAT_PROGRAM_STEPS];
 } float_program_parameters;
 
-enum { TRANSPOSE_TILE = 32 };
+/* The side of a tile, by the size of an element. */
+#define TRANSPOSE_TILE(size) ((size) <= 4 ? 64 : 32)
 
 /* The first axis is the result's fastest and the second the input's; their dividers count tiles. */
 typedef struct {
@@ -217,7 +240,8 @@ typedef struct {
 
 enum { ROW_REGISTERS = 16 };
 
-/* `steps` go from one pack of a row to the next: the result's, the input's, the weight's and the bias's. */
+/* `steps` go from one pack of a row to the next: the result's, the input's, the weight's and the
+ * bias's. */
 typedef struct {
     team_plan teams;
     uint64_t length;

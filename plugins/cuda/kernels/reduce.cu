@@ -202,10 +202,6 @@ template <class Type> struct extreme {
     }
 };
 
-DEVICE uint64_t lesser(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
 /* Adds whole packs of the first row, several at a time so that their loads overlap, and moves
  * `number` past them. */
 template <class Reducer, class Type>
@@ -294,14 +290,14 @@ template <class Reducer> DEVICE void reduce(const reduce_parameters &p) {
     }
 }
 
-#define REDUCE_KERNEL(name, blocks, ...)                                                                   \
-    BOUNDED_KERNEL(name, reduce_parameters, BLOCK_THREADS, blocks) {                                                              \
+#define REDUCE_KERNEL(name, blocks, ...)                                                           \
+    BOUNDED_KERNEL(name, reduce_parameters, BLOCK_THREADS, blocks) {                               \
         reduce<__VA_ARGS__>(p);                                                                    \
     }
 
 #define REAL_KERNELS(Type)                                                                         \
-    REDUCE_KERNEL(sum_##Type, 4, real_sum<Type>)                                                      \
-    REDUCE_KERNEL(prod_##Type, 4, plain_fold<Type>)                                                   \
+    REDUCE_KERNEL(sum_##Type, 4, real_sum<Type>)                                                   \
+    REDUCE_KERNEL(prod_##Type, 4, plain_fold<Type>)                                                \
     REDUCE_KERNEL(extreme_##Type, 3, extreme<Type>)
 
 REAL_KERNELS(f16)

@@ -57,7 +57,8 @@ template <class Type, int Lanes> struct row_share {
     DEVICE explicit row_share(const row_parameters &parameters)
         : p(parameters), mine(join_team(p.teams)), pack_count(mine.has_row ? p.length / Lanes : 0) {
         stored raw[kept_count] = {};
-        for_kept_places([&](unsigned index, unsigned i) { raw[i] = read(mine.addresses[1], 1, index); });
+        for_kept_places(
+            [&](unsigned index, unsigned i) { raw[i] = read(mine.addresses[1], 1, index); });
         UNROLL
         for (unsigned i = 0; i < kept_count; i++) {
             kept[i] = widen_all<Type>(raw[i]);
@@ -89,8 +90,8 @@ template <class Type, int Lanes> DEVICE void softmax(const row_parameters &p) {
     };
     row.for_kept(raise_top);
 
-    /* The rest is summed in the same pass, relative to a `base` that follows the maximum. It does so
-     * in leaps, since each move of it rounds the sum. */
+    /* The rest is summed in the same pass, relative to a `base` that follows the maximum. It does
+     * so in leaps, since each move of it rounds the sum. */
     careful_sum<value> rest = {0, 0};
     value base = top;
     auto move_base = [&] {
@@ -153,7 +154,8 @@ template <class Type, int Lanes> DEVICE void layer_norm(const row_parameters &p)
     using values = pack<value, Lanes>;
     row_share<Type, Lanes> row(p);
     value mean = averages<1>(row, [](value x, int) { return x; }).lane[0];
-    auto moments = averages<2>(row, [&](value x, int k) { return k ? (x - mean) * (x - mean) : x - mean; });
+    auto moments =
+        averages<2>(row, [&](value x, int k) { return k ? (x - mean) * (x - mean) : x - mean; });
     value rest = moments.lane[0];
     value variance = moments.lane[1] - rest * rest;
     value scale = 1 / sqrt((variance < 0 ? 0 : variance) + (value)p.eps);
@@ -174,19 +176,22 @@ template <class Type, int Lanes> DEVICE void layer_norm(const row_parameters &p)
     row.for_rest(finish);
 }
 
-#define ROW_KERNELS(name, Type, blocks) \
-    BOUNDED_KERNEL(name##_##Type, row_parameters, BLOCK_THREADS, blocks - 1) { \
-        name<Type, 1>(p); \
-    } \
-    BOUNDED_KERNEL(packed_##name##_##Type, row_parameters, BLOCK_THREADS, blocks) { \
-        name<Type, Type::lanes>(p); \
+/* A processor of compute capability 7.5 holds only four. */
+#define MOST_BLOCKS (__CUDA_ARCH__ >= 800 ? 5 : 4)
+
+#define ROW_KERNELS(name, Type, blocks)                                                            \
+    BOUNDED_KERNEL(name##_##Type, row_parameters, BLOCK_THREADS, blocks - 1) {                     \
+        name<Type, 1>(p);                                                                          \
+    }                                                                                              \
+    BOUNDED_KERNEL(packed_##name##_##Type, row_parameters, BLOCK_THREADS, blocks) {                \
+        name<Type, Type::lanes>(p);                                                                \
     }
 
-ROW_KERNELS(softmax, f16, 5)
-ROW_KERNELS(softmax, bf16, 5)
-ROW_KERNELS(softmax, f32, 5)
+ROW_KERNELS(softmax, f16, 4)
+ROW_KERNELS(softmax, bf16, 4)
+ROW_KERNELS(softmax, f32, MOST_BLOCKS)
 ROW_KERNELS(softmax, f64, 3)
-ROW_KERNELS(layer_norm, f16, 5)
-ROW_KERNELS(layer_norm, bf16, 5)
-ROW_KERNELS(layer_norm, f32, 5)
+ROW_KERNELS(layer_norm, f16, MOST_BLOCKS)
+ROW_KERNELS(layer_norm, bf16, MOST_BLOCKS)
+ROW_KERNELS(layer_norm, f32, MOST_BLOCKS)
 ROW_KERNELS(layer_norm, f64, 3)

@@ -4,8 +4,6 @@
 
 #include "packs.cuh"
 
-enum { WARP_BITS = 5 };
-
 struct team {
     uint64_t row;
     uint64_t addresses[2]; /* of the row's result and its input */

@@ -26,8 +26,8 @@ extern "C" {
         sizeof(Parameters)};                                                                       \
     static void name##_thread(const Parameters &p)
 
-template <class T> inline T &global(uint64_t address) {
-    return *static_cast<T *>(standin_access(address, sizeof(T), alignof(T)));
+template <class T> inline T &global(uint64_t address, int index = 0) {
+    return *static_cast<T *>(standin_access(address + index * sizeof(T), sizeof(T), alignof(T)));
 }
 
 inline void prefetch(uint64_t address) {
@@ -44,6 +44,18 @@ inline float widen_f16(scalar_f16 half) {
 
 inline scalar_f16 narrow_f16(float wide) {
     return f32_to_f16(wide);
+}
+
+inline scalar_bf16 narrow_bf16(float wide) {
+    return f32_to_bf16(wide);
+}
+
+inline int __ffs(int bits) {
+    return __builtin_ffs(bits);
+}
+
+inline uint32_t __umulhi(uint32_t a, uint32_t b) {
+    return (uint64_t)a * b >> 32;
 }
 
 inline uint64_t __umul64hi(uint64_t a, uint64_t b) {

@@ -18,9 +18,11 @@ COMPARISONS = ["equal", "not_equal", "less", "less_equal", "greater", "greater_e
 class Builder:
     """Makes the text of an expression, and computes its value op by op on the way."""
 
-    def __init__(self, rng, size):
+    def __init__(self, rng, size, dtypes=ALL, to_tensor=to_tenon):
         self.rng = rng
         self.size = size
+        self.dtypes = dtypes
+        self.to_tensor = to_tensor
         self.inputs = {}
         self.made = []
 
@@ -33,7 +35,7 @@ class Builder:
             size = generate.broadcastable(self.rng, self.size) if self.inputs else self.size
             make = generate.pick(self.rng, [generate.anything, generate.moderate])
             self.inputs[name] = generate.laid_out(self.rng, make(self.rng, dtype, size))
-        return name, to_tenon(self.inputs[name])
+        return name, self.to_tensor(self.inputs[name])
 
     def literal(self, dtype):
         number = generate.pick(self.rng, [0, 1, 2, 7] + [0.1, 2.5e-3] * (dtype not in INTEGERS))
@@ -60,7 +62,7 @@ class Builder:
             return self.leaf(dtype)
         if shared and choice < 0.1:
             return generate.pick(self.rng, shared)
-        source = generate.pick(self.rng, ALL)
+        source = generate.pick(self.rng, self.dtypes)
         if choice < 0.2:
             text, value = self.node(source, depth - 1)
             text, value = f"cast({text}, {dtype})", tenon.cast(value, dtype.name)

@@ -25,6 +25,12 @@ static void try_rows(session *self) {
     for (trial other = recipe; ++other.motif <= MOTIF_CONSTANT;) {
         try_one(self, other);
     }
+    /* Rows of whole vectors often have a kernel of their own. */
+    for (trial other = {.rank = 2, .sizes = {3, 96}}; other.motif <= MOTIF_CONSTANT;
+         other.motif++) {
+        other.variant = ~other.motif & (WITH_WEIGHT | WITH_BIAS);
+        try_one(self, other);
+    }
     try_layouts(self, recipe, input_count);
     try_broadcasts(self, recipe, input_count);
     try_layouts(self, (trial){.rank = 3, .sizes = {2, 19, 5}, .variant = WITH_BIAS}, 1);
@@ -34,6 +40,8 @@ static void try_rows(session *self) {
     recipe.sizes[0] = 2;
     recipe.sizes[1] = self->large_size / 4 + 1;
     try_large(self, recipe);
+    recipe.sizes[1] += -recipe.sizes[1] & 63;
+    try_one(self, recipe);
     recipe.sizes[1] = rival_size(self) / 2 + 1;
     try_rivals(self, recipe);
 }

@@ -1,0 +1,4 @@
+/* Expressions of bf16 and bool. */
+#include "float_program.cuh"
+
+FLOAT_PROGRAM_KERNEL(bf16)
