@@ -4,6 +4,8 @@ plugin_LTLIBRARIES += tenon-cpu.la
 tenon_cpu_la_SOURCES = \
 	plugins/cpu/plugin.c \
 	plugins/cpu/isa.c \
+	plugins/cpu/libm.c \
+	plugins/cpu/libm.h \
 	plugins/cpu/cast.c \
 	plugins/cpu/copy.c \
 	plugins/cpu/elementwise.c \
@@ -14,14 +16,15 @@ tenon_cpu_la_SOURCES = \
 tenon_cpu_la_CPPFLAGS = $(PLUGIN_CPPFLAGS)
 tenon_cpu_la_CFLAGS = $(CPU_CFLAGS)
 tenon_cpu_la_LDFLAGS = $(PLUGIN_LDFLAGS)
-tenon_cpu_la_LIBADD = -lm
+tenon_cpu_la_LIBADD = -ldl -lm
 
+# Every lookup runs through the first two, which share their pages if they are neighbours.
 CPU_ISA_SOURCES = \
+	plugins/cpu/loops/float.c \
 	plugins/cpu/lookup.c \
 	plugins/cpu/loops/compare.c \
 	plugins/cpu/loops/convert.c \
 	plugins/cpu/loops/divide.c \
-	plugins/cpu/loops/float.c \
 	plugins/cpu/loops/integer.c \
 	plugins/cpu/loops/move.c \
 	plugins/cpu/loops/pairs.c

@@ -1,0 +1,107 @@
+/* Stands in for libm's functions within this plugin, and passes each call on to the real one. A
+ * function that is not listed here is linked in the usual way, and libm with it. */
+#include "cpu/libm.h"
+
+#include <dlfcn.h>
+#include <math.h>
+#include <stdatomic.h>
+
+/* X(name, type) */
+#define UNARY_FUNCTIONS(X)                                                                         \
+    X(cos, double)                                                                                 \
+    X(cosf, float)                                                                                 \
+    X(cosh, double)                                                                                \
+    X(exp, double)                                                                                 \
+    X(expl, long double)                                                                           \
+    X(log, double)                                                                                 \
+    X(log1p, double)                                                                               \
+    X(sin, double)                                                                                 \
+    X(sinf, float)                                                                                 \
+    X(sinh, double)                                                                                \
+    X(tanh, double)
+#define BINARY_FUNCTIONS(X)                                                                        \
+    X(atan2, double)                                                                               \
+    X(fmax, double)                                                                                \
+    X(fmin, double)                                                                                \
+    X(fmod, double)                                                                                \
+    X(fmodf, float)                                                                                \
+    X(hypot, double)
+#define ALL_FUNCTIONS(X) UNARY_FUNCTIONS(X) BINARY_FUNCTIONS(X) X(sincos, double)
+
+#define X(name, type) FUNCTION_##name,
+enum { ALL_FUNCTIONS(X) FUNCTION_COUNT };
+#undef X
+
+/* Racing threads store the same addresses. */
+static _Atomic(void *) addresses[FUNCTION_COUNT];
+static atomic_bool is_open;
+
+bool cpu_needs_libm(const char *op, DLDataType dtype) {
+    if (strcmp(op, "expression") == 0 || strcmp(op, "softmax") == 0) {
+        return true;
+    }
+    op_id id = op_id_of(op);
+    if (dtype.code == kDLComplex) {
+        return id != OP_OTHER;
+    }
+    return (dtype.code == kDLFloat || dtype.code == kDLBfloat) &&
+           (id == OP_SIN || id == OP_COS || id == OP_REM || id == OP_MOD || id == OP_FLOOR_DIV);
+}
+
+static const char *last_failure(void) {
+    const char *reason = dlerror();
+    return reason ? reason : "out of memory";
+}
+
+const char *cpu_open_libm(void) {
+#define X(name, type) #name,
+    static const char names[][8] = {ALL_FUNCTIONS(X)};
+#undef X
+    if (atomic_load_explicit(&is_open, memory_order_acquire)) {
+        return NULL;
+    }
+    void *library = dlopen("libm.so.6", RTLD_LAZY | RTLD_LOCAL);
+    if (!library) {
+        return last_failure();
+    }
+    for (int i = 0; i < FUNCTION_COUNT; i++) {
+        void *address = dlsym(library, names[i]);
+        if (!address) {
+            return last_failure();
+        }
+        atomic_store_explicit(&addresses[i], address, memory_order_relaxed);
+    }
+    atomic_store_explicit(&is_open, true, memory_order_release);
+    return NULL;
+}
+
+/* The second try is for a kernel that cpu_needs_libm() has overlooked. */
+static void *address_of(int function) {
+    if (!atomic_load_explicit(&is_open, memory_order_acquire)) {
+        cpu_open_libm();
+    }
+    return atomic_load_explicit(&addresses[function], memory_order_relaxed);
+}
+
+#define REAL(name) ((__typeof__(&(name)))address_of(FUNCTION_##name))
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved */
+#define X(name, type)                                                                              \
+    type name(type x) {                                                                            \
+        return REAL(name)(x);                                                                      \
+    }
+UNARY_FUNCTIONS(X)
+#undef X
+
+#define X(name, type)                                                                              \
+    type name(type x, type y) {                                                                    \
+        return REAL(name)(x, y);                                                                   \
+    }
+BINARY_FUNCTIONS(X)
+#undef X
+
+/* What gcc makes of a sine and a cosine of one angle. */
+void sincos(double x, double *sine, double *cosine) {
+    REAL(sincos)(x, sine, cosine);
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
