@@ -76,6 +76,16 @@ static bool lists_cpu(const char *controllers) {
     return false;
 }
 
+/* As strsep(), for which libc would map another 64 KiB of its code into a short process. */
+static char *cut_at(char **rest, char separator) {
+    char *field = *rest;
+    *rest = field ? strchr(field, separator) : NULL;
+    if (*rest) {
+        *(*rest)++ = '\0';
+    }
+    return field;
+}
+
 int32_t usable_cpu_count(void) {
     /* The main thread's mask, since the first caller may be a thread that is pinned to one CPU. */
     cpu_set_t masks[MASKS];
@@ -86,9 +96,9 @@ int32_t usable_cpu_count(void) {
 
     char groups[4096]; /* lines of "number:controllers:path" */
     read_start("/proc/self/cgroup", groups, sizeof groups);
-    for (char *rest = groups, *line; (line = strsep(&rest, "\n"));) {
-        strsep(&line, ":");
-        const char *controllers = strsep(&line, ":");
+    for (char *rest = groups, *line; (line = cut_at(&rest, '\n'));) {
+        cut_at(&line, ':');
+        const char *controllers = cut_at(&line, ':');
         if (line && (!*controllers || lists_cpu(controllers))) {
             int64_t limit = hierarchy_limit(word_of(line), !*controllers);
             count = limit < count ? limit : count;
