@@ -1,4 +1,5 @@
 #include "allocators.h"
+#include "small.h"
 
 #include <malloc.h>
 #include <pthread.h>
@@ -49,20 +50,29 @@ static void *take_block(size_t bytes, size_t alignment) {
                                           : large_allocate(bytes, alignment);
 }
 
-static tenon_status allocate_cached(void *ctx, DLDevice device, size_t bytes, size_t alignment,
-                                    void *stream, void **out) {
-    (void)device, (void)stream;
+__attribute__((noinline)) static tenon_status allocate_any(size_t bytes, size_t alignment,
+                                                           void **out) {
     void *block = take_block(bytes, alignment);
     if (!block) {
-        trim(ctx);
+        trim(NULL);
         block = take_block(bytes, alignment);
     }
     return hand_over(block, out);
 }
 
+static tenon_status allocate_cached(void *ctx, DLDevice device, size_t bytes, size_t alignment,
+                                    void *stream, void **out) {
+    (void)ctx, (void)device, (void)stream;
+    *out = small_try_allocate(bytes, alignment);
+    return *out ? TENON_OK : allocate_any(bytes, alignment, out);
+}
+
 static void deallocate_cached(void *ctx, DLDevice device, void *data, size_t bytes,
                               size_t alignment, void *stream) {
     (void)ctx, (void)device, (void)stream;
+    if (small_try_deallocate(data, bytes, alignment)) {
+        return;
+    }
     if (!caches_work) {
         free(data);
     } else if (bytes <= LARGEST_SMALL_BLOCK) {

@@ -4,4 +4,5 @@ tenon_cpu_la_SOURCES += \
 	plugins/cpu/allocators/guard.c \
 	plugins/cpu/allocators/large.c \
 	plugins/cpu/allocators/pages.c \
-	plugins/cpu/allocators/small.c
+	plugins/cpu/allocators/small.c \
+	plugins/cpu/allocators/small.h
