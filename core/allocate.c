@@ -53,21 +53,14 @@ tenon_status tensor_allocate(struct context context, const char *who, const DLTe
     return hand_over(give_memory(context.thread, allocator, tensor), tensor, out);
 }
 
-__attribute__((noinline)) static tenon_status allocate_any(struct context context, DLDevice device,
-                                                           DLDataType dtype, int32_t ndim,
-                                                           const int64_t *shape,
-                                                           tenon_tensor **out) {
-    DLTensor model = {.device = device, .ndim = ndim, .dtype = dtype, .shape = (int64_t *)shape};
-    return tensor_allocate(context, "tenon_empty", &model, 0, out);
-}
-
-tenon_status tensor_allocate_on_host(struct context context, DLDataType dtype, int32_t ndim,
-                                     const int64_t *shape, tenon_tensor **out) {
+ALWAYS_INLINE tenon_status allocate_plain(struct context context, DLDataType dtype, int32_t ndim,
+                                          const int64_t *shape, tenon_tensor **out) {
     const tenon_allocator *allocator = effective_allocator(context, kDLCPU);
-    tenon_tensor *tensor =
-        allocator && !allocator->framework ? plain_describe(dtype, ndim, shape, NULL) : NULL;
+    tenon_tensor *tensor = LIKELY(allocator && !allocator->framework)
+                               ? plain_describe(context.thread, dtype, ndim, shape, NULL)
+                               : NULL;
     if (UNLIKELY(!tensor)) {
-        return allocate_any(context, HOST, dtype, ndim, shape, out);
+        return TENON_OK;
     }
     struct storage *storage = &tensor->storage;
     storage->allocator = allocator;
@@ -80,6 +73,11 @@ tenon_status tensor_allocate_on_host(struct context context, DLDataType dtype, i
         tensor_place(tensor, tensor->dl.data, 0);
     }
     return hand_over(status, tensor, out);
+}
+
+tenon_status tensor_allocate_plain(struct context context, DLDataType dtype, int32_t ndim,
+                                   const int64_t *shape, tenon_tensor **out) {
+    return allocate_plain(context, dtype, ndim, shape, out);
 }
 
 static tenon_status give_heap_memory(tenon_tensor *tensor) {
@@ -110,11 +108,13 @@ tenon_status tensor_allocate_private(struct context context, const DLTensor *mod
     return hand_over(give_memory(context.thread, allocator, tensor), tensor, out);
 }
 
-COLD static tenon_status empty_at_first_use(DLDevice device, DLDataType dtype, int32_t ndim,
-                                            const int64_t *shape, tenon_tensor **out) {
+__attribute__((noinline)) static tenon_status empty_any(DLDevice device, DLDataType dtype,
+                                                        int32_t ndim, const int64_t *shape,
+                                                        tenon_tensor **out) {
     struct context context;
     TRY(need_context(&context));
-    return allocate_any(context, device, dtype, ndim, shape, out);
+    DLTensor model = {.device = device, .ndim = ndim, .dtype = dtype, .shape = (int64_t *)shape};
+    return tensor_allocate(context, "tenon_empty", &model, 0, out);
 }
 
 tenon_status tenon_empty(DLDevice device, DLDataType dtype, int32_t ndim, const int64_t *shape,
@@ -124,9 +124,8 @@ tenon_status tenon_empty(DLDevice device, DLDataType dtype, int32_t ndim, const 
     }
     *out = NULL;
     struct context context = context_if_any();
-    if (UNLIKELY(!context.thread || !context.config)) {
-        return empty_at_first_use(device, dtype, ndim, shape, out);
+    if (LIKELY(context.thread && context.config && same_device(device, HOST))) {
+        TRY(allocate_plain(context, dtype, ndim, shape, out));
     }
-    return same_device(device, HOST) ? tensor_allocate_on_host(context, dtype, ndim, shape, out)
-                                     : allocate_any(context, device, dtype, ndim, shape, out);
+    return LIKELY(*out) ? TENON_OK : empty_any(device, dtype, ndim, shape, out);
 }

@@ -99,6 +99,6 @@ tenon_status tenon_allocate(const tenon_allocator *allocator, DLDevice device, s
 void tenon_deallocate(const tenon_allocator *allocator, DLDevice device, void *data, size_t bytes,
                       size_t alignment, void *stream) {
     if (allocator && !allocator->framework && data && bytes) {
-        deallocate_block(allocator, device, data, bytes, alignment, stream);
+        deallocate_block(thread_if_any(), allocator, device, data, bytes, alignment, stream);
     }
 }

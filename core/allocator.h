@@ -24,8 +24,34 @@ static inline size_t alignment_for(size_t bytes) {
     return bytes < 4096 ? 64 : 256;
 }
 
+ALWAYS_INLINE void count_allocation(struct thread *thread, const tenon_allocator *allocator,
+                                    size_t bytes) {
+    struct tally *tally = &thread->tally;
+    int64_t own = (int64_t)((uint64_t)LOAD(tally->bytes) + bytes);
+    if (LIKELY(LOAD(tally->allocator) == allocator && bytes <= LARGEST_TALLY &&
+               own <= LARGEST_TALLY &&
+               LOAD(allocator->counters.live) + own <= LOAD(allocator->counters.peak))) {
+        STORE(tally->bytes, own);
+        STORE(tally->allocations, LOAD(tally->allocations) + 1);
+    } else {
+        count_shared(thread, (tenon_allocator *)allocator, (int64_t)bytes, false);
+    }
+}
+
+/* `thread` may be NULL. */
+ALWAYS_INLINE void count_free(struct thread *thread, const tenon_allocator *allocator,
+                              size_t bytes) {
+    if (LIKELY(thread && LOAD(thread->tally.allocator) == allocator &&
+               (int64_t)bytes <= LOAD(thread->tally.bytes) + LARGEST_TALLY)) {
+        STORE(thread->tally.bytes, LOAD(thread->tally.bytes) - (int64_t)bytes);
+        STORE(thread->tally.frees, LOAD(thread->tally.frees) + 1);
+    } else {
+        count_shared(thread, (tenon_allocator *)allocator, (int64_t)bytes, true);
+    }
+}
+
 /* The arguments are checked, and `bytes` is not 0. */
-static inline tenon_status allocate_block(struct thread *thread, const tenon_allocator *handle,
+ALWAYS_INLINE tenon_status allocate_block(struct thread *thread, const tenon_allocator *handle,
                                           DLDevice device, size_t bytes, size_t alignment,
                                           void *stream, void **out) {
     tenon_allocator *allocator = (tenon_allocator *)handle;
@@ -41,14 +67,16 @@ static inline tenon_status allocate_block(struct thread *thread, const tenon_all
         explain_failed_allocation(allocator, device, bytes, mark);
         return status != TENON_OK ? status : TENON_NO_MEMORY;
     }
-    count_block(thread, allocator, (int64_t)bytes);
+    count_allocation(thread, allocator, bytes);
     return TENON_OK;
 }
 
-static inline void deallocate_block(const tenon_allocator *allocator, DLDevice device, void *data,
-                                    size_t bytes, size_t alignment, void *stream) {
+/* `thread` may be NULL. */
+ALWAYS_INLINE void deallocate_block(struct thread *thread, const tenon_allocator *allocator,
+                                    DLDevice device, void *data, size_t bytes, size_t alignment,
+                                    void *stream) {
     allocator->def.deallocate(allocator->def.ctx, device, data, bytes, alignment, stream);
-    count_block(thread_if_any(), (tenon_allocator *)allocator, -(int64_t)bytes);
+    count_free(thread, allocator, bytes);
 }
 
 #endif

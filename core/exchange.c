@@ -44,7 +44,7 @@ static void end_versioned_export(DLManagedTensorVersioned *managed) {
     if (managed != &tensor->sole_export) {
         free(managed);
     }
-    tenon_release(tensor);
+    tensor_release(tensor);
 }
 
 static void end_legacy_export(DLManagedTensor *managed) {
@@ -72,7 +72,7 @@ tenon_status tenon_to_dlpack(tenon_tensor *tensor, DLManagedTensorVersioned **ou
     managed->manager_ctx = tensor;
     managed->deleter = end_versioned_export;
     managed->flags = tensor->flags;
-    managed->dl_tensor = *tenon_dltensor(tensor);
+    managed->dl_tensor = *as_hosts_see(tensor);
     return TENON_OK;
 }
 

@@ -117,8 +117,8 @@ tenon_status framework_allocate(struct thread *thread, const tenon_allocator *al
     }
     tensor->storage.allocator = allocator;
     tensor_place(tensor, given->dl.data, given->dl.byte_offset);
-    free(given);
-    count_block(thread, (tenon_allocator *)allocator, (int64_t)tensor->storage.bytes);
+    tensor_free(thread, given);
+    count_allocation(thread, allocator, tensor->storage.bytes);
     return TENON_OK;
 }
 

@@ -76,6 +76,8 @@ libtenon_la_SOURCES = \
 	core/short_path.h \
 	core/slots.c \
 	core/slots.h \
+	core/spares.c \
+	core/spares.h \
 	core/statistics.c \
 	core/statistics.h \
 	core/stream.c \
@@ -95,10 +97,11 @@ libtenon_la_SOURCES = \
 libtenon_la_CFLAGS = $(AM_CFLAGS) -fno-plt -fno-semantic-interposition
 # nodelete: threads, handlers and handles outlive any dlclose.
 libtenon_la_LDFLAGS = $(AM_LDFLAGS) $(NO_UNDEFINED_LDFLAGS) -version-info 1:0:0 \
-	-Wl,--version-script=$(srcdir)/core/libtenon.map -Wl,-z,nodelete
+	-Wl,--version-script=$(srcdir)/core/libtenon.map -Wl,-z,nodelete \
+	-Wl,--dynamic-list=$(srcdir)/core/libtenon.list
 libtenon_la_LIBADD = -ldl
-EXTRA_libtenon_la_DEPENDENCIES = core/libtenon.map
-EXTRA_DIST += core/libtenon.map
+EXTRA_libtenon_la_DEPENDENCIES = core/libtenon.list core/libtenon.map
+EXTRA_DIST += core/libtenon.list core/libtenon.map
 
 # Only these lie on the path of a call. The rest is built for size.
 CORE_HOT_OBJECTS = $(patsubst %,core/libtenon_la-%.lo,allocate call elementwise exchange \

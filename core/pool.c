@@ -6,6 +6,7 @@
 #include "cpu_count.h"
 #include "float_mode.h"
 #include "lock.h"
+#include "thread.h"
 
 #include <linux/futex.h>
 #include <sched.h>
@@ -18,22 +19,28 @@ enum { IDLE, POSTED, RUNNING, ASLEEP };
  * spins through the gaps between a program's ops, and soon starts to offer its core to others. */
 enum { SPIN_ALONE_NS = 20000, SPIN_NS = 300000, SPINS_PER_CLOCK_READ = 32 };
 
+/* A task that moves to another core takes its data along, and the next op fetches it back. So a
+ * thread that is near the end of its share is given this long to finish it alone. */
+enum { PATIENCE_NS = 20000, SPINS_PER_LOOK = 8 };
+
 enum { CACHE_LINE = 64 };
 
 struct loop {
     tenon_task task;
     void *ctx;
     uint64_t float_mode;
-    int32_t threads;
+    int16_t threads;
+    bool is_backwards; /* every other loop is, and so starts on what the last left in the cache */
 };
 
-/* The loop shares the mailbox's cache line, so that a worker gets both in one transfer. */
+/* A mailbox, its loop and its share of the tasks: a worker gets all in one transfer. */
 struct member {
     _Alignas(CACHE_LINE) _Atomic uint32_t state;
-    int32_t number;
     struct loop loop;
-    _Alignas(CACHE_LINE) _Atomic int64_t next;
-    int64_t end;
+    int64_t first;
+    int64_t count;
+    _Atomic int64_t taken;
+    _Alignas(CACHE_LINE) struct thread *thread; /* NULL until one of its tasks has needed that */
 };
 
 static struct member members[MAX_THREADS]; /* the first is the caller's */
@@ -60,13 +67,44 @@ static bool change_state(struct member *member, uint32_t from, uint32_t to) {
            atomic_compare_exchange_strong(&member->state, &from, to);
 }
 
-static void run_shares(const struct loop *loop, int32_t number) {
-    for (int32_t step = 0; step < loop->threads; step++) {
-        struct member *share = &members[(number + step) % loop->threads];
-        while (atomic_load_explicit(&share->next, memory_order_relaxed) < share->end) {
-            int64_t index = atomic_fetch_add_explicit(&share->next, 1, memory_order_relaxed);
-            if (index < share->end) {
-                loop->task(loop->ctx, index, number);
+static int64_t tasks_left(const struct member *share) {
+    return share->count - atomic_load_explicit(&share->taken, memory_order_relaxed);
+}
+
+static void run_next(const struct loop *loop, struct member *share, int32_t number) {
+    int64_t turn = atomic_fetch_add_explicit(&share->taken, 1, memory_order_relaxed);
+    if (turn < share->count) {
+        int64_t place = loop->is_backwards ? share->count - 1 - turn : turn;
+        loop->task(loop->ctx, share->first + place, number);
+    }
+}
+
+static bool is_finishing(const struct member *share) {
+    return tasks_left(share) <= share->count / 4 &&
+           (share == members ||
+            atomic_load_explicit(&share->state, memory_order_relaxed) == RUNNING);
+}
+
+/* False once the patience that began with the first call has run out. */
+static bool wait_a_little(int64_t *deadline) {
+    int64_t now = now_ns();
+    *deadline = *deadline ? *deadline : now + PATIENCE_NS;
+    for (int32_t i = 0; now < *deadline && i < SPINS_PER_LOOK; i++) {
+        relax();
+    }
+    return now < *deadline;
+}
+
+static void run_shares(struct loop loop, int32_t number) {
+    while (tasks_left(&members[number]) > 0) {
+        run_next(&loop, &members[number], number);
+    }
+    int64_t deadline = 0;
+    for (int32_t step = 1; step < loop.threads; step++) {
+        struct member *share = &members[(number + step) % loop.threads];
+        while (tasks_left(share) > 0) {
+            if (!is_finishing(share) || !wait_a_little(&deadline)) {
+                run_next(&loop, share, number);
             }
         }
     }
@@ -98,7 +136,8 @@ static void *work(void *argument) {
     for (;;) {
         await_post(self);
         float_mode_set(self->loop.float_mode);
-        run_shares(&self->loop, self->number);
+        run_shares(self->loop, (int32_t)(self - members));
+        self->thread = thread_if_any();
         atomic_store_explicit(&self->state, IDLE, memory_order_release);
     }
     return NULL;
@@ -108,8 +147,8 @@ static void *work(void *argument) {
 static int32_t hire(int32_t threads) {
     while (member_count < threads) {
         struct member *member = &members[member_count];
-        member->number = member_count;
         member->state = IDLE;
+        member->thread = NULL;
         if (!start_core_thread(work, member, "tenon-worker")) {
             return member_count;
         }
@@ -152,17 +191,20 @@ void pool_parallel_for(int32_t threads, int64_t count, tenon_task task, void *ct
         resting = false;
     }
     struct loop loop = {task, ctx, float_mode_get(),
-                        hire(wanted < MAX_THREADS ? (int32_t)wanted : MAX_THREADS)};
-    int64_t start = 0;
+                        (int16_t)hire(wanted < MAX_THREADS ? (int32_t)wanted : MAX_THREADS),
+                        !members[0].loop.is_backwards};
+    members[0].loop = loop;
+    int64_t first = 0;
     for (int32_t i = 0; i < loop.threads; i++) {
-        atomic_store_explicit(&members[i].next, start, memory_order_relaxed);
-        start += count / loop.threads + (i < count % loop.threads);
-        members[i].end = start;
+        members[i].first = first;
+        members[i].count = count / loop.threads + (i < count % loop.threads);
+        atomic_store_explicit(&members[i].taken, 0, memory_order_relaxed);
+        first += members[i].count;
     }
     for (int32_t i = 1; i < loop.threads; i++) {
         post(&members[i], &loop);
     }
-    run_shares(&loop, 0);
+    run_shares(loop, 0);
     for (int32_t i = 1; i < loop.threads; i++) {
         collect(&members[i]);
     }
@@ -172,6 +214,15 @@ void pool_parallel_for(int32_t threads, int64_t count, tenon_task task, void *ct
 void pool_rest(void) {
     if (!atomic_load_explicit(&resting, memory_order_relaxed)) {
         resting = true;
+    }
+}
+
+void pool_trim(void) {
+    if (!atomic_exchange_explicit(&busy, true, memory_order_acquire)) {
+        for (int32_t i = 1; i < member_count; i++) {
+            thread_trim(members[i].thread);
+        }
+        atomic_store_explicit(&busy, false, memory_order_release);
     }
 }
 

@@ -6,6 +6,8 @@
 
 void pool_parallel_for(int32_t threads, int64_t count, tenon_task task, void *ctx);
 void pool_rest(void);
+/* Frees what the workers keep for reuse, unless they are at work. */
+void pool_trim(void);
 void pool_after_fork(void);
 
 #endif

@@ -40,14 +40,15 @@ ALWAYS_INLINE uint32_t result_code(enum op_id id, const tenon_tensor *const *inp
     return count == 2 && rule == RESULT_TRUTH ? truth : code;
 }
 
+/* `lead` is the last input. */
 ALWAYS_INLINE tenon_status launch(struct context context, enum op_id id,
-                                  const tenon_tensor *const *inputs, int32_t count,
-                                  const tenon_tensor *const *output, int64_t flat_count) {
-    const tenon_tensor *lead = inputs[count - 1];
+                                  const DLTensor *const *inputs, int32_t count,
+                                  const tenon_tensor *lead, const tenon_tensor *const *output,
+                                  int64_t flat_count) {
     tenon_kernel_args args = {
         .struct_size = sizeof args,
         .op = builtin_ops[id].info.name,
-        .inputs = descriptions(inputs),
+        .inputs = inputs,
         .outputs = descriptions(output),
         .input_count = count,
         .output_count = 1,
@@ -58,19 +59,26 @@ ALWAYS_INLINE tenon_status launch(struct context context, enum op_id id,
     return dispatch(context, kDLCPU, id, lead->type, &lead->dl.dtype, &args);
 }
 
-ALWAYS_INLINE tenon_status run_new(enum op_id id, const tenon_tensor *const *inputs, int32_t count,
-                                   tenon_tensor **out) {
-    uint32_t code = result_code(id, inputs, count);
-    struct context context = context_if_any();
-    if (UNLIKELY(!code || !out || !context.thread || !context.config)) {
-        return call_new(&builtin_ops[id], inputs, count, NULL, out, 1);
-    }
-    tenon_tensor *result = NULL;
-    tenon_status status = tensor_allocate_on_host(context, dtype_of_type[code & TYPE_MASK],
-                                                  inputs[0]->dl.ndim, inputs[0]->sizes, &result);
-    if (LIKELY(status == TENON_OK)) {
-        status = launch(context, id, inputs, count, (const tenon_tensor **)&result, result->count);
-    }
+__attribute__((noinline)) static tenon_status allocate_any(struct context context, enum op_id id,
+                                                           const tenon_tensor *like, uint32_t code,
+                                                           tenon_tensor **out) {
+    DLTensor model = like->dl;
+    model.dtype = dtype_of_type[code & TYPE_MASK];
+    model.strides = NULL;
+    return tensor_allocate(context, builtin_ops[id].info.name, &model, 0, out);
+}
+
+/* `*out` is NULL beforehand. */
+ALWAYS_INLINE tenon_status allocate_result(struct context context, enum op_id id,
+                                           const tenon_tensor *like, uint32_t code,
+                                           tenon_tensor **out) {
+    TRY(tensor_allocate_plain(context, dtype_of_type[code & TYPE_MASK], like->dl.ndim, like->sizes,
+                              out));
+    return LIKELY(*out) ? TENON_OK : allocate_any(context, id, like, code, out);
+}
+
+ALWAYS_INLINE tenon_status hand_over(tenon_status status, tenon_tensor *result,
+                                     tenon_tensor **out) {
     if (UNLIKELY(status != TENON_OK)) {
         release_quietly(result);
         result = NULL;
@@ -79,25 +87,102 @@ ALWAYS_INLINE tenon_status run_new(enum op_id id, const tenon_tensor *const *inp
     return status;
 }
 
+/* Whether the result, which has the plain code `code` and the shape of `like`, may go to `dst`. */
+ALWAYS_INLINE bool can_take(const tenon_tensor *dst, uint32_t code, const tenon_tensor *like,
+                            const tenon_tensor *const *inputs, int32_t count) {
+    bool fits = code && dst && dst->plain == code && !is_read_only(dst) && same_extent(dst, like);
+#pragma GCC unroll 3
+    for (int32_t i = 0; i < count; i++) {
+        const tenon_tensor *input = inputs[i];
+        fits = fits && (lie_apart(input, dst) ||
+                        (input->dl.data == dst->dl.data && input->count == dst->count &&
+                         input->element_bits == dst->element_bits));
+    }
+    return fits;
+}
+
+/* As result_code(), for two inputs or three of which some have rank 0. `*like` is one that has not.
+ */
+static uint32_t result_code_with_scalars(enum op_id id, const tenon_tensor *const *inputs,
+                                         int32_t count, const tenon_tensor **like) {
+    const tenon_tensor *lead = inputs[count - 1];
+    const tenon_tensor *full = NULL;
+    for (int32_t i = count - 1; i >= 0; i--) {
+        const tenon_tensor *input = inputs[i];
+        if (!input || !input->plain ||
+            input->type != (i < leading_input(id) ? TYPE_BOOL : lead->type) ||
+            (full && input->dl.ndim && !same_shape(&input->dl, &full->dl))) {
+            return 0;
+        }
+        full = input->dl.ndim ? input : full;
+    }
+    if (count == 1 || !full || !type_in(lead->type, builtin_ops[id].types)) {
+        return 0;
+    }
+    *like = full;
+    return plain_code(full->dl.ndim,
+                      builtin_ops[id].result == RESULT_TRUTH ? TYPE_BOOL : lead->type);
+}
+
+/* Plain tensors of one shape beside scalars take a path that is nearly as short, and all else the
+ * general one. With `into`, `*out` is the destination. */
+__attribute__((noinline)) static tenon_status run_mixed(enum op_id id,
+                                                        const tenon_tensor *const *inputs,
+                                                        int32_t count, tenon_tensor **out,
+                                                        bool into) {
+    static int64_t no_steps[TENON_MAX_RANK];
+    const tenon_tensor *like = NULL;
+    uint32_t code = result_code_with_scalars(id, inputs, count, &like);
+    struct context context = context_if_any();
+    if (!code || !out || !context.thread || !context.config ||
+        (into && !can_take(*out, code, like, inputs, count))) {
+        return into ? call_into(&builtin_ops[id], inputs, count, NULL, out, 1)
+                    : call_new(&builtin_ops[id], inputs, count, NULL, out, 1);
+    }
+    DLTensor spread[3];
+    const DLTensor *pointers[3];
+    for (int32_t i = 0; i < count; i++) {
+        const DLTensor *dl = &inputs[i]->dl;
+        spread[i] =
+            (DLTensor){dl->data, HOST, like->dl.ndim, dl->dtype, like->dl.shape, no_steps, 0};
+        pointers[i] = dl->ndim ? dl : &spread[i];
+    }
+    tenon_tensor *result = into ? *out : NULL;
+    tenon_status status = into ? TENON_OK : allocate_result(context, id, like, code, &result);
+    if (status == TENON_OK) {
+        status = launch(context, id, pointers, count, inputs[count - 1],
+                        (const tenon_tensor **)&result, like->count == 1);
+    }
+    return into ? status : hand_over(status, result, out);
+}
+
+ALWAYS_INLINE tenon_status run_new(enum op_id id, const tenon_tensor *const *inputs, int32_t count,
+                                   tenon_tensor **out) {
+    uint32_t code = result_code(id, inputs, count);
+    struct context context = context_if_any();
+    if (UNLIKELY(!code || !out || !context.thread || !context.config)) {
+        return run_mixed(id, inputs, count, out, false);
+    }
+    tenon_tensor *result = NULL;
+    tenon_status status = allocate_result(context, id, inputs[0], code, &result);
+    if (LIKELY(status == TENON_OK)) {
+        status = launch(context, id, descriptions(inputs), count, inputs[count - 1],
+                        (const tenon_tensor **)&result, result->count);
+    }
+    return hand_over(status, result, out);
+}
+
 /* `operands` are the inputs, and then the destination. */
 ALWAYS_INLINE tenon_status run_into(enum op_id id, const tenon_tensor *const *operands,
                                     int32_t count) {
     struct context context = context_if_any();
     const tenon_tensor *dst = operands[count];
-    uint32_t code = result_code(id, operands, count);
-    bool fits = code && dst && dst->plain == code && !is_read_only(dst) &&
-                same_extent(dst, operands[0]) && context.thread && context.config;
-#pragma GCC unroll 3
-    for (int32_t i = 0; i < count; i++) {
-        const tenon_tensor *input = operands[i];
-        fits = fits && (lie_apart(input, dst) || (input->dl.data == dst->dl.data &&
-                                                  input->element_bits == dst->element_bits));
+    if (UNLIKELY(!can_take(dst, result_code(id, operands, count), operands[0], operands, count) ||
+                 !context.thread || !context.config)) {
+        return run_mixed(id, operands, count, (tenon_tensor **)&operands[count], true);
     }
-    if (UNLIKELY(!fits)) {
-        return call_into(&builtin_ops[id], operands, count, NULL,
-                         (tenon_tensor *const *)&operands[count], 1);
-    }
-    return launch(context, id, operands, count, &operands[count], dst->count);
+    return launch(context, id, descriptions(operands), count, operands[count - 1], &operands[count],
+                  dst->count);
 }
 
 tenon_status unary_new(const tenon_tensor *x, tenon_tensor **out, enum op_id id) {
@@ -135,7 +220,7 @@ tenon_status tenon_matmul_into(const tenon_tensor *a, const tenon_tensor *b, ten
         dst->plain == a->plain && a->sizes[1] == b->sizes[0] && dst->sizes[0] == a->sizes[0] &&
         dst->sizes[1] == b->sizes[1] && !is_read_only(dst) && lie_apart(a, dst) &&
         lie_apart(b, dst) && context.thread && context.config) {
-        return launch(context, OP_matmul, operands, 2, &operands[2], 0);
+        return launch(context, OP_matmul, descriptions(operands), 2, b, &operands[2], 0);
     }
     return call_into(&builtin_ops[OP_matmul], operands, 2, NULL, &dst, 1);
 }

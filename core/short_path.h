@@ -1,5 +1,6 @@
 /* The short path of an op. Operands that are plain (see struct tenon_tensor) and fit together need
  * no broadcasting, no copy and no stream, so their own descriptions go straight to the kernel.
+ * So do those beside a scalar, which alone needs a new one.
  * Everything else, errors included, takes the general path of call.c. */
 #ifndef CORE_SHORT_PATH_H
 #define CORE_SHORT_PATH_H

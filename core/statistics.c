@@ -2,12 +2,7 @@
 
 #include "allocator.h"
 #include "lock.h"
-#include "scratch.h"
-
-enum { LARGEST_TALLY = 64 << 10 };
-
-#define LOAD(object) atomic_load_explicit(&(object), memory_order_relaxed)
-#define STORE(object, value) atomic_store_explicit(&(object), value, memory_order_relaxed)
+#include "pool.h"
 
 void tally_flush(struct tally *tally) {
     tenon_allocator *allocator = LOAD(tally->allocator);
@@ -26,38 +21,20 @@ void tally_detach(struct tally *tally) {
     STORE(tally->allocator, NULL);
 }
 
-ALWAYS_INLINE void add_to_tally(struct tally *tally, struct counters *counters, int64_t bytes) {
-    int64_t own = LOAD(tally->bytes) + bytes;
-    STORE(tally->bytes, own);
-    if (bytes < 0) {
-        STORE(tally->frees, LOAD(tally->frees) + 1);
-        return;
-    }
-    STORE(tally->allocations, LOAD(tally->allocations) + 1);
-    int64_t live = LOAD(counters->live) + own;
-    int64_t peak = LOAD(counters->peak);
-    while (UNLIKELY(live > peak) && !atomic_compare_exchange_weak(&counters->peak, &peak, live)) {
-    }
-}
-
-__attribute__((noinline)) static void count_shared(struct thread *thread,
-                                                   tenon_allocator *allocator, int64_t bytes) {
+void count_shared(struct thread *thread, tenon_allocator *allocator, int64_t bytes, bool is_free) {
     struct tally spare = {.bytes = 0};
     struct tally *tally = thread ? &thread->tally : &spare;
     tally_flush(tally);
     STORE(tally->allocator, allocator);
-    add_to_tally(tally, &allocator->counters, bytes);
-    tally_flush(tally);
-}
-
-void count_block(struct thread *thread, tenon_allocator *allocator, int64_t bytes) {
-    if (LIKELY(thread && LOAD(thread->tally.allocator) == allocator &&
-               (uint64_t)LOAD(thread->tally.bytes) + (uint64_t)bytes + LARGEST_TALLY <=
-                   (uint64_t)2 * LARGEST_TALLY)) {
-        add_to_tally(&thread->tally, &allocator->counters, bytes);
-    } else {
-        count_shared(thread, allocator, bytes);
+    STORE(tally->bytes, is_free ? -bytes : bytes);
+    STORE(tally->allocations, !is_free);
+    STORE(tally->frees, is_free);
+    struct counters *counters = &allocator->counters;
+    int64_t live = LOAD(counters->live) + bytes;
+    int64_t peak = LOAD(counters->peak);
+    while (!is_free && live > peak && !atomic_compare_exchange_weak(&counters->peak, &peak, live)) {
     }
+    tally_flush(tally);
 }
 
 static tenon_memory_stats add_up(const tenon_allocator *allocator) {
@@ -124,8 +101,6 @@ void tenon_trim(const tenon_allocator *allocator) {
     }
     trim_each(registry_first(ALLOCATORS));
     trim_each(registry_first_unlisted());
-    struct thread *thread = thread_if_any();
-    if (thread) {
-        scratch_drop(thread);
-    }
+    thread_trim(thread_if_any());
+    pool_trim();
 }

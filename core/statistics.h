@@ -5,6 +5,11 @@
 
 #include "thread.h"
 
+enum { LARGEST_TALLY = 64 << 10 };
+
+#define LOAD(object) atomic_load_explicit(&(object), memory_order_relaxed)
+#define STORE(object, value) atomic_store_explicit(&(object), value, memory_order_relaxed)
+
 struct counters {
     _Atomic int64_t live;
     _Atomic int64_t peak;
@@ -16,7 +21,7 @@ void tally_flush(struct tally *tally);
 /* Flushes it, and leaves it pointing to no allocator. */
 void tally_detach(struct tally *tally);
 
-/* Counts one allocation of `bytes`, or with a negative count one free. `thread` may be NULL. */
-void count_block(struct thread *thread, tenon_allocator *allocator, int64_t bytes);
+/* Counts a block that does not fit the tally, or that may make a new peak. `thread` may be NULL. */
+void count_shared(struct thread *thread, tenon_allocator *allocator, int64_t bytes, bool is_free);
 
 #endif

@@ -50,15 +50,14 @@ static bool adopt_strides(tenon_tensor *tensor, const int64_t *strides) {
     return !__builtin_mul_overflow(reach, (int64_t)(tensor->element_bits + 7) / 8, &reach);
 }
 
-/* `extra` bytes follow the strides. */
-ALWAYS_INLINE tenon_status describe(const char *who, const DLTensor *view, uint64_t flags,
-                                    size_t extra, tenon_tensor **out) {
+tenon_status tensor_describe(const char *who, const DLTensor *view, uint64_t flags,
+                             tenon_tensor **out) {
     int32_t ndim = view->ndim;
     uint32_t bits = (uint32_t)view->dtype.bits * view->dtype.lanes;
     if (UNLIKELY((uint32_t)ndim > TENON_MAX_RANK || (ndim && !view->shape) || !bits)) {
         return fail_description(who, view);
     }
-    tenon_tensor *tensor = malloc(sizeof *tensor + 2 * sizeof(int64_t) * (size_t)ndim + extra);
+    tenon_tensor *tensor = tensor_malloc(thread_if_any(), ndim);
     if (UNLIKELY(!tensor)) {
         return fail_no_memory("a tensor");
     }
@@ -105,11 +104,6 @@ ALWAYS_INLINE tenon_status describe(const char *who, const DLTensor *view, uint6
     return TENON_OK;
 }
 
-tenon_status tensor_describe(const char *who, const DLTensor *view, uint64_t flags,
-                             tenon_tensor **out) {
-    return describe(who, view, flags, 0, out);
-}
-
 void tensor_place(tenon_tensor *tensor, void *data, uint64_t byte_offset) {
     DLTensor *dl = &tensor->dl;
     uintptr_t address = (uintptr_t)data + byte_offset;
@@ -145,7 +139,7 @@ ALWAYS_INLINE tenon_status describe_existing(const char *who, const DLTensor *vi
     if (UNLIKELY(!view || !out)) {
         return fail_null(who, view ? "out" : "the description");
     }
-    TRY(describe(who, view, flags, 0, out));
+    TRY(tensor_describe(who, view, flags, out));
     tenon_tensor *tensor = *out;
     if (UNLIKELY(tensor->count &&
                  (!view->data || view->byte_offset > INT64_MAX ||
@@ -181,7 +175,9 @@ tenon_status tensor_wrap(const char *who, const DLTensor *view, uint64_t flags, 
                         !((uintptr_t)view->data & (view->dtype.bits / 8U - 1)) &&
                         !(flags & DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED);
     tenon_tensor *tensor =
-        may_be_plain ? plain_describe(view->dtype, view->ndim, view->shape, view->strides) : NULL;
+        LIKELY(may_be_plain)
+            ? plain_describe(this_thread(), view->dtype, view->ndim, view->shape, view->strides)
+            : NULL;
     if (UNLIKELY(!tensor)) {
         return wrap_any(who, view, flags, hold, out);
     }
@@ -229,13 +225,14 @@ tenon_status tenon_scalar(DLDataType dtype, double value, tenon_tensor **out) {
                     dtype_text(dtype).text, value);
     }
     DLTensor view = {.device = HOST, .dtype = dtype};
-    TRY(describe("tenon_scalar", &view, 0, sizeof element, out));
+    TRY(tensor_describe("tenon_scalar", &view, 0, out));
+    _Static_assert(sizeof element <= 2 * sizeof(int64_t) * SPARE_RANK, "it lies in the block");
     tensor_place(*out, memcpy((*out)->sizes, element, sizeof element), 0);
     return TENON_OK;
 }
 
 const DLTensor *tenon_dltensor(const tenon_tensor *tensor) {
-    return !tensor ? NULL : tensor->renamed ? &tensor->as_given : &tensor->dl;
+    return tensor ? as_hosts_see(tensor) : NULL;
 }
 
 uint64_t tenon_flags(const tenon_tensor *tensor) {
@@ -308,42 +305,46 @@ tenon_tensor *tenon_retain(tenon_tensor *tensor) {
 }
 
 void tensor_destroy(tenon_tensor *root) {
+    struct thread *thread = thread_if_any();
     const tenon_allocator *allocator = root->storage.allocator;
     tenon_hold hold = root->storage.hold;
-    if (allocator && LIKELY(!hold.release)) {
-        size_t bytes = root->storage.bytes;
-        deallocate_block(allocator, root->dl.device, root->dl.data, bytes, alignment_for(bytes),
-                         root->storage.stream);
-    } else if (allocator) {
-        count_block(thread_if_any(), (tenon_allocator *)allocator, -(int64_t)root->storage.bytes);
-    }
-    free(root);
     if (hold.release) {
+        if (allocator) {
+            count_free(thread, allocator, root->storage.bytes);
+        }
+        tensor_free(thread, root);
         hold.release(hold.ctx);
+    } else if (allocator) {
+        DLDevice device = root->dl.device;
+        void *data = root->dl.data;
+        size_t bytes = root->storage.bytes;
+        void *stream = root->storage.stream;
+        tensor_free(thread, root);
+        deallocate_block(thread, allocator, device, data, bytes, alignment_for(bytes), stream);
+    } else {
+        tensor_free(thread, root);
     }
 }
 
-/* The only holder cannot race with anyone, and is spared the atomic instruction. */
-static bool drop_last_reference(tenon_tensor *tensor) {
-    return atomic_load_explicit(&tensor->references, memory_order_acquire) == 1 ||
-           atomic_fetch_sub_explicit(&tensor->references, 1, memory_order_acq_rel) == 1;
+__attribute__((noinline)) static void end_view(tenon_tensor *view) {
+    tenon_tensor *root = view->root;
+    tensor_free(thread_if_any(), view);
+    tensor_release(root);
+}
+
+void tensor_end(tenon_tensor *tensor) {
+    if (tensor->root != tensor) {
+        end_view(tensor);
+    } else if (UNLIKELY(atomic_load_explicit(&tensor->storage.uses, memory_order_relaxed))) {
+        pending_destroy(tensor);
+    } else {
+        tensor_destroy(tensor);
+    }
 }
 
 void tenon_release(tenon_tensor *tensor) {
-    if (!tensor || !drop_last_reference(tensor)) {
-        return;
-    }
-    tenon_tensor *root = tensor->root;
-    if (root != tensor) {
-        free(tensor);
-        if (!drop_last_reference(root)) {
-            return;
-        }
-    }
-    if (UNLIKELY(atomic_load_explicit(&root->storage.uses, memory_order_relaxed))) {
-        pending_destroy(root);
-    } else {
-        tensor_destroy(root);
+    if (tensor) {
+        tensor_release(tensor);
     }
 }
 

@@ -63,10 +63,33 @@ static inline bool is_on_host(const tenon_tensor *tensor) {
     return tensor->dl.device.device_type == kDLCPU;
 }
 
+static inline const DLTensor *as_hosts_see(const tenon_tensor *tensor) {
+    return tensor->renamed ? &tensor->as_given : &tensor->dl;
+}
+
 /* The bytes of a compact tensor with these elements. */
 static inline size_t compact_bytes(const tenon_tensor *tensor) {
     uint32_t bits = tensor->element_bits;
     return (size_t)(tensor->count / 8) * bits + ((size_t)(tensor->count % 8) * bits + 7) / 8;
+}
+
+/* The block for a tensor of a valid rank, or NULL. `thread` may be NULL. */
+ALWAYS_INLINE tenon_tensor *tensor_malloc(struct thread *thread, int32_t ndim) {
+    if (LIKELY(ndim <= SPARE_RANK && thread && thread->spares.count)) {
+        return thread->spares.blocks[--thread->spares.count];
+    }
+    size_t rank = ndim < SPARE_RANK ? SPARE_RANK : (size_t)ndim;
+    return malloc(sizeof(tenon_tensor) + 2 * sizeof(int64_t) * rank);
+}
+
+/* Gives up the block alone, from any thread. Of its contents only the rank has to be set. */
+ALWAYS_INLINE void tensor_free(struct thread *thread, tenon_tensor *tensor) {
+    if (LIKELY(tensor->dl.ndim <= SPARE_RANK && thread &&
+               thread->spares.count < thread->spares.limit)) {
+        thread->spares.blocks[thread->spares.count++] = tensor;
+    } else {
+        free(tensor);
+    }
 }
 
 /* Makes a new tensor its own root, with one reference and no memory yet. */
@@ -82,31 +105,33 @@ static inline void tensor_start(tenon_tensor *tensor) {
 
 /* The short way to a plain tensor, in a third of the instructions. Its data, which has to be
  * aligned, is yet to be set. NULL, with no error, leaves the case to tensor_describe(). */
-ALWAYS_INLINE tenon_tensor *plain_describe(DLDataType dtype, int32_t ndim, const int64_t *shape,
-                                           const int64_t *strides) {
+ALWAYS_INLINE tenon_tensor *plain_describe(struct thread *thread, DLDataType dtype, int32_t ndim,
+                                           const int64_t *shape, const int64_t *strides) {
     enum type type = type_of(dtype);
-    if (type == TYPE_OTHER || (uint32_t)ndim > TENON_MAX_RANK || !shape) {
+    if (UNLIKELY(type == TYPE_OTHER || (uint32_t)ndim > TENON_MAX_RANK || (ndim && !shape))) {
         return NULL;
     }
-    int64_t count = 1;
-    for (int64_t axis = ndim - 1; axis >= 0; axis--) {
-        if (shape[axis] <= 0 || (strides && strides[axis] != count) ||
-            __builtin_mul_overflow(count, shape[axis], &count)) {
-            return NULL;
-        }
-    }
-    tenon_tensor *tensor = count <= INT64_MAX / UINT8_MAX
-                               ? malloc(sizeof *tensor + 2 * sizeof(int64_t) * (size_t)ndim)
-                               : NULL;
-    if (!tensor) {
+    tenon_tensor *tensor = tensor_malloc(thread, ndim);
+    if (UNLIKELY(!tensor)) {
         return NULL;
     }
     int64_t *sizes = tensor->sizes;
-    for (int64_t axis = ndim - 1, stride = 1; axis >= 0; stride *= shape[axis--]) {
-        sizes[axis] = shape[axis];
-        sizes[ndim + axis] = stride;
-    }
     tensor->dl = (DLTensor){NULL, HOST, ndim, dtype, sizes, sizes + ndim, 0};
+    int64_t count = 1;
+    int64_t axis = ndim - 1;
+    for (; axis >= 0; axis--) {
+        int64_t size = shape[axis];
+        sizes[axis] = size;
+        sizes[ndim + axis] = count;
+        if (UNLIKELY(size <= 0 || (strides && strides[axis] != count) ||
+                     __builtin_mul_overflow(count, size, &count))) {
+            break;
+        }
+    }
+    if (UNLIKELY(axis >= 0 || count > INT64_MAX / UINT8_MAX)) {
+        tensor_free(thread, tensor);
+        return NULL;
+    }
     tensor->count = count;
     tensor->plain = plain_code(ndim, type);
     tensor->element_bits = dtype.bits;
@@ -133,9 +158,10 @@ tenon_status tensor_wrap(const char *who, const DLTensor *view, uint64_t flags, 
  * may give compact strides in any order of the axes. */
 tenon_status tensor_allocate(struct context context, const char *who, const DLTensor *model,
                              uint64_t flags, tenon_tensor **out);
-/* As tenon_empty() on the host. */
-tenon_status tensor_allocate_on_host(struct context context, DLDataType dtype, int32_t ndim,
-                                     const int64_t *shape, tenon_tensor **out);
+/* The short way to a new row-major tensor on the host. TENON_OK with no tensor leaves the case to
+ * tensor_allocate(). */
+tenon_status tensor_allocate_plain(struct context context, DLDataType dtype, int32_t ndim,
+                                   const int64_t *shape, tenon_tensor **out);
 /* A row-major tensor for the core's own use, which does not come from the slot's allocator. */
 tenon_status tensor_allocate_private(struct context context, const DLTensor *model, uint64_t flags,
                                      tenon_tensor **out);
@@ -146,6 +172,17 @@ tenon_status tensor_view(const char *who, const tenon_tensor *base, const DLTens
 
 /* Frees the memory of a root that no work uses any longer, and the root. */
 void tensor_destroy(tenon_tensor *root);
+
+/* What follows the last release. */
+void tensor_end(tenon_tensor *tensor);
+
+/* The only holder cannot race with anyone, and is spared the atomic instruction. */
+static inline void tensor_release(tenon_tensor *tensor) {
+    if (atomic_load_explicit(&tensor->references, memory_order_acquire) == 1 ||
+        atomic_fetch_sub_explicit(&tensor->references, 1, memory_order_acq_rel) == 1) {
+        tensor_end(tensor);
+    }
+}
 
 /* For clean-up after a failure: these leave the error message alone. */
 COLD void release_quietly(tenon_tensor *tensor);

@@ -9,6 +9,13 @@ struct thread *all_threads;
 struct shortcut shortcuts[1 << SHORTCUT_BITS];
 static atomic_bool some_state_failed;
 
+void thread_trim(struct thread *thread) {
+    if (thread) {
+        scratch_drop(thread);
+        spares_drop(&thread->spares);
+    }
+}
+
 static void thread_destroy(void *state) {
     struct thread *thread = state;
     if (has_shortcut()) {
@@ -21,7 +28,7 @@ static void thread_destroy(void *state) {
         thread->next->link = thread->link;
     }
     core_unlock();
-    scratch_drop(thread);
+    thread_trim(thread);
     free(thread->slots.streams);
     free(thread);
 }
@@ -55,6 +62,7 @@ struct thread *thread_create(void) {
     if (atomic_compare_exchange_strong(&own_shortcut()->owner, &(uintptr_t){0}, thread_pointer())) {
         own_shortcut()->thread = thread;
     }
+    spares_start(&thread->spares);
     stpcpy(thread->messages[0], stateless_message());
     core_lock();
     thread->next = all_threads;

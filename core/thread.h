@@ -5,6 +5,7 @@
 #ifndef CORE_THREAD_H
 #define CORE_THREAD_H
 
+#include "spares.h"
 #include "text.h"
 
 #include <pthread.h>
@@ -36,6 +37,7 @@ enum { SCRATCH_BLOCKS = 4 };
 struct thread {
     struct tally tally;
     uint32_t failures; /* counts messages; its lowest bit picks the current one */
+    struct spares spares;
     struct tenon_slots slots;
     struct scratch *scratch[SCRATCH_BLOCKS];
 
@@ -57,6 +59,8 @@ extern HIDDEN struct thread *all_threads; /* under the core's lock */
 void thread_make_key(void);
 void thread_after_fork(void);
 COLD struct thread *thread_create(void);
+/* Frees what a thread keeps for reuse. It is the caller, or is known to stand still. */
+void thread_trim(struct thread *thread);
 /* The error of a thread that has no state to keep one in. */
 const char *stateless_message(void);
 

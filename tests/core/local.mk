@@ -41,6 +41,7 @@ tests_core_behaviour_SOURCES = \
 	tests/core/tensors/dlpack.c \
 	tests/core/tensors/frameworks.c \
 	tests/core/tensors/host_buffers.c \
+	tests/core/tensors/spares.c \
 	tests/core/tensors/streams.c \
 	tests/core/tensors/transfers.c \
 	tests/core/tensors/view_chains.c \

@@ -40,6 +40,26 @@ def test_a_relative_path_and_a_link_to_the_library_work_too(prefix, late_host, r
     assert "sum=5" in run(late_host, "./link.so", cwd=tmp_path).stdout
 
 
+def test_an_add_does_not_open_libm(prefix, late_host, run):
+    trace = run(late_host, prefix / "lib" / "libtenon.so", env={"LD_DEBUG": "files"}).stderr
+    assert "tenon-cpu.so" in trace
+    assert "libm.so" not in trace
+
+
+def test_a_host_at_a_fixed_address_is_refused_tenons_own_dlpack_allocator(
+    prefix, source, run, tmp_path
+):
+    text = """#include <tenon/tenon.h>
+              int main(void) {
+                  const tenon_allocator *out;
+                  return tenon_allocator_from_dlpack(kDLCPU, tenon_dlpack_allocate, &out);
+              }"""
+    flags = ["-fno-pic", "-no-pie", f"-I{source}/include", f"-I{source}/.cache/dlpack/include"]
+    link = [f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-ltenon"]
+    run("cc", *flags, "-xc", "-", *link, "-o", tmp_path / "host", input=text)
+    run(tmp_path / "host", status=1)
+
+
 def test_without_its_plugin_the_error_lists_the_folders(prefix, late_host, run, tmp_path):
     library = copy_installation(prefix, tmp_path)
     (library.parent / "tenon" / "tenon-cpu.so").unlink()

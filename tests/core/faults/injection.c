@@ -160,6 +160,9 @@ static void try_in_new_process(void) {
 /* Returns how many faults there were to inject. */
 static int64_t inject_all(const scenario *chosen, fault_kind kind, void (*try_once)(void)) {
     int64_t before = results->injected[kind];
+    if (!is_instrumented()) {
+        hold_back_frees(); /* so that every tensor is a request that can fail */
+    }
     trial.scenario = chosen;
     trial.kind = kind;
     for (int round = 0; round < 2 * chosen->variants; round++) {

@@ -45,6 +45,8 @@ typedef struct {
 static heap_use use;
 static plan memory_plan, thread_plan;
 static int64_t failures;
+static bool holds_back;
+static void *held_back;
 static _Thread_local bool is_spared;
 static __typeof__(pthread_getattr_np) *libc_getattr;
 
@@ -68,6 +70,10 @@ PLAIN void fail_allocation(int64_t number, bool persist) {
 
 PLAIN void fail_thread(int64_t number, bool persist) {
     arm(&thread_plan, number, persist);
+}
+
+PLAIN void hold_back_frees(void) {
+    WRITE(holds_back, true);
 }
 
 PLAIN int64_t injected_failures(void) {
@@ -129,6 +135,9 @@ REPLACEMENT int posix_memalign(void **out, size_t alignment, size_t bytes) {
 
 REPLACEMENT void free(void *block) {
     ADD(use.live, -(block != NULL));
+    if (block && READ(holds_back)) {
+        block = __atomic_exchange_n(&held_back, block, __ATOMIC_ACQ_REL);
+    }
     NEXT(free, __libc_free)(block);
 }
 

@@ -15,6 +15,11 @@ typedef struct {
 
 heap_use heap_so_far(void);
 
+/* From now on the latest freed block is not reused, as under a memory checker. Threads that start
+ * later therefore keep no spare tensors, and go to the heap for each. Not for a sanitizer's heap.
+ */
+void hold_back_frees(void);
+
 /* Fails the `number`th request for memory from now, and with `persist` all after it. 0 ends that.
  */
 void fail_allocation(int64_t number, bool persist);

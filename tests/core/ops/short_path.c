@@ -56,6 +56,52 @@ TEST(one_odd_input_among_plain_ones_is_noticed) {
     }
 }
 
+TEST(one_odd_input_beside_a_scalar_is_noticed) {
+    for (int i = 0; i < 6 * VARIANTS; i++) {
+        int place = i / VARIANTS % 3, scalar = (place + 1 + i / VARIANTS / 3) % 3;
+        int which = i % VARIANTS;
+        const tenon_tensor *inputs[] = {variant(0, BOOL), variant(0, F32),
+                                        RESULT(tenon_neg, variant(0, F32))};
+        inputs[place] = variant(which, place ? F32 : BOOL);
+        inputs[scalar] = SCALAR(scalar ? F32 : BOOL, 1);
+        tenon_tensor *dst = variant(0, F32), *result = NULL;
+        tenon_status expected = which < 4 ? TENON_OK : TENON_INVALID;
+        ASSERT_FAILS(tenon_select(inputs[0], inputs[1], inputs[2], &result), expected, "select");
+        ASSERT_FAILS(tenon_select_into(inputs[0], inputs[1], inputs[2], dst), expected, "select");
+        if (keep(result)) {
+            expect_selection(result, inputs);
+            expect_selection(dst, inputs);
+        }
+    }
+}
+
+TEST(a_scalar_on_either_side_keeps_the_rules_of_dtypes) {
+    tenon_tensor *x = VECTOR(F32, 1, 2, 3), *two = SCALAR(F32, 2);
+    EXPECT_VALUES(RESULT(tenon_sub, two, x), 1, 0, -1);
+    EXPECT_VALUES(RESULT(tenon_less, x, two), 1, 0, 0);
+    EXPECT_DTYPE(RESULT(tenon_less, x, two), BOOL);
+    REFUSED(TENON_INVALID, "float64", tenon_add, x, SCALAR(F64, 2));
+    REFUSED(TENON_INVALID, "bitwise_or", tenon_bitwise_or, x, two);
+    ASSERT_FAILS(tenon_less_into(x, two, x), TENON_INVALID, "bool");
+    ASSERT_FAILS(tenon_add(x, two, NULL), TENON_INVALID, "NULL");
+    ASSERT_FAILS(tenon_add_into(x, two, NULL), TENON_INVALID, "NULL");
+}
+
+TEST(a_scalar_that_lies_in_the_destination_is_read_first) {
+    enum { COUNT = 1 << 20 };
+    ASSERT_OK(tenon_set_threads(TENON_THREAD, 2, NULL));
+    tenon_tensor *x = RESULT(tenon_fill, SCALAR(I32, 3), CPU, SHAPE(COUNT));
+    ASSERT_OK(tenon_add_into(x, keep(borrow(address_at(x, 0), I32, 0, NULL)), x));
+    EXPECT_VALUES(RESULT(tenon_max, x, 0, NULL, 0), 6);
+}
+
+TEST(a_result_too_large_for_the_short_path_is_still_asked_of_the_allocator) {
+    static char byte;
+    tenon_tensor *huge = keep(borrow(&byte, U8, SHAPE(INT64_MAX / 2)));
+    use_allocator()->is_full = true;
+    REFUSED(TENON_NO_MEMORY, "4611686018427387903 bytes", tenon_neg, huge);
+}
+
 TEST(an_odd_destination_is_noticed) {
     tenon_tensor *x = variant(0, F32), *square = iota(F32, SHAPE(COLUMNS, COLUMNS));
     for (int which = 0; which <= VARIANTS; which++) {

@@ -72,6 +72,26 @@ static void on_caller_and_worker(void (*visit)(void)) {
     tenon_host_services()->parallel_for(2, 2, meet, &place);
 }
 
+enum { HELD_UP_TASKS = 16 };
+
+/* The worker stays in its last task but one until all have begun, and the caller waits for that. */
+static void hold_up(void *ctx, int64_t index, int32_t worker) {
+    (void)index;
+    atomic_int *begun = ctx;
+    begun[worker]++;
+    if (worker == 0) {
+        AWAIT(begun[1] == HELD_UP_TASKS / 2 - 1);
+    } else if (begun[1] == HELD_UP_TASKS / 2 - 1) {
+        AWAIT(begun[0] + begun[1] == HELD_UP_TASKS);
+    }
+}
+
+TEST(a_thread_that_is_held_up_near_its_end_is_helped) {
+    atomic_int begun[2] = {0};
+    tenon_host_services()->parallel_for(2, HELD_UP_TASKS, hold_up, begun);
+    EXPECT_EQ(begun[0], HELD_UP_TASKS / 2 + 1);
+}
+
 static int rounding;
 
 static void expect_rounding(void) {
@@ -223,6 +243,26 @@ TEST(scratch_is_aligned_distinct_and_reused) {
     EXPECT_EQ(heap_so_far().requests, requests);
     EXPECT(!host->acquire_scratch(SIZE_MAX));
     EXPECT_CONTAINS(tenon_last_error(), "memory");
+}
+
+TEST(a_trim_frees_the_scratch_of_the_workers_too) {
+    on_caller_and_worker(use_scratch);
+    tenon_trim(NULL);
+    int64_t live = heap_so_far().live;
+    on_caller_and_worker(use_scratch);
+    EXPECT_EQ(heap_so_far().live, live + 8); /* four blocks each */
+    tenon_trim(NULL);
+    EXPECT_EQ(heap_so_far().live, live);
+}
+
+static void trim_amid_scratch(void) {
+    use_scratch();
+    tenon_trim(NULL);
+    use_scratch();
+}
+
+TEST(a_task_may_trim) {
+    on_caller_and_worker(trim_amid_scratch);
 }
 
 TEST(a_huge_scratch_block_is_not_kept) {
