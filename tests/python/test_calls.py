@@ -125,12 +125,15 @@ def test_a_flag_is_a_bool_or_a_number(flag):
 def test_a_number_takes_the_dtype_of_the_tensor(dtype, number):
     zeros = np.zeros(2, dtype)
     np.testing.assert_array_equal(tenon.add(zeros, number), zeros + number, strict=True)
+    np.testing.assert_array_equal(number + own(zeros), zeros + number, strict=True)
 
 
 READ_ONLY = np.broadcast_to(FLOATS.copy(), (2, 2))
 PACKED = np.zeros(3, "i1, f4")["f1"]
 BAD_CALLS = {
     "own(INTEGERS) / 2": (TypeError, "int32; cast to a float"),
+    "tenon.clamp(own(INTEGERS), 0, 0.5)": (TypeError, "0.5 cannot take the dtype int32"),
+    "tenon.clamp(own(INTEGERS), 2**31, 0)": (OverflowError, "out of range for int32"),
     "tenon.rint(INTEGERS)": (TypeError, "int32"),
     "tenon.logical_and(INTEGERS, INTEGERS)": (TypeError, "int32"),
     "own(INTEGERS) ** -1": (ValueError, "power -1"),

@@ -5,6 +5,9 @@
  * takes milliseconds. */
 enum { BRIEF_WORK = 1 << 14, OPERANDS_ON_STACK = 8 };
 
+/* Few enough that the product of their counts cannot overflow. */
+enum { MOST_DIRECT_INPUTS = 3 };
+
 static double broadcast_count(const operand_list *list) {
     double count = 1;
     for (int32_t back = 1;; back++) {
@@ -245,32 +248,11 @@ static inline bool have_one_shape(PyObject *const *tensors, Py_ssize_t count) {
     return is_same;
 }
 
-/* Small tensors of Tenon's own need no import, no stream and no release of the GIL. */
-PyObject *run_op(const op_binding *binding, PyObject *const *inputs, Py_ssize_t input_count,
-                 const call_options *options, PyObject *out) {
-    enum { MOST_INPUTS = 3 }; /* few enough that the product below cannot overflow */
-    const tenon_tensor *handles[MOST_INPUTS] = {NULL};
-    bool is_direct = options == NULL && input_count <= MOST_INPUTS &&
-                     binding->info->output_count == 1 && (out == NULL || is_small_host_tensor(out));
-    int64_t product = 1;
-    for (Py_ssize_t i = 0; is_direct && i < input_count; i++) {
-        is_direct = is_small_host_tensor(inputs[i]);
-        if (is_direct) {
-            handles[i] = handle_of(inputs[i]);
-            product *= ((tensor_object *)inputs[i])->count;
-        }
-    }
-    if (is_direct && product > BRIEF_WORK) {
-        is_direct = binding->info->kind == TENON_OP_ELEMENTWISE &&
-                    (out != NULL || have_one_shape(inputs, input_count));
-    }
-    if (!is_direct) {
-        return run_general(binding, inputs, input_count, options, out);
-    }
+static inline PyObject *run_directly(const op_binding *binding, const tenon_tensor *const *handles,
+                                     int32_t count, PyObject *out) {
     if (binding->guard != NULL && binding->guard(binding->name, handles) < 0) {
         return NULL;
     }
-    int32_t count = (int32_t)input_count;
     tenon_tensor *result = out != NULL ? handle_of(out) : NULL;
     tenon_status status = out != NULL
                               ? tenon_call_into(binding->op, handles, count, NULL, &result, 1)
@@ -279,4 +261,73 @@ PyObject *run_op(const op_binding *binding, PyObject *const *inputs, Py_ssize_t 
         return raise_status(status);
     }
     return out != NULL ? Py_NewRef(out) : tensor_from_handle(result);
+}
+
+/* The one small tensor among floats and integers, whose dtype they take; else NULL. */
+static PyObject *lone_tensor(const op_binding *binding, PyObject *const *inputs, Py_ssize_t count) {
+    if (binding->info->kind != TENON_OP_ELEMENTWISE || binding->condition >= 0 ||
+        binding->is_expression) {
+        return NULL;
+    }
+    PyObject *tensor = NULL;
+    for (Py_ssize_t i = 0; i < count; i++) {
+        if (tensor == NULL && is_small_host_tensor(inputs[i])) {
+            tensor = inputs[i];
+        } else if (!PyFloat_CheckExact(inputs[i]) && !PyLong_CheckExact(inputs[i])) {
+            return NULL;
+        }
+    }
+    return tensor;
+}
+
+/* As in x + 1, or clamp(x, 0, 6). */
+static Py_NO_INLINE PyObject *run_with_numbers(const op_binding *binding, PyObject *const *inputs,
+                                               Py_ssize_t count, PyObject *out) {
+    PyObject *tensor = lone_tensor(binding, inputs, count);
+    if (tensor == NULL) {
+        return run_general(binding, inputs, count, NULL, out);
+    }
+    operand operands[MOST_DIRECT_INPUTS];
+    tenon_tensor *handles[MOST_DIRECT_INPUTS] = {NULL};
+    int32_t ready = 0;
+    for (; ready < count; ready++) {
+        handles[ready] =
+            inputs[ready] == tensor
+                ? handle_of(tensor)
+                : import_number(binding, inputs[ready], view_of(tensor)->dtype, &operands[ready]);
+        if (handles[ready] == NULL) {
+            break;
+        }
+    }
+    PyObject *result =
+        ready == count ? run_directly(binding, (const tenon_tensor **)handles, ready, out) : NULL;
+    for (int32_t i = 0; i < ready; i++) {
+        if (inputs[i] != tensor) {
+            tenon_release(handles[i]);
+        }
+    }
+    return result;
+}
+
+/* Small tensors of Tenon's own need no import, no stream and no release of the GIL. */
+PyObject *run_op(const op_binding *binding, PyObject *const *inputs, Py_ssize_t input_count,
+                 const call_options *options, PyObject *out) {
+    if (options != NULL || input_count > MOST_DIRECT_INPUTS || binding->info->output_count != 1 ||
+        (out != NULL && !is_small_host_tensor(out))) {
+        return run_general(binding, inputs, input_count, options, out);
+    }
+    const tenon_tensor *handles[MOST_DIRECT_INPUTS] = {NULL};
+    int64_t product = 1;
+    for (Py_ssize_t i = 0; i < input_count; i++) {
+        if (!is_small_host_tensor(inputs[i])) {
+            return run_with_numbers(binding, inputs, input_count, out);
+        }
+        handles[i] = handle_of(inputs[i]);
+        product *= ((tensor_object *)inputs[i])->count;
+    }
+    if (product > BRIEF_WORK && !(binding->info->kind == TENON_OP_ELEMENTWISE &&
+                                  (out != NULL || have_one_shape(inputs, input_count)))) {
+        return run_general(binding, inputs, input_count, NULL, out);
+    }
+    return run_directly(binding, handles, (int32_t)input_count, out);
 }

@@ -50,6 +50,9 @@ typedef struct {
 int gather_operands(const op_binding *binding, PyObject *const *inputs, PyObject *const *outputs,
                     const call_options *options, operand_list *list);
 void release_operands(const operand_list *list);
+/* A tensor of rank 0, which may lie in `item`. */
+tenon_tensor *import_number(const op_binding *binding, PyObject *number, DLDataType dtype,
+                            operand *item);
 
 /* call.c. `options` and `out` may be NULL. */
 PyObject *run_op(const op_binding *binding, PyObject *const *inputs, Py_ssize_t input_count,

@@ -39,8 +39,8 @@ static tenon_tensor *import_nested(PyObject *object, const DLDataType *dtype) {
 }
 
 /* The core reads an elementwise op's scalar before it returns, so that can stay in the operand. */
-static tenon_tensor *import_number(const op_binding *binding, PyObject *number, DLDataType dtype,
-                                   operand *item) {
+tenon_tensor *import_number(const op_binding *binding, PyObject *number, DLDataType dtype,
+                            operand *item) {
     if (binding->info->kind != TENON_OP_ELEMENTWISE) {
         return import_nested(number, &dtype);
     }
