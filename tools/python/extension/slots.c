@@ -106,13 +106,16 @@ static PyObject *change_backend(PyObject *name, tenon_scope scope, PyObject *dev
 }
 
 static PyObject *change_threads(PyObject *count, tenon_scope scope) {
+    enum { MOST_THREADS = 1024 }; /* the core's limit, whose own message speaks of 0 for None */
     int64_t value = 0;
     if (count != Py_None && parse_integer(count, "threads", &value) < 0) {
         return NULL;
     }
-    if (count != Py_None && (value < 1 || value > INT32_MAX)) {
-        return PyErr_Format(PyExc_ValueError,
-                            "threads: %R is no thread count; None empties the slot", count);
+    if (count != Py_None && (value < 1 || value > MOST_THREADS)) {
+        return PyErr_Format(
+            PyExc_ValueError,
+            "threads: %R is no thread count; give 1 to %d, or None to empty the slot", count,
+            MOST_THREADS);
     }
     int32_t previous = 0;
     tenon_status status = tenon_set_threads(scope, (int32_t)value, &previous);
