@@ -13,6 +13,7 @@
     X(cosh, double)                                                                                \
     X(exp, double)                                                                                 \
     X(expl, long double)                                                                           \
+    X(floor, double)                                                                               \
     X(log, double)                                                                                 \
     X(log1p, double)                                                                               \
     X(sin, double)                                                                                 \
@@ -48,9 +49,15 @@ bool cpu_needs_libm(const char *op, DLDataType dtype) {
            (id == OP_SIN || id == OP_COS || id == OP_REM || id == OP_MOD || id == OP_FLOOR_DIV);
 }
 
-static const char *last_failure(void) {
-    const char *reason = dlerror();
-    return reason ? reason : "out of memory";
+/* As if it were linked, the process's own function comes first. Opening a libm that a program was
+ * started with would also look like a leak to LeakSanitizer. */
+static void *find(const char *name, void **library) {
+    void *address = dlsym(RTLD_DEFAULT, name);
+    if (address) {
+        return address;
+    }
+    *library = *library ? *library : dlopen("libm.so.6", RTLD_LAZY | RTLD_LOCAL);
+    return *library ? dlsym(*library, name) : NULL;
 }
 
 const char *cpu_open_libm(void) {
@@ -60,14 +67,12 @@ const char *cpu_open_libm(void) {
     if (atomic_load_explicit(&is_open, memory_order_acquire)) {
         return NULL;
     }
-    void *library = dlopen("libm.so.6", RTLD_LAZY | RTLD_LOCAL);
-    if (!library) {
-        return last_failure();
-    }
+    void *library = NULL;
     for (int i = 0; i < FUNCTION_COUNT; i++) {
-        void *address = dlsym(library, names[i]);
+        void *address = find(names[i], &library);
         if (!address) {
-            return last_failure();
+            const char *reason = dlerror();
+            return reason ? reason : "out of memory";
         }
         atomic_store_explicit(&addresses[i], address, memory_order_relaxed);
     }

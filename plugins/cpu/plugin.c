@@ -4,6 +4,7 @@
 #include "cpu/elementwise.h"
 #include "cpu/libm.h"
 
+#include <errno.h>
 #include <stdio.h>
 
 const tenon_host *cpu_host;
@@ -16,9 +17,11 @@ static tenon_kernel find_kernel(const char *op, DLDataType dtype) {
 /* A lookup cannot report an error, and its answer is kept. So where libm did not open, the answer
  * is this kernel, which tries again at each call. */
 static tenon_status kernel_without_libm(void *ctx, const tenon_kernel_args *args) {
+    errno = 0;
     const char *reason = cpu_open_libm();
     if (reason) {
-        return plugin_fail(cpu_host, TENON_NO_MEMORY, "%s: cannot open libm: %s", args->op, reason);
+        return plugin_fail(cpu_host, errno == ENOMEM ? TENON_NO_MEMORY : TENON_DEVICE,
+                           "%s: cannot open libm: %s", args->op, reason);
     }
     tenon_kernel kernel = find_kernel(args->op, args->inputs[args->input_count - 1]->dtype);
     return kernel ? kernel(ctx, args) : TENON_UNSUPPORTED;

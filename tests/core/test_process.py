@@ -1,5 +1,6 @@
 """What takes a process of its own: where the library is, how it is opened, and on which CPU."""
 
+import math
 import os
 import platform
 import pwd
@@ -40,24 +41,59 @@ def test_a_relative_path_and_a_link_to_the_library_work_too(prefix, late_host, r
     assert "sum=5" in run(late_host, "./link.so", cwd=tmp_path).stdout
 
 
-def test_an_add_does_not_open_libm(prefix, late_host, run):
+@pytest.fixture
+def build_host(prefix, source, run, tmp_path):
+    """Builds a program that links Tenon and nothing else."""
+
+    def build(text, *flags):
+        includes = [f"-I{source}/include", f"-I{source}/.cache/dlpack/include"]
+        link = [f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-ltenon"]
+        run("cc", *flags, *includes, "-xc", "-", *link, "-o", tmp_path / "host", input=text)
+        return tmp_path / "host"
+
+    return build
+
+
+SINE_HOST = r"""#include <stdio.h>
+    #include <tenon/tenon.h>
+    int main(int argc, char **argv) {
+        tenon_tensor *x, *y;
+        if (tenon_scalar((DLDataType){kDLFloat, 64, 1}, 1e22, &x) || tenon_add(x, x, &y))
+            return 1;
+        for (int i = 0; i < argc; i++) {
+            if (tenon_sin(x, &y) == TENON_OK)
+                printf("%.9f\n", *(double *)tenon_dltensor(y)->data);
+            else
+                puts(tenon_last_error());
+            if (i + 1 < argc)
+                remove(argv[i + 1]);
+        }
+    }"""
+
+
+def test_libm_is_opened_only_by_an_op_that_needs_it(prefix, late_host, build_host, run):
     trace = run(late_host, prefix / "lib" / "libtenon.so", env={"LD_DEBUG": "files"}).stderr
     assert "tenon-cpu.so" in trace
     assert "libm.so" not in trace
+    assert run(build_host(SINE_HOST)).stdout == f"{math.sin(1e22):.9f}\n"
 
 
-def test_a_host_at_a_fixed_address_is_refused_tenons_own_dlpack_allocator(
-    prefix, source, run, tmp_path
-):
+def test_a_libm_that_does_not_open_is_an_error_until_it_does(build_host, run, tmp_path):
+    broken = tmp_path / "libm.so.6"
+    broken.write_text("text")
+    output = run(build_host(SINE_HOST), broken, env={"LD_LIBRARY_PATH": tmp_path}).stdout
+    refusal, sine = output.splitlines()
+    assert f"sin: cannot open libm: {broken}" in refusal
+    assert sine == f"{math.sin(1e22):.9f}"
+
+
+def test_a_host_at_a_fixed_address_is_refused_tenons_own_dlpack_allocator(build_host, run):
     text = """#include <tenon/tenon.h>
               int main(void) {
                   const tenon_allocator *out;
                   return tenon_allocator_from_dlpack(kDLCPU, tenon_dlpack_allocate, &out);
               }"""
-    flags = ["-fno-pic", "-no-pie", f"-I{source}/include", f"-I{source}/.cache/dlpack/include"]
-    link = [f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-ltenon"]
-    run("cc", *flags, "-xc", "-", *link, "-o", tmp_path / "host", input=text)
-    run(tmp_path / "host", status=1)
+    run(build_host(text, "-fno-pic", "-no-pie"), status=1)
 
 
 def test_without_its_plugin_the_error_lists_the_folders(prefix, late_host, run, tmp_path):

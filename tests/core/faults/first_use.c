@@ -77,16 +77,6 @@ static tenon_status registering(int variant) {
     return TENON_OK;
 }
 
-/* The cpu plugin opens libm for the first op that may need it, here for the large argument. */
-static tenon_status opening_libm(int variant) {
-    (void)variant;
-    tenon_tensor *x, *y;
-    TENSOR_STEP(x, tenon_scalar, F64, 1e22);
-    TENSOR_STEP(y, tenon_sin, x);
-    EXPECT(value_at(y, 0) > -0.8523 && value_at(y, 0) < -0.8521);
-    return TENON_OK;
-}
-
 /* Starts the pool's workers, the device's queue and the thread that releases holds. */
 static tenon_status starting_threads(int variant) {
     (void)variant;
@@ -111,7 +101,6 @@ static tenon_status starting_threads(int variant) {
 const scenario lasting_scenarios[] = {
     {"start_up", start_up, 1},
     {"registering", registering, 1},
-    {"opening_libm", opening_libm, 1},
     {"starting_threads", starting_threads, 1},
 };
 const int lasting_scenario_count = COUNT_OF(lasting_scenarios);
