@@ -156,6 +156,9 @@ static void *keep_sweeping(void *unused) {
     for (;;) {
         nanosleep(&(struct timespec){0, pause}, NULL);
         struct thread *thread = this_thread();
+        if (thread) {
+            thread->spares.limit = 0; /* it makes no tensors, and no trim could reach them */
+        }
         core_lock();
         while (!waiting) {
             core_wait(NULL);
