@@ -27,8 +27,7 @@ enum { BLOCK_BYTES = 256 << 10, HAS_MASKS = 0 };
 VEC_INLINE vu8 load_panel_row(const char *from, int64_t bytes) {
 #if VEC_AVX2
     if (!__builtin_constant_p(bytes)) {
-        vi32 mask = (vi32){0, 4, 8, 12, 16, 20, 24, 28} < (int32_t)bytes;
-        return (vu8)_mm256_maskload_ps((const float *)from, (__m256i)mask);
+        return vload_lanes(from, bytes);
     }
 #endif
     return vload_bytes(from, HAS_MASKS ? bytes : VEC_BYTES);

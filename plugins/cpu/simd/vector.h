@@ -127,6 +127,36 @@ static __attribute__((noinline, unused)) void vstore_partial(uint8_t *to, vu8 va
     }
 }
 
+#if VEC_AVX2
+
+/* Whole 32-bit lanes take few enough instructions to do without a call. */
+VEC_INLINE int is_known_as_lanes(int64_t bytes) {
+    return __builtin_constant_p(bytes & 3) && (bytes & 3) == 0;
+}
+
+VEC_INLINE vu8 vload_lanes(const void *from, int64_t bytes) {
+    vi32 mask = (vi32){0, 4, 8, 12, 16, 20, 24, 28} < (int32_t)bytes;
+    return (vu8)_mm256_maskload_ps((const float *)from, (__m256i)mask);
+}
+
+/* In pieces, since AMD's masked store is slower than all three. */
+VEC_INLINE void vstore_lanes(char *to, vu8 value, int64_t bytes) {
+    __m128i rest = _mm256_castsi256_si128((__m256i)value);
+    if (bytes & 16) {
+        _mm_storeu_si128((__m128i *)to, rest);
+        rest = _mm256_extracti128_si256((__m256i)value, 1);
+    }
+    if (bytes & 8) {
+        *(loose_64 *)(to + (bytes & 16)) = (uint64_t)_mm_cvtsi128_si64(rest);
+        rest = _mm_unpackhi_epi64(rest, rest);
+    }
+    if (bytes & 4) {
+        *(loose_32 *)(to + bytes - 4) = (uint32_t)_mm_cvtsi128_si32(rest);
+    }
+}
+
+#endif
+
 /* The first `bytes` (0 to VEC_BYTES) of a vector, and zeros. Nothing beyond them is touched. */
 VEC_INLINE vu8 vload_bytes(const void *from, int64_t bytes) {
     if (bytes >= VEC_BYTES) {
@@ -142,6 +172,11 @@ VEC_INLINE vu8 vload_bytes(const void *from, int64_t bytes) {
                            : bytes == 4 ? *(const loose_32 *)from
                                         : *(const loose_16 *)from};
     }
+#if VEC_AVX2
+    if (is_known_as_lanes(bytes)) {
+        return vload_lanes(from, bytes);
+    }
+#endif
     return vload_partial((const uint8_t *)from, bytes);
 }
 
@@ -156,6 +191,10 @@ VEC_INLINE void vstore_bytes(void *to, vu8 value, int64_t bytes) {
         *(loose_32 *)to = ((vu32)value)[0];
     } else if (__builtin_constant_p(bytes) && bytes == 2) {
         *(loose_16 *)to = ((vu16)value)[0];
+#if VEC_AVX2
+    } else if (is_known_as_lanes(bytes)) {
+        vstore_lanes((char *)to, value, bytes);
+#endif
     } else {
         vstore_partial((uint8_t *)to, value, bytes);
     }
