@@ -33,7 +33,7 @@ static inline int64_t cpu_pieces(int64_t size, int64_t piece) {
 typedef void (*cpu_loop)(void *out, const void *a, const void *b, const void *c, int64_t count,
                          uint32_t uniform);
 
-enum { CPU_UNIFORM_BYTES = 256, CPU_STREAM_COUNT = 16 };
+enum { CPU_UNIFORM_BYTES = 256, CPU_STREAM_COUNT = 32 };
 
 /* Hides a loop's counter from gcc. It would otherwise walk copies of the loop's pointers, spill
  * them round a call, or multiply to find where they ended, which a short run does not repay. */

@@ -169,6 +169,33 @@ START_TEST(every_half_widens_exactly_and_every_tie_goes_to_even) {
 }
 END_TEST
 
+/* The operands span over 32 MiB, from which on outputs are streamed. */
+START_TEST(a_cast_to_halves_beyond_the_caches_equals_a_short_one) {
+    enum { PERIOD = 1003, REPEATS = 5701 };
+    const int64_t count = (int64_t)PERIOD * REPEATS;
+    const DLDataType dtypes[] = {F16, BF16};
+    fenced in = fenced_new(count * sizeof(float), 0);
+    fenced out = fenced_new(count * sizeof(uint16_t), 0);
+    uint16_t expected[PERIOD];
+    uint64_t state = 3;
+    fill_random(in.data, PERIOD * sizeof(float), &state);
+    for (int64_t i = 1; i < REPEATS; i++) {
+        memcpy(in.data + i * PERIOD * sizeof(float), in.data, PERIOD * sizeof(float));
+    }
+    for (int32_t k = 0; k < COUNT_OF(dtypes); k++) {
+        run_vectors("cast", PERIOD, F32, in.data, NULL, NULL, dtypes[k], expected);
+        run_vectors("cast", count, F32, in.data, NULL, NULL, dtypes[k], out.data);
+        for (int64_t i = 0; i < REPEATS; i++) {
+            if (memcmp(out.data + i * sizeof expected, expected, sizeof expected) != 0) {
+                ck_abort_msg("repeat %d differs", (int)i);
+            }
+        }
+    }
+    fenced_free(in);
+    fenced_free(out);
+}
+END_TEST
+
 START_TEST(a_dtype_without_arithmetic_is_declined_by_name) {
     uint8_t byte = 0;
     tenon_tensor *x = borrow(&byte, (DLDataType){kDLFloat8_e4m3fn, 8, 1}, SHAPE(1));
@@ -182,6 +209,7 @@ int main(void) {
     const TTest *tests[] = {
         every_pair_rounds_once_saturates_or_wraps,
         every_half_widens_exactly_and_every_tie_goes_to_even,
+        a_cast_to_halves_beyond_the_caches_equals_a_short_one,
         a_dtype_without_arithmetic_is_declined_by_name,
     };
     return run_suite(suite_for_each_isa("casts", tests, COUNT_OF(tests)));

@@ -99,6 +99,26 @@ HALF_LOOP(bf16, f32)
 HALF_LOOP(f32, f16)
 HALF_LOOP(f32, bf16)
 
+#define STREAMING_HALF_LOOP(T)                                                                     \
+    CPU_LOOP_HEAD(stream_f32_##T) {                                                                \
+        (void)second, (void)third, (void)uniform;                                                  \
+        for (int64_t i = 0; i < count; i += VEC_LANES_16) {                                        \
+            const float *x = (const float *)first + i;                                             \
+            vu16 low = vround_to_##T(vload_f32(x, VEC_LANES_32));                                  \
+            vu16 high = vround_to_##T(vload_f32(x + VEC_LANES_32, VEC_LANES_32));                  \
+            vstream((scalar_##T *)to + i, vjoin_low_halves((vu8)low, (vu8)high));                  \
+        }                                                                                          \
+    }
+
+STREAMING_HALF_LOOP(f16)
+STREAMING_HALF_LOOP(bf16)
+
+cpu_loop CPU_ISA_NAME(cpu_find_streaming_cast)(cpu_loop loop) {
+    return loop == convert_f32_f16    ? stream_f32_f16
+           : loop == convert_f32_bf16 ? stream_f32_bf16
+                                      : NULL;
+}
+
 #define COMPLEX_LOOPS(T, R)                                                                        \
     CPU_LOOP_HEAD(R##_to_##T) {                                                                    \
         (void)second, (void)third, (void)uniform;                                                  \

@@ -55,7 +55,7 @@ STREAMED_LOOPS(X)
 
 cpu_loop CPU_ISA_NAME(cpu_find_streaming)(cpu_loop loop) {
 #define X(name, T) loop == (name) ? name##_streaming:
-    return STREAMED_LOOPS(X) NULL;
+    return STREAMED_LOOPS(X) CPU_ISA_NAME(cpu_find_streaming_cast)(loop);
 #undef X
 }
 

@@ -36,6 +36,9 @@
         }                                                                                          \
     }
 
+/* The part of cpu_find_streaming that convert.c has. */
+cpu_loop CPU_ISA_NAME(cpu_find_streaming_cast)(cpu_loop loop);
+
 /* One case of a finder's switch over ops. */
 #define LOOP_CASE(ID, loop)                                                                        \
     case OP_##ID:                                                                                  \

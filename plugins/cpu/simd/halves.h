@@ -1,6 +1,7 @@
 /* f16 and bf16 in memory, as vf32 in registers: vload_f16(from, count), vstore_f16(to, value,
  * count), and the same for bf16. `count` is 0 to VEC_LANES_32. Stores round to the nearest, ties to
- * even, except that NEON's f16 follows the caller's rounding mode. */
+ * even, except that NEON's f16 follows the caller's rounding mode. vround_to_f16(value) gives what
+ * would be stored, in the low half of a vector. */
 #ifndef CPU_SIMD_HALVES_H
 #define CPU_SIMD_HALVES_H
 
@@ -21,8 +22,8 @@ VEC_INLINE vu32 vload_widened(const void *from, int64_t count) {
 #endif
 }
 
-/* Stores the high half of each lane. */
-VEC_INLINE void vstore_high_halves(void *to, vu32 wide, int64_t count) {
+/* The high half of each lane, in the low half of the vector. */
+VEC_INLINE vu16 vhigh_halves(vu32 wide) {
 #if VEC_AVX512
     vu16 narrow = (vu16)_mm512_castsi256_si512(_mm512_cvtepi32_epi16((__m512i)(wide >> 16)));
 #elif VEC_NEON
@@ -34,17 +35,21 @@ VEC_INLINE void vstore_high_halves(void *to, vu32 wide, int64_t count) {
     narrow = (vu16)_mm256_permute4x64_epi64((__m256i)narrow, 0x08);
 #endif
 #endif
-    vstore_u16(to, narrow, count);
+    return narrow;
 }
 
 VEC_INLINE vf32 vload_bf16(const void *from, int64_t count) {
     return (vf32)(vload_widened(from, count) << 16);
 }
 
-VEC_INLINE void vstore_bf16(void *to, vf32 value, int64_t count) {
+VEC_INLINE vu16 vround_to_bf16(vf32 value) {
     vu32 bits = (vu32)value;
     vu32 rounded = bits + 0x7fff + (bits >> 16 & 1);
-    vstore_high_halves(to, vselect_u32(vequal_f32(value, value), rounded, bits | 0x400000), count);
+    return vhigh_halves(vselect_u32(vequal_f32(value, value), rounded, bits | 0x400000));
+}
+
+VEC_INLINE void vstore_bf16(void *to, vf32 value, int64_t count) {
+    vstore_u16(to, vround_to_bf16(value), count);
 }
 
 #if VEC_SSE2
@@ -86,19 +91,23 @@ VEC_INLINE vf32 vload_f16(const void *from, int64_t count) {
 #endif
 }
 
-VEC_INLINE void vstore_f16(void *to, vf32 value, int64_t count) {
+VEC_INLINE vu16 vround_to_f16(vf32 value) {
 #if VEC_AVX512
     __m256i half = _mm512_maskz_cvtps_ph(0xffff, value, _MM_FROUND_TO_NEAREST_INT);
-    vstore_u16(to, (vu16)_mm512_castsi256_si512(half), count);
+    return (vu16)_mm512_castsi256_si512(half);
 #elif VEC_AVX2
     __m128i half = _mm256_cvtps_ph(value, _MM_FROUND_TO_NEAREST_INT);
-    vstore_u16(to, (vu16)_mm256_castsi128_si256(half), count);
+    return (vu16)_mm256_castsi128_si256(half);
 #elif VEC_NEON
     uint16x4_t half = vreinterpret_u16_f16(vcvt_f16_f32((float32x4_t)value));
-    vstore_u16(to, (vu16)vcombine_u16(half, half), count);
+    return (vu16)vcombine_u16(half, half);
 #else
-    vstore_high_halves(to, vnarrow_f16(value), count);
+    return vhigh_halves(vnarrow_f16(value));
 #endif
+}
+
+VEC_INLINE void vstore_f16(void *to, vf32 value, int64_t count) {
+    vstore_u16(to, vround_to_f16(value), count);
 }
 
 #endif

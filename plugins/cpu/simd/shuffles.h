@@ -37,6 +37,17 @@ VEC_INLINE vu8 valternate_groups(vu8 a, vu8 b, int odd) {
 #endif
 }
 
+/* The low half of a, followed by that of b. */
+VEC_INLINE vu8 vjoin_low_halves(vu8 a, vu8 b) {
+#if VEC_AVX512
+    return (vu8)__builtin_shufflevector((vu64)a, (vu64)b, 0, 1, 2, 3, 8, 9, 10, 11);
+#elif VEC_AVX2
+    return valternate_groups(a, b, 0);
+#else
+    return vinterleave(a, b, 8, 0);
+#endif
+}
+
 /* Stores one group, whose number must fold to a constant. */
 VEC_INLINE void vstore_group(void *to, vu8 value, int group) {
     vu64 words = (vu64)value;
