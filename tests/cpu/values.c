@@ -203,6 +203,63 @@ START_TEST(clamp_gives_the_upper_bound_when_the_bounds_cross) {
 }
 END_TEST
 
+static double greater_of(double a, double b) {
+    return isnan(a) || isnan(b) ? NAN : a > b || (a == b && signbit(b)) ? a : b;
+}
+
+/* Each value is exact in all four float dtypes. */
+static const double ordered[] = {-NAN, -INFINITY, -3, -0.5, -0x1p-24, -0.0,
+                                 0.0,  0x1p-24,   2,  5,    INFINITY, NAN};
+enum { ORDERED = COUNT_OF(ordered) };
+
+START_TEST(maximum_and_minimum_order_every_pair_of_signs_and_sizes) {
+    for (int32_t i = 0; i < ORDERED; i++) {
+        double same[ORDERED], greater[ORDERED], lesser[ORDERED];
+        for (int32_t k = 0; k < ORDERED; k++) {
+            same[k] = ordered[i];
+            greater[k] = greater_of(ordered[i], ordered[k]);
+            lesser[k] = -greater_of(-ordered[i], -ordered[k]);
+        }
+        assert_floats("maximum", same, ordered, NULL, greater, ORDERED);
+        assert_floats("minimum", same, ordered, NULL, lesser, ORDERED);
+    }
+}
+END_TEST
+
+static void check_scalar_bounds(DLDataType dtype, double low, double high) {
+    enum { COUNT = 9 * ORDERED + 1 };
+    double values[COUNT], x[COUNT], bounds[2];
+    for (int32_t i = 0; i < COUNT; i++) {
+        values[i] = ordered[i % ORDERED];
+    }
+    run_vectors("cast", COUNT, F64, values, NULL, NULL, dtype, x);
+    run_vectors("cast", 1, F64, &low, NULL, NULL, dtype, &bounds[0]);
+    run_vectors("cast", 1, F64, &high, NULL, NULL, dtype, &bounds[1]);
+    tenon_tensor *operands[] = {borrow(x, dtype, SHAPE(COUNT)), borrow(&bounds[0], dtype, 0, NULL),
+                                borrow(&bounds[1], dtype, 0, NULL)};
+    ASSERT_OK(tenon_clamp_into(operands[0], operands[1], operands[2], operands[0]));
+    run_vectors("cast", COUNT, dtype, x, NULL, NULL, F64, values);
+    for (int32_t i = 0; i < COUNT; i++) {
+        double expected = -greater_of(-greater_of(ordered[i % ORDERED], low), -high);
+        if (!same_value(&values[i], &expected, F64)) {
+            ck_abort_msg("clamp(%g, %g, %g) in %d bits is %g", ordered[i % ORDERED], low, high,
+                         dtype.bits, values[i]);
+        }
+    }
+    for (int32_t i = 0; i < COUNT_OF(operands); i++) {
+        tenon_release(operands[i]);
+    }
+}
+
+START_TEST(scalar_bounds_keep_the_rules_for_nan_and_zeros) {
+    const DLDataType dtypes[] = {F16, BF16, F32, F64};
+    for (int32_t i = 0; i < COUNT_OF(dtypes) * ORDERED * ORDERED; i++) {
+        check_scalar_bounds(dtypes[i / ORDERED / ORDERED], ordered[i / ORDERED % ORDERED],
+                            ordered[i % ORDERED]);
+    }
+}
+END_TEST
+
 START_TEST(rounding_ignores_the_rounding_mode) {
     const double x[] = {0.5, 1.5, 2.5, -0.5, -2.5, -0.25, 0.75, -0.0, 3, INFINITY, NAN};
     const double large[] = {0x1p52 - 0.5, 0x1p52 - 1.5, 0x1p52 + 1, 0.5 - 0x1p-54, -DBL_MAX};
@@ -293,6 +350,8 @@ int main(void) {
         nan_spreads_from_each_position_at_every_length,
         minus_zero_is_less_than_zero,
         clamp_gives_the_upper_bound_when_the_bounds_cross,
+        maximum_and_minimum_order_every_pair_of_signs_and_sizes,
+        scalar_bounds_keep_the_rules_for_nan_and_zeros,
         rounding_ignores_the_rounding_mode,
         subnormals_survive_arithmetic,
         any_byte_but_zero_is_true_and_results_are_zero_or_one,

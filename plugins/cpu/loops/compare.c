@@ -2,9 +2,33 @@
 #include "cpu/loops/loops.h"
 
 /* `T` is the dtype in memory, and `R`, of width W, the one that is compared. */
+#if VEC_AVX2
+/* Narrowing a mask to bytes is most of the work, so a step takes as many as make a whole vector. */
+#define TEST_LOOP(op, T, R, W, unroll)                                                             \
+    VEC_INLINE mask##W op##_##T##_mask(const char *a, const char *b, int64_t i, int64_t n) {       \
+        return v##op##_##R(vload_##T(a + i * CPU_SIZE(T), n), vload_##T(b + i * CPU_SIZE(T), n));  \
+    }                                                                                              \
+    VEC_INLINE void op##_##T##_test(char *out, const char *a, const char *b, int64_t n) {          \
+        if (__builtin_constant_p(n) && n == VEC_BYTES) {                                           \
+            vu8 masks[(W) / 8];                                                                    \
+            _Pragma("GCC unroll 8") for (int64_t i = 0; i < (W) / 8; i++) {                        \
+                masks[i] = (vu8)op##_##T##_mask(a, b, i * VEC_LANES_##W, VEC_LANES_##W);           \
+            }                                                                                      \
+            vstore_mask_8(out, vjoin_masks(masks, (W) / 8), n);                                    \
+            return;                                                                                \
+        }                                                                                          \
+        int64_t i = 0;                                                                             \
+        for (; n - i > VEC_LANES_##W; i += VEC_LANES_##W) {                                        \
+            vstore_mask_##W(out + i, op##_##T##_mask(a, b, i, VEC_LANES_##W), VEC_LANES_##W);      \
+        }                                                                                          \
+        vstore_mask_##W(out + i, op##_##T##_mask(a, b, i, n - i), n - i);                          \
+    }                                                                                              \
+    CPU_LOOP(op##_##T, VEC_BYTES, 1, 1, CPU_SIZE(T), CPU_SIZE(T), 0, op##_##T##_test(out, a, b, n))
+#else
 #define TEST_LOOP(op, T, R, W, unroll)                                                             \
     CPU_LOOP(op##_##T, VEC_LANES_##W, unroll, 1, CPU_SIZE(T), CPU_SIZE(T), 0,                      \
              vstore_mask_##W(out, v##op##_##R(vload_##T(a, n), vload_##T(b, n)), n))
+#endif
 
 #define SWAPPED_LOOP(name, loop)                                                                   \
     CPU_LOOP_HEAD(name) {                                                                          \

@@ -17,10 +17,7 @@ SIGN_FUNCTIONS(f64)
     VALUE_LOOP(add_##T, T, 2, unroll, x + y)                                                       \
     VALUE_LOOP(sub_##T, T, 2, unroll, x - y)                                                       \
     VALUE_LOOP(mul_##T, T, 2, unroll, (x * y))                                                     \
-    VALUE_LOOP(div_##T, T, 2, 1, x / y)                                                            \
-    VALUE_LOOP(maximum_##T, T, 2, unroll, vmaximum_##R(x, y))                                      \
-    VALUE_LOOP(minimum_##T, T, 2, unroll, vminimum_##R(x, y))                                      \
-    VALUE_LOOP(clamp_##T, T, 3, unroll, vminimum_##R(vmaximum_##R(x, y), z))                       \
+    VALUE_LOOP(div_##T, T, 2, unroll, x / y)                                                       \
     CPU_UNARY_LOOP(sign_##T, T, direction_##R)                                                     \
     CPU_UNARY_LOOP(floor_##T, T, vfloor_##R)                                                       \
     CPU_UNARY_LOOP(ceil_##T, T, vceil_##R)                                                         \
@@ -32,6 +29,49 @@ FLOAT_LOOPS(f16, f32, 1)
 FLOAT_LOOPS(bf16, f32, 1)
 FLOAT_LOOPS(f32, f32, 2)
 FLOAT_LOOPS(f64, f64, 2)
+
+/* f16 and bf16 are ordered as bits, with twice the lanes and no conversion. A signed comparison is
+ * right unless both are negative, and then it is the wrong way round. */
+#define HALF_EXTREME(name, T, infinity, unless_negative, if_negative)                              \
+    VEC_INLINE vi16 name##_##T(vi16 a, vi16 b) {                                                   \
+        vi16 size = vmaximum_i16(a & INT16_MAX, b & INT16_MAX);                                    \
+        vi16 chosen =                                                                              \
+            vselect_i16(vless_i16(a & b, (vi16){0}), if_negative(a, b), unless_negative(a, b));    \
+        return vselect_i16(vless_i16(vsplat_i16(infinity), size), vsplat_i16(INT16_MAX), chosen);  \
+    }
+
+#define HALF_EXTREMES(T, infinity)                                                                 \
+    HALF_EXTREME(vmaximum, T, infinity, vmaximum_i16, vminimum_i16)                                \
+    HALF_EXTREME(vminimum, T, infinity, vminimum_i16, vmaximum_i16)
+
+HALF_EXTREMES(f16, 0x7c00)
+HALF_EXTREMES(bf16, 0x7f80)
+
+/* `V` is the dtype of the vectors. Bounds that are scalars stay in registers, and most of the care
+ * for their NaNs and zeros is then taken before the loop. */
+#define ORDER_LOOPS(T, V)                                                                          \
+    VALUE_LOOP(maximum_##T, V, 2, 2, vmaximum_##T(x, y))                                           \
+    VALUE_LOOP(minimum_##T, V, 2, 2, vminimum_##T(x, y))                                           \
+    VALUE_LOOP(clamp_each_##T, V, 3, 2, vminimum_##T(z, vmaximum_##T(y, x)))                       \
+    CPU_LOOP_HEAD(clamp_##T) {                                                                     \
+        const int64_t lanes = CPU_LANES(V);                                                        \
+        int64_t done = 0;                                                                          \
+        if (uniform == 6) {                                                                        \
+            const v##V low = vload_##V(second, lanes);                                             \
+            const v##V high = vload_##V(third, lanes);                                             \
+            _Pragma("GCC unroll 2") for (; count - done > lanes; done += lanes) {                  \
+                v##V x = vload_##V((const scalar_##V *)first + done, lanes);                       \
+                vstore_##V((scalar_##V *)to + done, clamp_each_##T##_value(x, low, high), lanes);  \
+            }                                                                                      \
+        }                                                                                          \
+        clamp_each_##T((scalar_##V *)to + done, (const scalar_##V *)first + done, second, third,   \
+                       count - done, uniform);                                                     \
+    }
+
+ORDER_LOOPS(f16, i16)
+ORDER_LOOPS(bf16, i16)
+ORDER_LOOPS(f32, f32)
+ORDER_LOOPS(f64, f64)
 
 /* Any loop can be streamed by way of a buffer. The commonest gain a tenth from not needing one. */
 #define STREAMED_LOOPS_OF(X, T)                                                                    \

@@ -17,14 +17,14 @@ BITWISE_LOOPS(16)
 BITWISE_LOOPS(32)
 BITWISE_LOOPS(64)
 
-#define ORDER_LOOPS(T)                                                                             \
-    VALUE_LOOP(maximum_##T, T, 2, 1, vmaximum_##T(x, y))                                           \
-    VALUE_LOOP(minimum_##T, T, 2, 1, vminimum_##T(x, y))                                           \
+#define ORDER_LOOPS(T, unroll)                                                                     \
+    VALUE_LOOP(maximum_##T, T, 2, unroll, vmaximum_##T(x, y))                                      \
+    VALUE_LOOP(minimum_##T, T, 2, unroll, vminimum_##T(x, y))                                      \
     VALUE_LOOP(clamp_##T, T, 3, 1, vminimum_##T(vmaximum_##T(x, y), z))
 
 #define INTEGER_LOOPS(W, unroll)                                                                   \
-    ORDER_LOOPS(i##W)                                                                              \
-    ORDER_LOOPS(u##W)                                                                              \
+    ORDER_LOOPS(i##W, unroll)                                                                      \
+    ORDER_LOOPS(u##W, unroll)                                                                      \
     VALUE_LOOP(add_u##W, u##W, 2, unroll, x + y)                                                   \
     VALUE_LOOP(sub_u##W, u##W, 2, unroll, x - y)                                                   \
     VALUE_LOOP(mul_u##W, u##W, 2, 1, (x * y))                                                      \

@@ -107,4 +107,26 @@ VEC_MASK_ACCESS(64)
 
 #endif
 
+#if VEC_AVX2
+/* One mask of bytes from `size` masks, whose lanes have that size. The packing instructions work
+ * within each half of a vector, so the order is put right at the end. */
+VEC_INLINE mask8 vjoin_masks(vu8 *masks, int size) {
+#pragma GCC unroll 3
+    for (int round = 1; round <= __builtin_ctz(size); round++) {
+#pragma GCC unroll 4
+        for (int64_t i = 0; i < size >> round; i++) {
+            masks[i] = (vu8)_mm256_packs_epi16((__m256i)masks[2 * i], (__m256i)masks[2 * i + 1]);
+        }
+    }
+    vu16 pairs = (vu16)masks[0];
+    vu32 fours = (vu32)masks[0];
+    vu64 eights = (vu64)masks[0];
+    return size == 1   ? (mask8)masks[0]
+           : size == 2 ? (mask8)__builtin_shufflevector(eights, eights, 0, 2, 1, 3)
+           : size == 4 ? (mask8)__builtin_shufflevector(fours, fours, 0, 4, 1, 5, 2, 6, 3, 7)
+                       : (mask8)__builtin_shufflevector(pairs, pairs, 0, 8, 1, 9, 2, 10, 3, 11, 4,
+                                                        12, 5, 13, 6, 14, 7, 15);
+}
+#endif
+
 #endif

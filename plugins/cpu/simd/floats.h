@@ -103,15 +103,13 @@ VEC_FLOATS(f64, float64x2_t)
                                         _mm512_cmp_##kind##_mask(a, b, _CMP_ORD_Q), a, b, which))
 #define VEC_EXTREMES(W, kind) VEC_EXTREME(vminimum, W, kind, 4) VEC_EXTREME(vmaximum, W, kind, 5)
 #else
-/* MIN and MAX give their second operand for a NaN or two zeros, so both orders are taken. An OR of
- * bits keeps a NaN and prefers -0; an AND prefers +0, and needs the NaN put back. */
+/* MIN and MAX give their second operand for a NaN or two zeros, so the first one's NaN and sign are
+ * put back. That part is done only once if a loop's `a` does not change. */
 #define VEC_EXTREMES(W, kind)                                                                      \
-    VEC_BINARY(vminimum, f##W, (vi##W)vleast_f##W(a, b) | (vi##W)vleast_f##W(b, a))                \
-    VEC_INLINE vf##W vmaximum_f##W(vf##W a, vf##W b) {                                             \
-        vi##W one = (vi##W)vgreatest_f##W(a, b);                                                   \
-        vi##W other = (vi##W)vgreatest_f##W(b, a);                                                 \
-        return (vf##W)((one | other) ^ ((one ^ other) & INT##W##_MIN));                            \
-    }
+    VEC_BINARY(vminimum, f##W,                                                                     \
+               (vi##W)vleast_f##W(a, b) | (((vi##W)a & INT##W##_MIN) | vnot_equal_f##W(a, a)))     \
+    VEC_BINARY(vmaximum, f##W,                                                                     \
+               ((vi##W)vgreatest_f##W(a, b) & ((vi##W)a | INT##W##_MAX)) | vnot_equal_f##W(a, a))
 #endif
 
 #define VEC_FLOATS(W, kind, whole)                                                                 \
