@@ -76,6 +76,13 @@ typedef struct {
     void (*fence)(void);
 } cpu_movers;
 
+/* The iterator's choices in which the CPUs that have an instruction set differ from others. */
+typedef struct {
+    int aligns_rows;              /* each long row of a tile is worth a second call, for its head */
+    int32_t prefetch_bytes;       /* how far ahead */
+    int32_t far_transposed_bytes; /* of a tile in which operands from memory run both ways */
+} cpu_tuning;
+
 /* All that was compiled for one instruction set. Each function gives NULL for what it lacks. */
 typedef struct {
     const char *name;
@@ -89,6 +96,7 @@ typedef struct {
      * line, and a multiple of CPU_STREAM_COUNT elements. */
     cpu_loop (*find_streaming)(cpu_loop loop);
     const cpu_movers *movers;
+    cpu_tuning tuning;
 } cpu_isa;
 
 /* The instruction set in use, which never changes once the plugin has loaded. */

@@ -52,4 +52,9 @@ const cpu_isa CPU_ISA_NAME(cpu_isa) = {
     .find_pair = CPU_ISA_NAME(cpu_find_pair),
     .find_streaming = CPU_ISA_NAME(cpu_find_streaming),
     .movers = &CPU_ISA_NAME(cpu_movers),
+    /* Only vectors as long as a cache line always straddle two. AVX2's distances suit Zen 3, whose
+     * second-level cache is too small for a tile with runs of a good length anyway. */
+    .tuning = {.aligns_rows = VEC_BYTES == 64,
+               .prefetch_bytes = VEC_BYTES == 32 ? 1024 : 4096,
+               .far_transposed_bytes = VEC_BYTES == 32 ? 1 << 20 : 256 << 10},
 };

@@ -281,6 +281,18 @@ START_TEST(transposes_and_broadcasts_reach_every_edge) {
 }
 END_TEST
 
+START_TEST(long_rows_that_start_anywhere_in_a_cache_line_are_right) {
+    const job jobs[] = {{"=sub", 2, {F32, F32}, F32},
+                        {"=greater", 2, {F64, F64}, BOOL},
+                        {"=clamp", 3, {F16, F16, F16}, F16}};
+    for (int32_t i = 0; i < 2 * COUNT_OF(jobs); i++) {
+        arrangement layouts[] = {row_major, i % 2 ? one_row : one_column, one_value, row_major};
+        layouts[jobs[i / 2].input_count] = row_major;
+        check(&jobs[i / 2], &(extents){2, {17, 2051}}, layouts, i);
+    }
+}
+END_TEST
+
 /* Each case spans over 32 MiB, from which on outputs are streamed. Sizes are odd, so that no row
  * and no operand starts on a cache line. */
 START_TEST(operands_beyond_the_caches_are_right_to_both_ends) {
@@ -294,6 +306,7 @@ START_TEST(operands_beyond_the_caches_are_right_to_both_ends) {
     check(&fused, &box, (arrangement[]){row_major, row_major, row_major, row_major}, 1);
     check(&(job){"=sub", 2, {F64, F64}, F64}, &(extents){2, {2063, 1027}},
           (arrangement[]){one_column, row_major, row_major}, 3);
+    check(&sub, &box, (arrangement[]){row_major, column_major, row_major}, 4);
     check(&fill, &box, (arrangement[]){one_value, row_major}, 2);
 }
 END_TEST
@@ -303,6 +316,7 @@ int main(void) {
         small_operands_of_any_layout_equal_compact_ones,
         threads_do_not_change_a_result,
         transposes_and_broadcasts_reach_every_edge,
+        long_rows_that_start_anywhere_in_a_cache_line_are_right,
         operands_beyond_the_caches_are_right_to_both_ends,
     };
     return run_suite(suite_for_each_isa("layouts", tests, COUNT_OF(tests)));

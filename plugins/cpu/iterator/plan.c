@@ -16,6 +16,7 @@ enum {
     SHORT_ROW_BYTES = 512,        /* up to this, a call of the loops for each row costs too much */
     BUFFER_BYTES = 8192,          /* of one gathered operand; several fit the first-level cache */
     TRANSPOSED_BYTES = 256 << 10, /* of all transposed operands, in the second-level cache */
+    WORKERS_BYTES = 12 << 20,     /* of all threads' tiles, which the core keeps between calls */
     TRANSPOSED_RUN_BYTES = 1024,  /* the shortest run that memory delivers at full speed */
     NEAR_TRANSPOSED_BYTES = 16 << 10, /* the same two, for a tile in the first-level cache */
     NEAR_TRANSPOSED_RUN_BYTES = 256,
@@ -23,8 +24,7 @@ enum {
     /* Blocks. Long ones spread the cost of a call, and short ones keep memory busy. */
     BLOCK_BYTES = 2048,
     FAR_BLOCK_BYTES = 1024,
-    STREAM_BYTES = 512,    /* for a single step */
-    PREFETCH_BYTES = 4096, /* how far ahead */
+    STREAM_BYTES = 512, /* for a single step */
 };
 
 static int outgrows_cache(int64_t bytes) {
@@ -148,6 +148,16 @@ static int can_gather_to_output(const cpu_plan *plan, int is_transposed) {
            plan->rows->strides[1] != 0 && !(is_transposed && plan->rows->strides[0] % 2048 == 0);
 }
 
+/* Inputs that are read in place gain from longer runs than an output does. */
+static int64_t transposed_bytes(const cpu_plan *plan, int is_far) {
+    int reads_in_place = 0;
+    for (int32_t i = 1; i < plan->operand_count; i++) {
+        reads_in_place |= plan->operands[i].access == CPU_DIRECT && plan->rows->strides[i] != 0;
+    }
+    int64_t wanted = is_far && reads_in_place ? cpu_active->tuning.far_transposed_bytes : 0;
+    return cpu_greatest(cpu_least(wanted, WORKERS_BYTES / plan->threads), TRANSPOSED_BYTES);
+}
+
 static void choose_tile(cpu_plan *plan, int is_transposed, int is_far, int32_t widest) {
     int64_t buffered = choose_access(plan);
     int64_t area = plan->element_count;
@@ -163,7 +173,8 @@ static void choose_tile(cpu_plan *plan, int is_transposed, int is_far, int32_t w
         int64_t run = is_near ? NEAR_TRANSPOSED_RUN_BYTES : TRANSPOSED_RUN_BYTES;
         int64_t rows = cpu_least(plan->rows->size, run / widest);
         int64_t each = cpu_greatest(buffered, 1);
-        int64_t large = is_near ? 0 : cpu_least(TRANSPOSED_BYTES / each, plan->element_count / 8);
+        int64_t large =
+            is_near ? 0 : cpu_least(transposed_bytes(plan, is_far) / each, plan->element_count / 8);
         area = cpu_least(area, cpu_greatest(large, NEAR_TRANSPOSED_BYTES / each));
         columns = cpu_greatest(area / rows / LINE * LINE, LINE);
         area = cpu_least(area, rows * cpu_least(columns, plan->columns->size));
@@ -238,21 +249,22 @@ static cpu_method choose_method(const cpu_plan *plan, int is_transposed) {
         moving += plan->operands[i].access == CPU_UNIFORM && plan->rows->strides[i] != 0;
     }
     int is_short = plan->columns->tile * plan->operands[0].size < CPU_ALIGNED_RUN_BYTES;
-    return is_short && !plan->is_packed && moving <= 1 ? CPU_BY_ROWS : CPU_BY_BLOCKS;
+    return (is_short || plan->rows->tile > 1) && !plan->is_packed && moving <= 1 ? CPU_BY_ROWS
+                                                                                 : CPU_BY_BLOCKS;
 }
 
 static void choose_prefetches(cpu_plan *plan) {
+    int64_t distance = cpu_active->tuning.prefetch_bytes;
     int64_t run = plan->columns->tile;
     for (int32_t i = 0; i < plan->operand_count; i++) {
         cpu_operand *operand = &plan->operands[i];
         int64_t row_stride = plan->rows->strides[i];
         int goes_on = plan->is_packed || plan->rows->tile == 1 ||
-                      row_stride == run * operand->size ||
-                      run * operand->size > 4 * (int64_t)PREFETCH_BYTES;
+                      row_stride == run * operand->size || run * operand->size > 4 * distance;
         int is_read = operand->access == CPU_DIRECT && (i > 0 || !plan->streams);
         operand->ahead = !is_read  ? 0
-                         : goes_on ? PREFETCH_BYTES
-                                   : row_stride * cpu_pieces(PREFETCH_BYTES, run * operand->size);
+                         : goes_on ? distance
+                                   : row_stride * cpu_pieces(distance, run * operand->size);
     }
 }
 

@@ -141,7 +141,7 @@ static void move_tile(const worker *self, cpu_tile_mover *move, int32_t index, c
     }
 }
 
-/* Rows so short that the bookkeeping of enter_row() and run_blocks() would show. It is given the
+/* One step on each row, without the bookkeeping of enter_row() and run_blocks(). It is given the
  * first row, entered. */
 static __attribute__((noinline)) void run_rows(worker *self, char *const *corners, int64_t rows,
                                                int64_t columns) {
@@ -149,6 +149,7 @@ static __attribute__((noinline)) void run_rows(worker *self, char *const *corner
     const cpu_step step = plan->program->steps[0];
     const int32_t indices[] = {0, step.operands[0], step.operands[1], step.operands[2]};
     int64_t pitches[4];
+    int64_t sizes[4];
     int32_t moving = 0; /* the input that is uniform with a new value in each row */
     for (int k = 0; k < 4; k++) {
         const cpu_operand *operand = &plan->operands[indices[k]];
@@ -156,6 +157,7 @@ static __attribute__((noinline)) void run_rows(worker *self, char *const *corner
         pitches[k] = operand->access == CPU_DIRECT     ? stride
                      : operand->access == CPU_BUFFERED ? operand->pitch
                                                        : 0;
+        sizes[k] = operand->access == CPU_UNIFORM ? 0 : operand->size;
         moving = operand->access == CPU_UNIFORM && stride != 0 ? indices[k] : moving;
     }
     char *const out = self->values[0];
@@ -167,12 +169,25 @@ static __attribute__((noinline)) void run_rows(worker *self, char *const *corner
     const int64_t column_stride = plan->rows->strides[moving];
     const int32_t size = plan->operands[moving].size;
     const cpu_movers movers = *self->movers;
+    const int aligns =
+        cpu_active->tuning.aligns_rows && columns * sizes[0] >= CPU_ALIGNED_RUN_BYTES;
     for (int64_t row = 0; row < rows; row = cpu_opaque(row + 1)) {
         if (moving) {
             movers.splat(copies, column + row * column_stride, size);
         }
-        step.loop(out + row * pitches[0], a + row * pitches[1], b + row * pitches[2],
-                  c + row * pitches[3], columns, step.uniform);
+        char *to = out + row * pitches[0];
+        const char *x = a + row * pitches[1];
+        const char *y = b + row * pitches[2];
+        const char *z = c + row * pitches[3];
+        int64_t head = !aligns               ? 0
+                       : sizes[1] > sizes[0] ? cpu_head_count(x, (int32_t)sizes[1], columns)
+                                             : cpu_head_count(to, (int32_t)sizes[0], columns);
+        if (head > 0) {
+            step.loop(to, x, y, z, head, step.uniform);
+            to += head * sizes[0];
+            x += head * sizes[1], y += head * sizes[2], z += head * sizes[3];
+        }
+        step.loop(to, x, y, z, columns - head, step.uniform);
     }
     self->sources[moving] = NULL;
 }
