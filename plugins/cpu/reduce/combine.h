@@ -87,12 +87,18 @@ static inline uint64_t order_flip(dtype_id dtype, bool least) {
      : dtype_id_size(dtype) == 4 ? name##_i32()                                                    \
                                  : name##_i64())
 
-/* Asks for `bytes` that come a little after `from`. The CPU's own prefetching of a single stream
- * does not look far enough ahead to keep one thread busy. */
+/* The CPU's own prefetching of a single stream does not look far enough ahead to keep one thread
+ * busy. Zen 5 gains from being asked for more. Zen 3 loses by that, and gains from more streams. */
+#if VEC_AVX2
+enum { STREAMS = 4, AHEAD = 0 };
+#else
+enum { STREAMS = 1, AHEAD = 4096 };
+#endif
+
+/* Asks for `bytes` that come a little after `from`. */
 VEC_INLINE void prefetch_ahead(const char *from, int64_t bytes) {
-    enum { AHEAD = 4096 };
 #pragma GCC unroll 8
-    for (int64_t at = 0; at < bytes; at += 64) {
+    for (int64_t at = 0; AHEAD > 0 && at < bytes; at += 64) {
         __builtin_prefetch((const void *)((uintptr_t)from + AHEAD + at));
     }
 }

@@ -3,9 +3,15 @@
 
 #include <math.h>
 
-/* Trees of eight vectors are added in runs of eight, and a line has at most eight runs, so that a
- * sum's rounding errors grow about as slowly as in a balanced tree. */
-enum { RUN_VECTORS = 64, LINE_VECTORS = 512 };
+/* Trees of eight vectors are added in runs of eight, and a stream has at most eight runs, so that
+ * a sum's rounding errors grow about as slowly as in a balanced tree. */
+enum {
+    RUN_VECTORS = 64,
+    STREAM_VECTORS = 512,
+    LINE_VECTORS = STREAMS * STREAM_VECTORS,
+};
+
+#define EACH_STREAM(k, count) _Pragma("GCC unroll 4") for (int k = 0; k < (count); k++)
 
 typedef struct {
     int64_t state_size;
@@ -13,33 +19,110 @@ typedef struct {
     vu8 identity;
 } fold_shape;
 
-VEC_INLINE void fold_along(char *states, const cpu_leaf *leaf, fold_shape shape, vec_loader load,
+/* Gives a total for each of `count` streams that start `stride` bytes apart, and are read side by
+ * side. Each has `vectors`, of which only whole trees are taken. */
+VEC_INLINE void fold_trees(vu8 *totals, const int count, const char *from, int64_t stride,
+                           int64_t vectors, vu8 flip, fold_shape shape, vec_loader load,
                            vec_combiner combine) {
+    const int64_t step = VEC_BYTES / shape.widening;
+    vu8 runs[STREAMS];
+    EACH_STREAM(k, count) {
+        totals[k] = shape.identity;
+    }
+    for (int64_t i = 0; i + 8 <= vectors;) {
+        EACH_STREAM(k, count) {
+            runs[k] = shape.identity;
+        }
+        for (int64_t end = cpu_least(i + RUN_VECTORS, vectors); i + 8 <= end; i += 8) {
+            EACH_STREAM(k, count) {
+                const char *tree = from + k * stride + i * step;
+                runs[k] = combine(runs[k], combine_eight(tree, step, flip, load, combine));
+            }
+        }
+        EACH_STREAM(k, count) {
+            totals[k] = combine(totals[k], runs[k]);
+        }
+    }
+}
+
+/* fold_trees() of STREAMS streams. */
+typedef void stream_folder(vu8 *totals, const char *from, int64_t stride, int64_t vectors,
+                           vu8 flip);
+
+/* Completes the total of a line's whole trees with what is left after them. */
+VEC_INLINE vu8 fold_end(vu8 total, const char *from, int64_t length, vu8 flip, fold_shape shape,
+                        vec_loader load, vec_combiner combine) {
+    const int64_t step = VEC_BYTES / shape.widening;
+    const int64_t vectors = length * shape.state_size / VEC_BYTES;
+    const int64_t rest = length * shape.state_size & (VEC_BYTES - 1);
+    if (rest == 0 && vectors % 8 == 0) {
+        return total;
+    }
+    vu8 last = shape.identity;
+    if (rest > 0) {
+        last = vfirst_bytes(load(from + vectors * step, rest, flip), rest, last);
+    }
+    for (int64_t i = vectors & -8; i < vectors; i++) {
+        last = combine(last, load(from + i * step, VEC_BYTES, flip));
+    }
+    return vectors < 8 ? last : combine(total, last);
+}
+
+/* Makes the states of `count` lines, `gap` apart, from their totals. */
+VEC_INLINE void store_states(char *states, int64_t gap, const vu8 *totals, int64_t count,
+                             int64_t size, vec_combiner combine) {
+#if VEC_AVX2
+    if (count == 4 && size <= 8) {
+        vu64 four = (vu64)vfold_four(totals, (int)size, combine);
+        EACH_STREAM(k, 4) {
+            memcpy(states + k * gap * size, &(uint64_t){four[k]}, size);
+        }
+        return;
+    }
+#endif
+    for (int64_t k = 0; k < count; k++) {
+        vu8 total = vfold(totals[k], (int)size, combine);
+        memcpy(states + k * gap * size, &total, size);
+    }
+}
+
+/* The streams are the parts of a long line, or else lines that lie as far apart as can be. */
+VEC_INLINE void fold_along(char *states, const cpu_leaf *leaf, fold_shape shape, vec_loader load,
+                           vec_combiner combine, stream_folder *fold_streams) {
     const cpu_patch patch = leaf->patch;
     const vu8 flip = (vu8)vsplat_u64(leaf->flip);
+    const int64_t size = shape.state_size;
     const int64_t step = VEC_BYTES / shape.widening;
-    const int64_t vectors = patch.length * shape.state_size / VEC_BYTES;
-    const int64_t rest = patch.length * shape.state_size % VEC_BYTES;
-    for (int64_t line = 0; line < patch.lines; line++) {
+    const int64_t vectors = patch.length * size / VEC_BYTES;
+    const int64_t part = STREAMS > 1 && vectors > STREAM_VECTORS ? vectors / STREAMS & -8 : 0;
+    const int64_t gap = STREAMS > 1 && part == 0 ? patch.lines / STREAMS : 0;
+    vu8 totals[STREAMS];
+    for (int64_t line = 0; line < gap; line++) {
         const char *from = patch.data + line * patch.line_stride;
-        vu8 total = shape.identity;
-        int64_t i = 0;
-        while (i + 8 <= vectors) {
-            vu8 run = shape.identity;
-            for (int64_t end = cpu_least(i + RUN_VECTORS, vectors); i + 8 <= end; i += 8) {
-                run = combine(run, combine_eight(from + i * step, step, flip, load, combine));
+        const int64_t stride = gap * patch.line_stride;
+        vu8 ended[STREAMS];
+        if (vectors >= 8) {
+            fold_streams(totals, from, stride, vectors, flip);
+        }
+        EACH_STREAM(k, STREAMS) {
+            ended[k] = fold_end(vectors >= 8 ? totals[k] : shape.identity, from + k * stride,
+                                patch.length, flip, shape, load, combine);
+        }
+        store_states(states + line * size, gap, ended, STREAMS, size, combine);
+    }
+    for (int64_t line = STREAMS * gap; line < patch.lines; line++) {
+        const char *from = patch.data + line * patch.line_stride;
+        vu8 total;
+        fold_trees(&total, 1, from + STREAMS * part * step, 0, vectors - STREAMS * part, flip,
+                   shape, load, combine);
+        if (part > 0) {
+            fold_streams(totals, from, part * step, part, flip);
+            for (int k = 0; k < STREAMS; k++) {
+                total = combine(total, totals[k]);
             }
-            total = combine(total, run);
         }
-        vu8 last = shape.identity;
-        if (rest > 0) {
-            last = vfirst_bytes(load(from + vectors * step, rest, flip), rest, last);
-        }
-        for (; i < vectors; i++) {
-            last = combine(last, load(from + i * step, VEC_BYTES, flip));
-        }
-        total = vfold(combine(total, last), (int)shape.state_size, combine);
-        memcpy(states + line * shape.state_size, &total, shape.state_size);
+        total = fold_end(total, from, patch.length, flip, shape, load, combine);
+        store_states(states + line * size, 1, &total, 1, size, combine);
     }
 }
 
@@ -110,8 +193,14 @@ VEC_INLINE void merge_vectors(char *states, const char *others, int64_t bytes,
 
 /* Defines the cpu_reduction_loops `name`, for states of `size` bytes. */
 #define FOLD(name, size, widening, identity, load, combine)                                        \
+    static __attribute__((noinline)) void name##_streams(                                          \
+        vu8 *totals, const char *from, int64_t stride, int64_t vectors, vu8 flip) {                \
+        fold_trees(totals, STREAMS, from, stride, vectors, flip,                                   \
+                   (fold_shape){size, widening, (vu8)(identity)}, load, combine);                  \
+    }                                                                                              \
     static void name##_along(void *states, const cpu_leaf *leaf) {                                 \
-        fold_along(states, leaf, (fold_shape){size, widening, (vu8)(identity)}, load, combine);    \
+        fold_along(states, leaf, (fold_shape){size, widening, (vu8)(identity)}, load, combine,     \
+                   name##_streams);                                                                \
     }                                                                                              \
     static void name##_across(void *states, const cpu_leaf *leaf) {                                \
         fold_across(states, leaf, (fold_shape){size, widening, (vu8)(identity)}, load, combine);   \

@@ -77,7 +77,7 @@ VEC_INLINE void search_along(best_element *states, const cpu_leaf *leaf, search_
     const int64_t size = shape.key_size;
     const int64_t step = VEC_BYTES / shape.widening;
     const int64_t vectors = patch.length * size / VEC_BYTES;
-    const int64_t rest = patch.length * size % VEC_BYTES;
+    const int64_t rest = patch.length * size & (VEC_BYTES - 1);
     for (int64_t line = 0; line < patch.lines; line++) {
         const char *from = patch.data + line * patch.line_stride;
         vu8 best = lowest_keys(size);

@@ -142,6 +142,7 @@ static void shape_patches(reduce_plan *plan) {
         plan->leaf_size =
             plan->direct ? loops->longest_line : cpu_least(loops->longest_line, share);
         int64_t length = cpu_greatest(cpu_least(plan->leaf_size, leaf.size), 1);
+        room = plan->direct ? TASK_BYTES / plan->reading.working_size : room;
         plan->tile_size = cpu_greatest(cpu_least(widest, room / length), 1);
     }
     plan->leaf_size = cpu_greatest(cpu_least(plan->leaf_size, leaf.size), 1);

@@ -3,6 +3,7 @@
 #define CPU_SIMD_LANES_H
 
 #include "cpu/simd/masks.h"
+#include "cpu/simd/shuffles.h"
 
 /* The first `bytes` (0 to VEC_BYTES) of `value`, and then those of `filler`. */
 VEC_INLINE vu8 vfirst_bytes(vu8 value, int64_t bytes, vu8 filler) {
@@ -60,6 +61,21 @@ VEC_INLINE vu8 vfold(vu8 x, int size, vec_combiner combine) {
     }
     return x;
 }
+
+#if VEC_AVX2
+/* vfold() of four vectors, in the same order and fewer steps. `size` is at most 8, and result i is
+ * at byte 8 i. */
+VEC_INLINE vu8 vfold_four(const vu8 x[4], int size, vec_combiner combine) {
+    vu8 even = combine(valternate_groups(x[0], x[2], 0), valternate_groups(x[0], x[2], 1));
+    vu8 odd = combine(valternate_groups(x[1], x[3], 0), valternate_groups(x[1], x[3], 1));
+    vu8 all = combine(vinterleave(even, odd, 8, 0), vinterleave(even, odd, 8, 1));
+#pragma GCC unroll 3
+    for (int bytes = 4; bytes >= size; bytes /= 2) {
+        all = combine(all, vswap(all, bytes));
+    }
+    return all;
+}
+#endif
 
 /* The first byte that is not 0, or VEC_BYTES. */
 VEC_INLINE int vfirst_nonzero(vu8 x) {

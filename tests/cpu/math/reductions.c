@@ -152,6 +152,21 @@ START_TEST(every_reduction_is_right_on_random_axes_and_layouts) {
 }
 END_TEST
 
+START_TEST(rows_that_are_read_side_by_side_or_in_parts_are_right) {
+    const dtype_id dtypes[] = {DTYPE_I8, DTYPE_I32, DTYPE_F16, DTYPE_F32, DTYPE_F64};
+    const shape shapes[] = {SHAPE_OF(43, 7), SHAPE_OF(11, 301), SHAPE_OF(9, 2047),
+                            SHAPE_OF(2, 20011)};
+    uint64_t seed = 7;
+    for (int i = 0; i < 2 * COUNT_OF(dtypes) * COUNT_OF(shapes); i++) {
+        reduction op = i % 2 ? SUM : MIN;
+        array x = compact_array(dtypes[i / 2 / COUNT_OF(shapes)], shapes[i / 2 % COUNT_OF(shapes)]);
+        fill_for(op, &x, &seed);
+        check_reduction(op, &x, 2, NULL);
+        free_array(&x);
+    }
+}
+END_TEST
+
 START_TEST(a_nan_or_the_other_zero_wins_from_every_position) {
     for (dtype_id dtype = DTYPE_F16; dtype <= DTYPE_F64; dtype++) {
         for (int64_t size = 1; size < 150; size += 1 + size / 3) {
@@ -257,6 +272,7 @@ END_TEST
 int main(void) {
     const TTest *const tests[] = {
         every_reduction_is_right_on_random_axes_and_layouts,
+        rows_that_are_read_side_by_side_or_in_parts_are_right,
         a_nan_or_the_other_zero_wins_from_every_position,
         the_thread_count_changes_no_result,
         long_sums_stay_accurate_over_either_axis,
