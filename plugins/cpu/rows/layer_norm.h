@@ -25,7 +25,9 @@ VEC_INLINE row_moments moments_about(real guess, const real *x, int64_t length, 
         vreal block_squares[2] = {splat(0), splat(0)};
         for (int64_t end = cpu_least(i + 2 * BLOCK, paired); i < end; i += 2 * LANES) {
             prefetch(x + i, ahead);
-            prefetch(x + i + LANES, ahead);
+            if (2 * LANES > LINE) {
+                prefetch(x + i + LANES, ahead);
+            }
             vreal first = load_reals(x + i, LANES) - guess;
             vreal second = load_reals(x + i + LANES, LANES) - guess;
             block_sum += first + second;
@@ -114,33 +116,53 @@ VEC_INLINE row_mapping measure_row(const real *x, int64_t length, double eps, in
 }
 
 VEC_INLINE vreal normalized(const real *x, const cpu_rows *rows, int64_t i, int64_t count,
-                            row_mapping mapping) {
+                            row_mapping mapping, bool has_weight, bool has_bias) {
     const real *weight = rows->weight;
     const real *bias = rows->bias;
     vreal y = mul_add(load_reals(x + i, count) - mapping.guess, splat(mapping.scale),
                       splat(mapping.shift));
-    if (weight && bias) {
+    if (has_weight && has_bias) {
         y = mul_add(y, load_reals(weight + i, count), load_reals(bias + i, count));
-    } else if (weight) {
+    } else if (has_weight) {
         y *= load_reals(weight + i, count);
-    } else if (bias) {
+    } else if (has_bias) {
         y += load_reals(bias + i, count);
     }
     return y;
 }
 
-VEC_INLINE void normalize(const cpu_rows *rows, int64_t line, row_mapping mapping, int64_t ahead) {
+VEC_INLINE void normalize_with(const cpu_rows *rows, int64_t line, row_mapping mapping,
+                               int64_t ahead, bool has_weight, bool has_bias) {
     const real *x = line_of(&rows->in, line);
     real *out = line_of(&rows->out, line);
     const int64_t length = rows->in.length;
     const row_end end = end_of_row(length);
-    vreal last = end.count > 0 ? normalized(x, rows, end.start, end.count, mapping) : splat(0);
-    for (int64_t i = 0; i + LANES <= length; i += LANES) {
+    vreal last = end.count > 0
+                     ? normalized(x, rows, end.start, end.count, mapping, has_weight, has_bias)
+                     : splat(0);
+    int64_t i = 0;
+    for (; i + LINE <= length; i += LINE) {
         prefetch(out + i, ahead);
-        store_reals(out + i, normalized(x, rows, i, LANES, mapping), LANES);
+#pragma GCC unroll 4
+        for (int64_t k = 0; k < LINE; k += LANES) {
+            vreal y = normalized(x, rows, i + k, LANES, mapping, has_weight, has_bias);
+            store_reals(out + i + k, y, LANES);
+        }
+    }
+    for (; i + LANES <= length; i += LANES) {
+        store_reals(out + i, normalized(x, rows, i, LANES, mapping, has_weight, has_bias), LANES);
     }
     if (end.count > 0) {
         store_reals(out + end.start, last, end.count);
+    }
+}
+
+/* The usual case has a loop of its own, with no tests in it. */
+VEC_INLINE void normalize(const cpu_rows *rows, int64_t line, row_mapping mapping, int64_t ahead) {
+    if (rows->weight && rows->bias) {
+        normalize_with(rows, line, mapping, ahead, true, true);
+    } else {
+        normalize_with(rows, line, mapping, ahead, rows->weight, rows->bias);
     }
 }
 

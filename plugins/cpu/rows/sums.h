@@ -11,6 +11,7 @@ enum {
     /* Short rows go through each step in groups, so that they need not wait for their own sums. */
     GROUP = 8,
     GROUP_BYTES = 4096,
+    LINE = 64 / sizeof(real), /* the elements in a cache line */
 };
 
 /* Kahan's sum: `low` holds what the additions so far have lost. */
