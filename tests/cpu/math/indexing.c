@@ -142,12 +142,44 @@ START_TEST(concat_is_right_for_any_layouts_with_empty_inputs_among_them) {
 }
 END_TEST
 
+START_TEST(narrow_columns_are_joined_over_many_rows) {
+    enum { ROWS = 3 * 7001, INPUTS = 4, WIDTH = 13 };
+    const int64_t widths[INPUTS] = {1, 0, 10, 2};
+    const dtype_id dtypes[] = {DTYPE_U8, DTYPE_F32, DTYPE_F64};
+    uint64_t seed = 501;
+    ASSERT_OK(tenon_set_threads(TENON_THREAD, 3, NULL));
+    for (int round = 0; round < COUNT_OF(dtypes); round++) {
+        array inputs[INPUTS];
+        const tenon_tensor *tensors[INPUTS];
+        for (int32_t i = 0; i < INPUTS; i++) {
+            int64_t pitch = widths[i] + i;
+            inputs[i] = strided_array(dtypes[round], SHAPE_OF(3, ROWS / 3, widths[i]),
+                                      (int64_t[]){ROWS / 3 * pitch, pitch, 1});
+            tensors[i] = inputs[i].tensor;
+            for (int64_t k = 0; k < inputs[i].count; k++) {
+                fill_random(inputs[i].elements[k], dtype_id_size(dtypes[round]), &seed);
+            }
+        }
+        array out = compact_array(dtypes[round], SHAPE_OF(3, ROWS / 3, WIDTH));
+        ASSERT_OK(tenon_concat_into(tensors, INPUTS, 2, out.tensor));
+        for (int64_t i = 0, start = 0; i < INPUTS; start += widths[i++]) {
+            for (int64_t k = 0; k < inputs[i].count; k++) {
+                assert_copied(&out, k / widths[i] * WIDTH + start + k % widths[i], &inputs[i], k);
+            }
+            free_array(&inputs[i]);
+        }
+        free_array(&out);
+    }
+}
+END_TEST
+
 int main(void) {
     const TTest *const tests[] = {
         take_is_right_for_any_layout_and_index_dtype,
         a_bad_index_is_named_and_nothing_is_written,
         no_index_fits_an_empty_axis,
         concat_is_right_for_any_layouts_with_empty_inputs_among_them,
+        narrow_columns_are_joined_over_many_rows,
     };
     return run_suite(suite_for_each_isa("cpu take and concat", tests, COUNT_OF(tests)));
 }
