@@ -61,6 +61,44 @@ START_TEST(products_of_several_blocks_are_exact) {
 }
 END_TEST
 
+START_TEST(products_in_packed_bands_are_exact) {
+    check_product((product_case){F32, 101, 700, 790, .a = ROW_MAJOR});
+    check_product((product_case){F64, 97, 131, 400, .a = COLUMN_MAJOR, .c = PADDED_ROWS});
+    check_product((product_case){F16, 99, 270, 1100, .b = COLUMN_MAJOR});
+    check_product((product_case){C64, 100, 133, 300, .a = ROW_MAJOR});
+    check_product((product_case){I32, 98, 261, 270, .a = ROW_MAJOR});
+}
+END_TEST
+
+START_TEST(a_matrix_and_a_vector_are_exact_in_either_order_and_layout) {
+    const DLDataType dtypes[] = {U8, I16, F16, BF16, F32, F64, I32, I64, C64, C128};
+    const int64_t sizes[][2] = {{131, 67}, {64, 128}, {16500, 5}, {6, 9001}, {530, 790}};
+    for (int i = 0; i < COUNT_OF(dtypes) * COUNT_OF(sizes); i++) {
+        DLDataType dtype = dtypes[i / COUNT_OF(sizes)];
+        int64_t length = sizes[i % COUNT_OF(sizes)][0];
+        int64_t k = sizes[i % COUNT_OF(sizes)][1];
+        check_product((product_case){dtype, length, 1, k, .a = ROW_MAJOR});
+        check_product((product_case){dtype, 1, length, k, .b = PADDED_ROWS});
+        if (length < 200) {
+            check_product(
+                (product_case){dtype, length, 1, k, COLUMN_MAJOR, STEPPED_ROWS, ROW_MAJOR, 2, 3});
+            check_product((product_case){dtype, 1, length, k, ROW_MAJOR, COLUMN_MAJOR,
+                                         STEPPED_COLUMNS, 0, 3});
+        }
+    }
+}
+END_TEST
+
+START_TEST(short_rows_times_a_vector_are_exact) {
+    const DLDataType dtypes[] = {F32, F64, I32, I64};
+    for (int64_t k = 1; k <= 34; k++) {
+        for (int i = 0; i < COUNT_OF(dtypes); i++) {
+            check_product((product_case){dtypes[i], 40 + k % 4, 1, k, .a = ROW_MAJOR});
+        }
+    }
+}
+END_TEST
+
 START_TEST(a_result_that_outgrows_its_buffer_is_exact) {
     check_product((product_case){F16, 2100, 64, 1030, .a = REPEATED_ROW});
 }
@@ -168,6 +206,9 @@ int main(void) {
         every_dtype_is_exact_on_random_shapes_and_layouts,
         every_edge_of_a_tile_is_exact,
         products_of_several_blocks_are_exact,
+        products_in_packed_bands_are_exact,
+        a_matrix_and_a_vector_are_exact_in_either_order_and_layout,
+        short_rows_times_a_vector_are_exact,
         a_result_that_outgrows_its_buffer_is_exact,
         large_batches_are_exact,
         an_inner_size_of_zero_gives_zeros,

@@ -137,7 +137,7 @@ static __attribute__((noinline)) void multiply_by_transpose(const matmul_format 
 
 /* Goes straight to the tiles with one small product of real, native elements, or returns false. */
 VEC_INLINE bool multiply_small(const matmul_format *format, const tenon_kernel_args *args) {
-    if (!format->native || format->parts != 1 || args->outputs[0]->ndim != 2) {
+    if (args->outputs[0]->ndim != 2) {
         return false;
     }
     const DLTensor *a = args->inputs[0];
@@ -163,6 +163,7 @@ VEC_INLINE bool multiply_small(const matmul_format *format, const tenon_kernel_a
                           b->strides[0] * size,
                           c->strides[0] * size,
                           tiles->panel * size,
+                          false,
                           false};
     if (b->strides[1] == 1) {
         tiles->multiply(&block);
@@ -185,7 +186,9 @@ VEC_INLINE bool multiply_small(const matmul_format *format, const tenon_kernel_a
             is_native,       widen,                                                                \
             narrow,          transpose_##wide_bits,                                                \
             spread};                                                                               \
-        return multiply_small(&format, args) ? TENON_OK : matmul_run(&format, args);               \
+        bool is_done = format.native && format.parts == 1 ? multiply_small(&format, args)          \
+                                                          : CPU_ISA_NAME(matmul_by_vector)(args);  \
+        return is_done ? TENON_OK : matmul_run(&format, args);                                     \
     }
 #define NATIVE_KERNEL(T, lane, bits) DEFINE_KERNEL(T, lane, bits, true, copy_##bits, copy_##bits)
 #define WIDENED_KERNEL(T, lane) DEFINE_KERNEL(T, lane, 32, false, widen_##T, narrow_##T)

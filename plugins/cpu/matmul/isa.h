@@ -32,4 +32,7 @@
 #define TILES_OF(lane) CPU_ISA_NAME(matmul_tiles_##lane)
 extern const matmul_tiles TILES_OF(f32), TILES_OF(f64), TILES_OF(u32), TILES_OF(u64);
 
+/* vectors.c. Computes the product and returns true, if it has a loop for that dtype and layout. */
+bool CPU_ISA_NAME(matmul_by_vector)(const tenon_kernel_args *args);
+
 #endif

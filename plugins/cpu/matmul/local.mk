@@ -6,4 +6,7 @@ tenon_cpu_la_SOURCES += \
 	plugins/cpu/matmul/run.c \
 	plugins/cpu/matmul/tiles.h \
 	plugins/cpu/matmul/transpose.h
-CPU_ISA_SOURCES += plugins/cpu/matmul/formats.c plugins/cpu/matmul/tiles.c
+CPU_ISA_SOURCES += \
+	plugins/cpu/matmul/formats.c \
+	plugins/cpu/matmul/tiles.c \
+	plugins/cpu/matmul/vectors.c

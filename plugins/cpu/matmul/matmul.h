@@ -1,10 +1,11 @@
 /* matmul, for every dtype and layout.
  *
  * All arithmetic is done by tiles (tiles.h), which keep a few rows and vectors of c in registers
- * and read a where it lies. There are four kinds, for f32, f64, u32 and u64, and a dtype's format
- * (formats.c) says which one computes it and how to convert. plan.c chooses between the product and
- * its transpose, and cuts it into blocks and tasks; run.c runs those, and has pack.c bring any
- * operand that the tiles cannot read into a buffer of bounded size.
+ * and can read a where it lies. There are four kinds, for f32, f64, u32 and u64, and a dtype's
+ * format (formats.c) says which one computes it and how to convert. plan.c chooses between the
+ * product and its transpose, and cuts it into blocks and tasks; run.c runs those, and has pack.c
+ * bring any operand that the tiles cannot read into a buffer of bounded size. The exception is a
+ * product with a vector, where that would cost more than the arithmetic: see vectors.c.
  *
  * A complex number is two lanes. Only b needs more: each of its rows is followed by i times that
  * row, which makes the complex product a real one of twice the depth and width. */
@@ -22,6 +23,7 @@ typedef struct {
     int64_t a_step, b_step, c_step; /* to the next row; for dots, b_step is to the next column */
     int64_t panel_step;             /* to b's next panel of columns */
     bool accumulate;
+    bool banded; /* as in the plan */
 } matmul_block;
 
 /* The tiles of one lane type and instruction set. */
@@ -29,10 +31,11 @@ typedef struct {
     void (*multiply)(const matmul_block *block);
     void (*dots)(const matmul_block *block); /* for few columns, each compact in b */
     int32_t lane_size;
-    int32_t lanes;       /* in a vector */
-    int32_t panel;       /* the columns of the widest tile */
-    int32_t block_bytes; /* of b: what stays in the second-level cache beside a and c */
-    bool masks;          /* multiply() can do without padding b's rows to whole vectors */
+    int32_t lanes;             /* in a vector */
+    int32_t panel;             /* the columns of the widest tile */
+    int32_t block_bytes;       /* of b: what stays in the second-level cache beside a and c */
+    int32_t large_block_bytes; /* 0, or the same for a banded plan */
+    bool masks;                /* multiply() can do without padding b's rows to whole vectors */
 } matmul_tiles;
 
 /* Moves a matrix of `rows` by `columns` elements. One side is a buffer whose rows are compact. */
@@ -58,6 +61,7 @@ typedef struct {
     const product_batch *batch;
     bool transposed; /* the tiles compute the product's transpose */
     bool dots;
+    bool banded; /* a packed band of a takes the second-level cache, and b's block the last */
     bool pack_a, pack_b, buffer_c;
     int64_t depth;         /* of a block */
     int64_t rows, columns; /* of a task's part of c */

@@ -5,7 +5,7 @@
 
 /* Columns that need converting as well as transposing pass through a stage of this size. A packed
  * panel grows by ROWS_AT_ONCE rows, so that b is read along its rows. */
-enum { STAGE_COLUMNS = 16, STAGE_BYTES = 512, ROWS_AT_ONCE = 16 };
+enum { STAGE_COLUMNS = 16, STAGE_BYTES = 512, ROWS_AT_ONCE = 16, LINE_BYTES = 64 };
 
 static bool runs_down_columns(matrix x, int64_t rows, int64_t columns) {
     return rows > 1 && columns > 1 && x.column != 1 && x.row != 0 && llabs(x.row) < llabs(x.column);
@@ -83,10 +83,17 @@ void matmul_pack_panels(const matmul_format *format, char *buffer, const matrix 
         memset(buffer + (columns - 1) / panel * block->panel_step, 0,
                (size_t)(step * depth * parts));
     }
-    int64_t band = from->column == 1 && is_cut ? ROWS_AT_ONCE : depth;
+    bool by_bands = from->column == 1 && is_cut;
+    /* The CPU's own prefetching does not follow so many rows that each give a line at a time. */
+    bool prefetches = by_bands && step <= LINE_BYTES;
+    int64_t band = prefetches ? ROWS_AT_ONCE / 2 : by_bands ? ROWS_AT_ONCE : depth;
     for (int64_t row = 0; row < depth; row += band) {
         char *to = buffer + row * parts * step;
         for (int64_t column = 0; column < columns; column += panel, to += block->panel_step) {
+            for (int64_t next = row + band; prefetches && next < cpu_least(row + 2 * band, depth);
+                 next++) {
+                __builtin_prefetch(matrix_from(*from, next, column, format->size).data, 0, 2);
+            }
             pack_lines(format, to, step, matrix_from(*from, row, column, format->size),
                        cpu_least(band, depth - row), cpu_least(panel, columns - column), false);
         }

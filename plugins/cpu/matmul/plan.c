@@ -7,7 +7,9 @@ enum {
     COPY_COST = 4,
     TRANSPOSE_COST = 10,
     ELEMENT_COST = 3,
-    TOTAL_COST = 6,
+    TOTAL_COST = 3,
+    PARTIAL_COST = 2,    /* of storing part of a vector */
+    CALL_COST = 100,     /* of starting to pack, however little */
     THREAD_COST = 24000, /* the least work that repays a thread */
 
     FEW_ROWS = 12,           /* so few read b too seldom to repay packing it */
@@ -19,7 +21,10 @@ enum {
     DEEP = 512,              /* the depth of a block of b that is as wide as the cache allows */
     BLOCKS_BYTES = 12 << 20, /* of all threads together, which the core keeps between calls */
     BAND = 48,               /* a multiple of every tile's height, and of every vector's lanes */
-    DOT_BAND = 4,            /* rows that dots read only once are best packed just before */
+    BANDED_ROWS = 2 * BAND,
+    BANDED_ROW_BYTES = 1024,
+    BANDED_DEPTH_BYTES = 1536,
+    DOT_BAND = 4, /* rows that dots read only once are best packed just before */
     TASKS_PER_THREAD = 8,
 };
 
@@ -30,13 +35,14 @@ static bool is_in_place(const matmul_format *format, matrix x) {
 static double move_cost(const matmul_format *format, matrix x, int64_t rows, int64_t columns) {
     double elements = (double)rows * (double)columns;
     if (x.column != 1 && x.row != 1) {
-        return elements * ELEMENT_COST;
+        return CALL_COST + elements * ELEMENT_COST;
     }
     /* A short side still costs a whole vector, or a whole square of them. */
     int64_t lanes = format->tiles->lanes;
     double vectors = (double)padded_to(columns * format->parts, lanes) / (double)lanes;
-    return x.column == 1 ? vectors * (double)rows * COPY_COST
-                         : vectors * (double)padded_to(rows, lanes / 2) * TRANSPOSE_COST;
+    return CALL_COST + (x.column == 1
+                            ? vectors * (double)rows * COPY_COST
+                            : vectors * (double)padded_to(rows, lanes / 2) * TRANSPOSE_COST);
 }
 
 static bool is_near(const matmul_format *format, const product *p) {
@@ -44,15 +50,15 @@ static bool is_near(const matmul_format *format, const product *p) {
     return (step < 0 ? -step : step) * (double)p->k * format->size <= NEAR_BYTES;
 }
 
-/* Chooses the tiles and what to pack for one orientation, and returns the cost. */
-static double choose_method(const product *p, matmul_plan *plan) {
+/* Chooses what to pack for one orientation and kind of tile, and returns the cost. */
+static double choose_packing(const product *p, matmul_plan *plan) {
     const matmul_format *format = plan->format;
     const matmul_tiles *tiles = format->tiles;
     int64_t width = p->n * format->parts;
     double depth = (double)p->k * format->parts;
-    double by_rows = depth * (double)padded_to(width, tiles->lanes) / tiles->lanes;
-    double by_dots = (double)width * (1.25 * depth / tiles->lanes + TOTAL_COST);
-    plan->dots = width < tiles->lanes && by_dots < by_rows;
+    double row_cost = plan->dots ? (double)width * (1.25 * depth / tiles->lanes + TOTAL_COST)
+                                 : depth * (double)padded_to(width, tiles->lanes) / tiles->lanes +
+                                       (width < tiles->lanes ? PARTIAL_COST : 0);
 
     matrix b = plan->dots ? matrix_transposed(p->b) : p->b;
     int64_t b_rows = plan->dots ? p->n : p->k;
@@ -64,10 +70,25 @@ static double choose_method(const product *p, matmul_plan *plan) {
         plan->pack_b |= (!tiles->masks && width % tiles->lanes != 0) ||
                         (p->m > FEW_ROWS && !is_near(format, p));
     }
-    return (double)p->m * (plan->dots ? by_dots : by_rows) +
-           (plan->pack_a ? move_cost(format, p->a, p->m, p->k) : 0) +
+    return (double)p->m * row_cost + (plan->pack_a ? move_cost(format, p->a, p->m, p->k) : 0) +
            (plan->pack_b ? move_cost(format, b, b_rows, b_columns) * format->parts : 0) +
            (plan->buffer_c ? move_cost(format, p->c, p->m, p->n) : 0);
+}
+
+/* Chooses the tiles and what to pack for one orientation, and returns the cost. */
+static double choose_method(const product *p, matmul_plan *plan) {
+    double cost = choose_packing(p, plan);
+    if (p->n * plan->format->parts >= plan->format->tiles->lanes) {
+        return cost;
+    }
+    matmul_plan other = *plan;
+    other.dots = true;
+    double other_cost = choose_packing(p, &other);
+    if (other_cost < cost) {
+        *plan = other;
+        return other_cost;
+    }
+    return cost;
 }
 
 /* The size of equal parts, in multiples of `unit`, of which `count` cover `total`. */
@@ -79,12 +100,24 @@ static int64_t panel_of(const matmul_plan *plan) {
     return plan->format->tiles->panel >> (plan->format->parts - 1);
 }
 
+/* Packing a pays if b is too large for one ordinary block, and each side is used often enough. */
+static bool suits_bands(const product *p, const matmul_plan *plan) {
+    const matmul_format *format = plan->format;
+    int64_t row_bytes = p->n * format->wide_size;
+    return format->tiles->large_block_bytes > 0 && plan->pack_b && p->m >= BANDED_ROWS &&
+           row_bytes >= BANDED_ROW_BYTES && p->k >= BAND &&
+           (double)row_bytes * (double)p->k > format->tiles->block_bytes;
+}
+
 /* Bounds a block of b by the cache, and with it every buffer. */
 static void choose_blocks(const product *p, matmul_plan *plan) {
     const matmul_format *format = plan->format;
     int64_t size = format->wide_size;
+    plan->banded = suits_bands(p, plan);
+    plan->pack_a |= plan->banded;
     int64_t bytes =
-        cpu_least(format->tiles->block_bytes, BLOCKS_BYTES / cpu_least(plan->threads, 128));
+        cpu_least(plan->banded ? format->tiles->large_block_bytes : format->tiles->block_bytes,
+                  BLOCKS_BYTES / cpu_least(plan->threads, 128));
     int64_t budget = bytes / (size * format->parts);
     int64_t panel = panel_of(plan);
     int64_t columns;
@@ -95,7 +128,9 @@ static void choose_blocks(const product *p, matmul_plan *plan) {
         columns = (plan->pack_b ? NEAR_BYTES / STREAM_DEPTH / format->parts : STREAM_BYTES) / size;
         depth = STREAM_DEPTH;
     } else {
-        columns = budget / cpu_least(p->k, DEEP) & -panel;
+        columns = budget / cpu_least(p->k, plan->banded ? BANDED_DEPTH_BYTES / size / format->parts
+                                                        : DEEP) &
+                  -panel;
         columns = cpu_least(columns > panel ? columns : panel, STREAM_BYTES / size);
         int64_t width = part_size(p->n, cpu_pieces(p->n, columns), panel);
         depth = budget / padded_to(width, plan->dots ? 1 : cpu_least(panel, format->tiles->lanes));

@@ -38,8 +38,10 @@ static void run_block(const job *work, char *scratch, const product *p, int64_t 
     const matmul_plan *plan = &work->plan;
     const matmul_format *format = plan->format;
     int64_t depth = cpu_least(plan->depth, p->k - start);
-    matmul_block block = {
-        .columns = p->n * format->parts, .depth = depth * format->parts, .accumulate = start > 0};
+    matmul_block block = {.columns = p->n * format->parts,
+                          .depth = depth * format->parts,
+                          .accumulate = start > 0,
+                          .banded = plan->banded};
     prepare_b(work, scratch, matrix_from(p->b, start, 0, format->size), depth, p->n, &block);
 
     int64_t band = plan->band;

@@ -1,5 +1,6 @@
 /* The arithmetic of matmul: which tiles an instruction set has, and how they cover a block. */
 #include "cpu/matmul/isa.h"
+#include "cpu/simd/shuffles.h"
 
 enum {
     MAX_ROWS = 12,
@@ -23,6 +24,14 @@ enum { BLOCK_BYTES = 256 << 10, HAS_MASKS = 1 };
 #else
 enum { BLOCK_BYTES = 256 << 10, HAS_MASKS = 0 };
 #endif
+
+/* With half of that cache, a block of b is so narrow that reading a again for each one, and c for
+ * each step of the depth, takes a fifth of the time. */
+enum { LARGE_BLOCK_BYTES = VEC_BYTES == 32 ? 1 << 20 : 0 };
+
+VEC_INLINE bool is_banded(const matmul_block *block) {
+    return LARGE_BLOCK_BYTES > 0 && block->banded;
+}
 
 VEC_INLINE vu8 load_panel_row(const char *from, int64_t bytes) {
 #if VEC_AVX2
@@ -57,8 +66,8 @@ VEC_INLINE void advance_quads(const char *quads[MAX_QUADS], const int rows, int6
     }
 }
 
-/* As a is not packed, its next rows have to come from memory while these are multiplied. They may
- * lie past its end, which is why the address is an integer. */
+/* Where a is not packed, its next rows have to come from memory while these are multiplied. They
+ * may lie past its end, which is why the address is an integer. */
 VEC_INLINE void prefetch_next_rows(const char *a, int64_t step, const int rows) {
     uintptr_t line = (uintptr_t)a + (uintptr_t)step * (uintptr_t)rows;
     UNROLLED for (int r = 0; r < rows; r++) {
@@ -134,7 +143,8 @@ VEC_INLINE int64_t tallest(uint64_t heights, int64_t vectors, int64_t rows) {
     return 31 - __builtin_clz(fitting);
 }
 
-/* Goes along a strip of rows, so that they stay in the first-level cache while b streams by. */
+/* Goes along a strip of rows, so that they stay in the first-level cache while b streams by. A band
+ * is one strip: there each panel of b stays, and a comes from the second-level cache. */
 static __attribute__((noinline)) void cover_strips(const matmul_block *block,
                                                    const tile_table tiles, uint64_t heights,
                                                    int64_t lanes, int64_t panel) {
@@ -146,6 +156,7 @@ static __attribute__((noinline)) void cover_strips(const matmul_block *block,
     int64_t strip = block->columns > widest * lanes && block->columns & (panel * lanes - 1)
                         ? EDGE_STRIP
                         : tallest(heights, widest, limit);
+    strip = is_banded(block) ? block->rows : strip;
     for (int64_t top = 0; top < block->rows; top += strip) {
         int64_t bottom = cpu_least(top + strip, block->rows);
         const char *b = block->b;

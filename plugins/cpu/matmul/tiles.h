@@ -8,10 +8,12 @@
 #define NAME(name) CPU_JOIN(name, LANE)
 #define SCALAR NAME(scalar)
 #define VECTOR NAME(vector)
+#define GROUP NAME(group)
 #define LANE_SIZE ((int64_t)sizeof(SCALAR))
 #define LANES (VEC_BYTES / LANE_SIZE)
 
 typedef VEC_OF(SCALAR, VEC_BYTES) VECTOR;
+typedef VEC_OF(SCALAR, 16) GROUP;
 
 /* Adds column `offset` of a, times one row of b, to the sums. */
 VEC_INLINE void NAME(step)(VECTOR sums[MAX_ROWS][MAX_VECTORS], const int rows, const int vectors,
@@ -49,7 +51,9 @@ FOR_EACH_SIZE void NAME(tile)(const matmul_block *block, const char *a, const ch
             prefetch_result(c, block->c_step, rows, vectors);
         }
         for (; left >= LINE_BYTES / LANE_SIZE; left -= LINE_BYTES / LANE_SIZE) {
-            prefetch_next_rows(quads[0], a_step, rows);
+            if (!is_banded(block)) {
+                prefetch_next_rows(quads[0], a_step, rows);
+            }
             ROLLED for (int64_t i = 0; i < LINE_BYTES / LANE_SIZE; i += STEPS) {
                 UNROLLED for (int64_t offset = 0; offset < STEPS; offset++, b += b_step) {
                     NAME(step)(sums, rows, vectors, quads, a_step, offset, b, lanes);
@@ -118,21 +122,47 @@ static void NAME(multiply)(const matmul_block *block) {
 #undef X
 }
 
-VEC_INLINE SCALAR NAME(total)(VECTOR sum) {
+VEC_INLINE GROUP NAME(add_groups)(VECTOR sum) {
     union {
         VECTOR whole;
-        VEC_OF(SCALAR, 16) parts[VEC_BYTES / 16];
+        GROUP parts[VEC_BYTES / 16];
     } split = {sum};
     UNROLLED for (int half = VEC_BYTES / 32; half > 0; half /= 2) {
         UNROLLED for (int i = 0; i < half; i++) {
             split.parts[i] += split.parts[half + i];
         }
     }
-    SCALAR total = split.parts[0][0];
+    return split.parts[0];
+}
+
+VEC_INLINE SCALAR NAME(total)(VECTOR sum) {
+    GROUP group = NAME(add_groups)(sum);
+    SCALAR total = group[0];
     UNROLLED for (int i = 1; i < 16 / LANE_SIZE; i++) {
-        total += split.parts[0][i];
+        total += group[i];
     }
     return total;
+}
+
+/* Adds the low half of each 16 bytes to the high half, by units that alternate between a and b. */
+VEC_INLINE VECTOR NAME(halve)(VECTOR a, VECTOR b, const int unit) {
+    return (VECTOR)vinterleave((vu8)a, (vu8)b, unit, 0) +
+           (VECTOR)vinterleave((vu8)a, (vu8)b, unit, 1);
+}
+
+/* The totals of one column's sums, in a third of the steps that they would take one by one. */
+VEC_INLINE void NAME(totals)(SCALAR totals[DOT_ROWS], VECTOR sums[DOT_ROWS][DOT_COLUMNS],
+                             const int column) {
+    VECTOR pairs[2] = {NAME(halve)(sums[0][column], sums[1][column], LANE_SIZE),
+                       NAME(halve)(sums[2][column], sums[3][column], LANE_SIZE)};
+    if (LANE_SIZE == 4) {
+        pairs[0] = NAME(halve)(pairs[0], pairs[1], 8);
+    }
+    const int64_t count = 16 / LANE_SIZE;
+    UNROLLED for (int64_t r = 0; r < DOT_ROWS; r += count) {
+        GROUP group = NAME(add_groups)(pairs[r / count]);
+        memcpy(totals + r, &group, sizeof group);
+    }
 }
 
 VEC_INLINE void NAME(dot_step)(VECTOR sums[DOT_ROWS][DOT_COLUMNS], const int rows,
@@ -171,16 +201,50 @@ FOR_EACH_SIZE void NAME(dot_tile)(const matmul_block *block, int64_t row, int64_
     if (left > 0) {
         NAME(dot_step)(sums, rows, columns, block, a, b, left);
     }
-    UNROLLED for (int64_t r = 0; r < rows; r++) {
-        SCALAR *c = (SCALAR *)(block->c + (row + r) * block->c_step) + column;
-        UNROLLED for (int j = 0; j < columns; j++) {
-            c[j] = NAME(total)(sums[r][j]) + (block->accumulate ? c[j] : 0);
+    UNROLLED for (int j = 0; j < columns; j++) {
+        SCALAR totals[DOT_ROWS] = {NAME(total)(sums[0][j])};
+        if (rows == DOT_ROWS) {
+            NAME(totals)(totals, sums, j);
+        }
+        UNROLLED for (int64_t r = 0; r < rows; r++) {
+            SCALAR *c = (SCALAR *)(block->c + (row + r) * block->c_step) + column + j;
+            *c = block->accumulate ? totals[r] + *c : totals[r];
         }
     }
 }
 
+/* A compact column of c from rows of two vectors at most, where any bookkeeping would show. Returns
+ * how many rows it did. */
+FOR_EACH_SIZE int64_t NAME(short_dots)(const matmul_block *block, const int whole, int64_t rest) {
+    const int64_t a_step = block->a_step;
+    const int64_t rows = block->rows - block->rows % DOT_ROWS;
+    const VECTOR first = whole ? NAME(vload)(block->b, LANES) : (VECTOR){0};
+    const VECTOR last = NAME(vload)(block->b + whole * VEC_BYTES, rest);
+    const char *a = block->a;
+    SCALAR *c = (SCALAR *)block->c;
+    for (int64_t row = 0; row < rows; row += DOT_ROWS) {
+        VECTOR sums[DOT_ROWS][DOT_COLUMNS];
+        UNROLLED for (int r = 0; r < DOT_ROWS; r++) {
+            const char *from = a + (row + r) * a_step;
+            sums[r][0] = NAME(vload)(from + whole * VEC_BYTES, rest) * last;
+            if (whole) {
+                sums[r][0] = FUSED(NAME(vload)(from, LANES), first, sums[r][0]);
+            }
+        }
+        NAME(totals)(c + row, sums, 0);
+    }
+    return rows;
+}
+
 static void NAME(dots)(const matmul_block *block) {
+    const int64_t depth = block->depth;
     int64_t row = 0;
+    if (block->columns == 1 && block->c_step == LANE_SIZE && !block->accumulate) {
+        row = depth < LANES        ? NAME(short_dots)(block, 0, depth)
+              : depth == LANES     ? NAME(short_dots)(block, 0, LANES)
+              : depth <= 2 * LANES ? NAME(short_dots)(block, 1, depth - LANES)
+                                   : 0;
+    }
     for (; row + DOT_ROWS <= block->rows; row += DOT_ROWS) {
         int64_t column = 0;
         for (; column + DOT_COLUMNS <= block->columns; column += DOT_COLUMNS) {
@@ -204,6 +268,7 @@ const matmul_tiles CPU_ISA_NAME(NAME(matmul_tiles)) = {
     .lanes = LANES,
     .panel = PANEL_VECTORS * LANES,
     .block_bytes = BLOCK_BYTES,
+    .large_block_bytes = LARGE_BLOCK_BYTES,
     .masks = HAS_MASKS,
 };
 
