@@ -107,8 +107,18 @@ static kernel_id flat_kernel(op_id op) {
     }
 }
 
-/* The interpreter keeps more loads in flight than a map kernel does, which pays on large operands.
- */
+/* The dtype whose flat kernel does `op` on `type`, or DTYPE_OTHER. */
+static dtype_id flat_type(op_id op, dtype_id type) {
+    if (type >= DTYPE_F16 && type <= DTYPE_F32 && flat_kernel(op) != KERNEL_COUNT) {
+        return type;
+    }
+    if (type >= DTYPE_I8 && type <= DTYPE_U64 && (op == OP_ADD || op == OP_SUB || op == OP_MUL)) {
+        return type >= DTYPE_U8 ? type : type - DTYPE_I8 + DTYPE_U8;
+    }
+    return DTYPE_OTHER;
+}
+
+/* The interpreter keeps more loads in flight than a map kernel, which pays on large operands. */
 static tenon_status run_as_program(const gpu_scope *scope, const tenon_kernel_args *args,
                                    bool *is_done) {
     tenon_node nodes[4];
@@ -133,9 +143,10 @@ tenon_status run_formula(const gpu_scope *scope, const tenon_kernel_args *args, 
                        : type < DTYPE_F64 ? KERNEL_MAP_FLOAT
                                           : KERNEL_MAP_DOUBLE;
     bool is_done = false;
-    if (kernel == KERNEL_MAP_FLOAT && flat_kernel(op) != KERNEL_COUNT) {
+    dtype_id flat = flat_type(op, type);
+    if (flat != DTYPE_OTHER) {
         RETURN_IF_FAILED(
-            launch_flat(scope, flat_kernel(op), type, lanes_of(type), &shape, tensors, &is_done));
+            launch_flat(scope, flat_kernel(op), flat, lanes_of(type), &shape, tensors, &is_done));
     }
     if (!is_done && kernel == KERNEL_MAP_FLOAT && element_count(&shape) >= LARGE_COUNT) {
         RETURN_IF_FAILED(run_as_program(scope, args, &is_done));

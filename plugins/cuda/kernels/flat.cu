@@ -50,6 +50,23 @@ DEVICE void flat(const flat_parameters &p, Formula formula) {
 
 FLAT_OPS(FLAT_KERNELS)
 
+/* These wrap, so the kernels of the unsigned dtypes serve the signed ones too. */
+#define WRAPPING_KERNEL(name, operator, Type)                                                      \
+    KERNEL(name##_##Type, flat_parameters) {                                                       \
+        flat<Type, Type, 2, Type::lanes>(                                                          \
+            p, [](Type::value a, Type::value b) { return Type::narrow(a operator b); });           \
+    }
+
+#define WRAPPING_KERNELS(Type)                                                                     \
+    WRAPPING_KERNEL(add, +, Type)                                                                  \
+    WRAPPING_KERNEL(sub, -, Type)                                                                  \
+    WRAPPING_KERNEL(mul, *, Type)
+
+WRAPPING_KERNELS(u8)
+WRAPPING_KERNELS(u16)
+WRAPPING_KERNELS(u32)
+WRAPPING_KERNELS(u64)
+
 /* A cast of one of these to float is C's. */
 #define FLAT_CASTS(Type)                                                                           \
     KERNEL(to_f32_from_##Type, flat_parameters) {                                                  \
