@@ -8,9 +8,9 @@
 #define CUDA_FLOAT_PROGRAM_CUH
 
 #include "formulas.cuh"
-#ifndef MIN_BLOCKS
-#define MIN_BLOCKS 5
-#endif
+
+/* Blocks that one multiprocessor is to hold at once, which bounds the registers of a thread. */
+enum { RESIDENT_BLOCKS = 5 };
 
 /* The addresses of the elements whose numbers are `first`, and then each `distance` more. */
 template <int Count>
@@ -206,9 +206,7 @@ template <class Type> struct float_interpreter {
         if (first >= p.count) {
             return;
         }
-#ifndef NO_PREFETCH
         send_for_inputs();
-#endif
         ROLLED
         for (uint32_t next = 0; next < p.step_count; next++) {
             run(p.steps[next]);
@@ -222,7 +220,7 @@ template <class Type> struct float_interpreter {
 };
 
 #define FLOAT_PROGRAM_KERNEL(Type)                                                                 \
-    BOUNDED_KERNEL(Type##_program, float_program_parameters, FLOAT_PROGRAM_THREADS, MIN_BLOCKS) {  \
+    BOUNDED_KERNEL(Type##_program, float_program_parameters, FLOAT_PROGRAM_THREADS, RESIDENT_BLOCKS) {  \
         float_interpreter<Type>(p).run();                                                          \
     }
 

@@ -122,16 +122,13 @@ typedef struct {
     uint64_t words[UPLOAD_WORDS];
 } upload_parameters;
 
-#ifndef SLOTB
-#define SLOTB 64
-#endif
 enum {
     FLOAT_PROGRAM_THREADS = 128,
     FLOAT_PROGRAM_AXES = 4,
     FLOAT_PROGRAM_OPERANDS = 9,
     FLOAT_PROGRAM_STEPS = 48,
     FLOAT_PROGRAM_ELEMENTS = INT32_MAX,
-    FLOAT_SLOT_BYTES = SLOTB, /* of shared memory, for each thread */
+    FLOAT_SLOT_BYTES = 64, /* of shared memory, for each thread */
     NO_SLOT = 255,            /* as a source: the result of the step before */
 };
 
