@@ -120,7 +120,7 @@ static void assign_slots(float_program_parameters *p) {
 
 static access_kind choose_access(const layout *shape, int32_t which, const DLTensor *tensor,
                                  int64_t lanes) {
-    int64_t size = dtype_size(tensor->dtype);
+    int64_t size = tensor->dtype.bits / 8;
     bool is_compact = address_of(tensor) % (size * lanes) == 0;
     for (int64_t axis = 0, stride = size; axis < shape->rank; stride *= shape->axes[axis++].size) {
         is_compact = is_compact && shape->axes[axis].strides[which] == stride;

@@ -1,5 +1,6 @@
 """The work that gpu.py times, written once for Tenon and once for PyTorch."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,7 +12,7 @@ class Row:
     title: str
     ours: str
     theirs: str
-    shapes: dict[str, Shape]
+    shapes: Mapping[str, Shape]
     """Of the operands. `m` is a mask, `i` holds indices into `a`, and `out` is only written."""
     dtype: str = "float32"
     measure: Literal["bytes", "calls", "flops"] = "bytes"
@@ -119,7 +120,14 @@ def row_ops(side: int) -> list[Row]:
         operands = {"a": shape, "b": (length,), "c": (length,)}
         norm = "nn.functional.layer_norm(a, b.shape, b, c)"
         rows += [
-            Row("`softmax`", "softmax(a)", "softmax(a, -1)", {"a": shape}, dtype, tolerance=tolerance),
+            Row(
+                "`softmax`",
+                "softmax(a)",
+                "softmax(a, -1)",
+                {"a": shape},
+                dtype,
+                tolerance=tolerance,
+            ),
             Row("`layer_norm`", "layer_norm(a, b, c)", norm, operands, dtype, tolerance=tolerance),
         ]
     return rows

@@ -11,6 +11,7 @@ enum {
     LINE_VECTORS = STREAMS * STREAM_VECTORS,
 };
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): k is a name to declare */
 #define EACH_STREAM(k, count) _Pragma("GCC unroll 4") for (int k = 0; k < (count); k++)
 
 typedef struct {

@@ -220,7 +220,8 @@ template <class Type> struct float_interpreter {
 };
 
 #define FLOAT_PROGRAM_KERNEL(Type)                                                                 \
-    BOUNDED_KERNEL(Type##_program, float_program_parameters, FLOAT_PROGRAM_THREADS, RESIDENT_BLOCKS) {  \
+    BOUNDED_KERNEL(Type##_program, float_program_parameters, FLOAT_PROGRAM_THREADS,                \
+                   RESIDENT_BLOCKS) {                                                              \
         float_interpreter<Type>(p).run();                                                          \
     }
 

@@ -129,7 +129,7 @@ enum {
     FLOAT_PROGRAM_STEPS = 48,
     FLOAT_PROGRAM_ELEMENTS = INT32_MAX,
     FLOAT_SLOT_BYTES = 64, /* of shared memory, for each thread */
-    NO_SLOT = 255,            /* as a source: the result of the step before */
+    NO_SLOT = 255,         /* as a source: the result of the step before */
 };
 
 /* As a divider, for n below 2^31. */
