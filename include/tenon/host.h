@@ -70,7 +70,8 @@ typedef struct {
     /* Runs `task` once for each index below `count`, on up to `threads` threads, of which the
      * caller is one, and returns when all have run. If the pool is busy the caller runs them all,
      * so tasks must not wait for each other. Each thread starts on its own run of neighbouring
-     * indices, the same one from call to call, and then helps the others. */
+     * indices, the same one from call to call but in either direction, and then helps the others.
+     */
     void (*parallel_for)(int32_t threads, int64_t count, tenon_task task, void *ctx);
     /* Sends idle workers to sleep now, before another library's threads need the cores. */
     void (*rest_pool)(void);

@@ -49,7 +49,8 @@ TENON_API tenon_status tenon_allocator_stats(const tenon_allocator *allocator,
 /** Lowers the allocator's peak to its live bytes. */
 TENON_API void tenon_reset_peak(const tenon_allocator *allocator);
 
-/** Returns an allocator's cached blocks to the system; with NULL, those of all allocators. */
+/** Returns an allocator's cached blocks to the system. With NULL it does so for all allocators, and
+ * also frees the scratch memory of the calling thread and of idle workers. */
 TENON_API void tenon_trim(const tenon_allocator *allocator);
 
 #ifdef __cplusplus
