@@ -2,6 +2,7 @@
 
 #include "device.h"
 #include "discovery.h"
+#include "pool.h"
 
 #include <inttypes.h>
 
@@ -101,4 +102,29 @@ void tenon_deallocate(const tenon_allocator *allocator, DLDevice device, void *d
     if (allocator && !allocator->framework && data && bytes) {
         deallocate_block(thread_if_any(), allocator, device, data, bytes, alignment, stream);
     }
+}
+
+static void trim(const tenon_allocator *allocator) {
+    if (allocator->def.trim) {
+        allocator->def.trim(allocator->def.ctx);
+    }
+}
+
+static void trim_each(const struct entry *entry) {
+    for (; entry; entry = entry->next) {
+        if (entry->kind == ALLOCATORS) {
+            trim((const tenon_allocator *)entry);
+        }
+    }
+}
+
+void tenon_trim(const tenon_allocator *allocator) {
+    if (allocator) {
+        trim(allocator);
+        return;
+    }
+    trim_each(registry_first(ALLOCATORS));
+    trim_each(registry_first_unlisted());
+    thread_trim(thread_if_any());
+    pool_trim();
 }

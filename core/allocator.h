@@ -1,4 +1,4 @@
-/* Registered allocators, and taking bytes from them. */
+/* Registered allocators: taking bytes from them, and having them give up their caches. */
 #ifndef CORE_ALLOCATOR_H
 #define CORE_ALLOCATOR_H
 

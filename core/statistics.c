@@ -2,7 +2,6 @@
 
 #include "allocator.h"
 #include "lock.h"
-#include "pool.h"
 
 void tally_flush(struct tally *tally) {
     tenon_allocator *allocator = LOAD(tally->allocator);
@@ -78,29 +77,4 @@ void tenon_reset_peak(const tenon_allocator *allocator) {
     if (allocator) {
         ((tenon_allocator *)allocator)->counters.peak = (int64_t)add_up(allocator).live_bytes;
     }
-}
-
-static void trim(const tenon_allocator *allocator) {
-    if (allocator->def.trim) {
-        allocator->def.trim(allocator->def.ctx);
-    }
-}
-
-static void trim_each(const struct entry *entry) {
-    for (; entry; entry = entry->next) {
-        if (entry->kind == ALLOCATORS) {
-            trim((const tenon_allocator *)entry);
-        }
-    }
-}
-
-void tenon_trim(const tenon_allocator *allocator) {
-    if (allocator) {
-        trim(allocator);
-        return;
-    }
-    trim_each(registry_first(ALLOCATORS));
-    trim_each(registry_first_unlisted());
-    thread_trim(thread_if_any());
-    pool_trim();
 }
