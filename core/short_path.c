@@ -77,8 +77,8 @@ ALWAYS_INLINE tenon_status allocate_result(struct context context, enum op_id id
     return LIKELY(*out) ? TENON_OK : allocate_any(context, id, like, code, out);
 }
 
-ALWAYS_INLINE tenon_status hand_over(tenon_status status, tenon_tensor *result,
-                                     tenon_tensor **out) {
+ALWAYS_INLINE tenon_status give_or_release(tenon_status status, tenon_tensor *result,
+                                           tenon_tensor **out) {
     if (UNLIKELY(status != TENON_OK)) {
         release_quietly(result);
         result = NULL;
@@ -101,8 +101,7 @@ ALWAYS_INLINE bool can_take(const tenon_tensor *dst, uint32_t code, const tenon_
     return fits;
 }
 
-/* As result_code(), for two inputs or three of which some have rank 0. `*like` is one that has not.
- */
+/* As result_code(), where some inputs have rank 0. `*like` becomes one of a higher rank. */
 static uint32_t result_code_with_scalars(enum op_id id, const tenon_tensor *const *inputs,
                                          int32_t count, const tenon_tensor **like) {
     const tenon_tensor *lead = inputs[count - 1];
@@ -153,7 +152,7 @@ __attribute__((noinline)) static tenon_status run_mixed(enum op_id id,
         status = launch(context, id, pointers, count, inputs[count - 1],
                         (const tenon_tensor **)&result, like->count == 1);
     }
-    return into ? status : hand_over(status, result, out);
+    return into ? status : give_or_release(status, result, out);
 }
 
 ALWAYS_INLINE tenon_status run_new(enum op_id id, const tenon_tensor *const *inputs, int32_t count,
@@ -169,7 +168,7 @@ ALWAYS_INLINE tenon_status run_new(enum op_id id, const tenon_tensor *const *inp
         status = launch(context, id, descriptions(inputs), count, inputs[count - 1],
                         (const tenon_tensor **)&result, result->count);
     }
-    return hand_over(status, result, out);
+    return give_or_release(status, result, out);
 }
 
 /* `operands` are the inputs, and then the destination. */

@@ -1,7 +1,8 @@
 /* The short path of an op. Operands that are plain (see struct tenon_tensor) and fit together need
  * no broadcasting, no copy and no stream, so their own descriptions go straight to the kernel.
- * So do those beside a scalar, which alone needs a new one.
- * Everything else, errors included, takes the general path of call.c. */
+ * A scalar among them gets a description with strides of 0. Everything else, errors included, takes
+ * the general path of call.c. tenon_call(), tenon_call_into() and tenon_matmul_into() make the same
+ * choice, so they are defined here too. */
 #ifndef CORE_SHORT_PATH_H
 #define CORE_SHORT_PATH_H
 
