@@ -4,7 +4,9 @@
 
 #include <dlfcn.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdatomic.h>
+#include <time.h>
 
 /* X(name, type) */
 #define UNARY_FUNCTIONS(X)                                                                         \
@@ -49,6 +51,41 @@ bool cpu_needs_libm(const char *op, DLDataType dtype) {
            (id == OP_SIN || id == OP_COS || id == OP_REM || id == OP_MOD || id == OP_FLOOR_DIV);
 }
 
+/* A child that is forked in the middle of a dlopen() dies in its own next one, so a thread that
+ * forks and one that opens libm take turns. */
+static _Atomic pthread_t turn_holder;
+
+/* A waiter may be in a library's constructor, and so hold the dynamic linker's lock, which the
+ * holder needs. Going ahead after a second breaks that circle. */
+static void take_turn(void) {
+    enum { TRIES = 1000, PAUSE_NS = 1000000 };
+    const pthread_t self = pthread_self();
+    for (int i = 0; i < TRIES; i++) {
+        pthread_t holder = 0;
+        if (atomic_compare_exchange_strong(&turn_holder, &holder, self) || holder == self) {
+            return;
+        }
+        nanosleep(&(struct timespec){0, PAUSE_NS}, NULL);
+    }
+}
+
+static void end_turn(void) {
+    atomic_compare_exchange_strong(&turn_holder, &(pthread_t){pthread_self()}, 0);
+}
+
+static void after_fork_in_child(void) {
+    turn_holder = 0;
+}
+
+static void watch_forks(void) {
+    pthread_atfork(take_turn, end_turn, after_fork_in_child);
+}
+
+void cpu_prepare_libm(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
+}
+
 /* As if it were linked, the process's own function comes first. Opening a libm that a program was
  * started with would also look like a leak to LeakSanitizer. */
 static void *find(const char *name, void **library) {
@@ -60,13 +97,10 @@ static void *find(const char *name, void **library) {
     return *library ? dlsym(*library, name) : NULL;
 }
 
-const char *cpu_open_libm(void) {
+static const char *find_all(void) {
 #define X(name, type) #name,
     static const char names[][8] = {ALL_FUNCTIONS(X)};
 #undef X
-    if (atomic_load_explicit(&is_open, memory_order_acquire)) {
-        return NULL;
-    }
     void *library = NULL;
     for (int i = 0; i < FUNCTION_COUNT; i++) {
         void *address = find(names[i], &library);
@@ -78,6 +112,16 @@ const char *cpu_open_libm(void) {
     }
     atomic_store_explicit(&is_open, true, memory_order_release);
     return NULL;
+}
+
+const char *cpu_open_libm(void) {
+    if (atomic_load_explicit(&is_open, memory_order_acquire)) {
+        return NULL;
+    }
+    take_turn();
+    const char *reason = find_all();
+    end_turn();
+    return reason;
 }
 
 /* The second try is for a kernel that cpu_needs_libm() has overlooked. */

@@ -10,7 +10,10 @@
 /* Whether the kernel of an op may call one of the functions that libm.c stands in for. */
 bool cpu_needs_libm(const char *op, DLDataType dtype);
 
-/* NULL once libm is open, else why it is not. It takes no lock, and may be called again. */
+/* Makes fork() wait for a thread that is opening libm. It comes before any lookup. */
+void cpu_prepare_libm(void);
+
+/* NULL once libm is open, else why it is not. It may be called again. */
 const char *cpu_open_libm(void);
 
 #endif

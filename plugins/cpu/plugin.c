@@ -53,6 +53,7 @@ static tenon_status init(const tenon_host *host) {
     if (status != TENON_OK) {
         return status;
     }
+    cpu_prepare_libm();
     return host->register_backend(&backend, NULL);
 }
 

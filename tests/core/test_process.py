@@ -87,6 +87,59 @@ def test_a_libm_that_does_not_open_is_an_error_until_it_does(build_host, run, tm
     assert sine == f"{math.sin(1e22):.9f}"
 
 
+FORKING_HOST = r"""#include <dlfcn.h>
+    #include <pthread.h>
+    #include <stdatomic.h>
+    #include <stdio.h>
+    #include <stdlib.h>
+    #include <string.h>
+    #include <sys/wait.h>
+    #include <tenon/tenon.h>
+    #include <unistd.h>
+    static atomic_int opening, forked, pauses;
+    void *dlopen(const char *name, int flags) {
+        opening = name && strcmp(name, "libm.so.6") == 0;
+        while (opening && !forked && pauses-- > 0)
+            usleep(10000);
+        void *library = ((void *(*)(const char *, int))dlsym(RTLD_NEXT, "dlopen"))(name, flags);
+        opening = 0;
+        return library;
+    }
+    static void *sine(void *x) {
+        tenon_tensor *y;
+        return tenon_sin(x, &y) == TENON_OK ? y : NULL;
+    }
+    int main(int argc, char **argv) {
+        alarm(20);
+        pauses = atoi(argv[1]);
+        tenon_tensor *x, *y;
+        pthread_t thread;
+        if (tenon_scalar((DLDataType){kDLFloat, 64, 1}, 1e22, &x) || tenon_add(x, x, &y) ||
+            pthread_create(&thread, NULL, sine, x))
+            return 1;
+        while (!opening)
+            usleep(100);
+        pid_t child = fork();
+        forked = 1;
+        if (child == 0) {
+            puts(opening ? "during" : "after");
+            printf("%.9f\n", *(double *)tenon_dltensor(sine(x))->data);
+            return 0;
+        }
+        int status;
+        void *result;
+        return waitpid(child, &status, 0) < 0 || status || pthread_join(thread, &result) || !result;
+    }"""
+
+
+@pytest.mark.parametrize(("pauses", "moment"), [("20", "after"), ("1000000", "during")])
+def test_fork_waits_for_a_thread_that_is_opening_libm_but_not_for_ever(
+    build_host, run, pauses, moment
+):
+    host = build_host(FORKING_HOST, "-D_GNU_SOURCE", "-pthread")
+    assert run(host, pauses).stdout.split() == [moment, f"{math.sin(1e22):.9f}"]
+
+
 def test_a_host_at_a_fixed_address_is_refused_tenons_own_dlpack_allocator(build_host, run):
     text = """#include <tenon/tenon.h>
               int main(void) {
