@@ -24,8 +24,34 @@ static struct claim *claims; /* under the core's lock */
  * `init` that it waits for may need. Giving up breaks that circle. */
 enum { CLAIM_PATIENCE_SECONDS = 5 };
 
+static int32_t openers; /* the calls of dlopen in progress; under the core's lock */
+
+/* A child that is forked in the middle of a dlopen dies in its own next one. The wait has an end,
+ * since the caller may hold the dynamic linker's lock. */
+void loader_before_fork(void) {
+    struct timespec deadline = seconds_from_now(1);
+    while (openers > 0 && core_wait(&deadline)) {
+    }
+}
+
 void loader_after_fork(void) {
     claims = NULL;
+    openers = 0;
+}
+
+/* Never closed: its constructors or its init may have left threads or handlers behind. */
+static void *open_library(const char *path, bool *starved) {
+    core_lock();
+    openers++;
+    core_unlock();
+    errno = 0;
+    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+    *starved = errno == ENOMEM;
+    core_lock();
+    openers -= openers > 0; /* 0 in a child that one of its constructors forked */
+    core_notify();
+    core_unlock();
+    return handle;
 }
 
 static tenon_status check_file(const char *path, struct loading *loading,
@@ -175,11 +201,9 @@ static tenon_status start_plugin(const char *path, void *handle, const tenon_plu
 
 static tenon_status open_and_start(const char *path, struct loading *loading,
                                    enum load_outcome *outcome) {
-    errno = 0;
-    /* Never closed: its constructors or its init may have left threads or handlers behind. */
-    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+    bool starved;
+    void *handle = open_library(path, &starved);
     if (!handle) {
-        bool starved = errno == ENOMEM;
         const char *reason = dlerror();
         if (starved || !reason || strstr(reason, "out of memory") ||
             strstr(reason, strerror(ENOMEM))) {

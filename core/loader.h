@@ -15,6 +15,8 @@ enum load_outcome {
  * repeat the path. */
 tenon_status load_plugin_file(const char *path, enum load_outcome *outcome);
 
+/* Under the core's lock. */
+void loader_before_fork(void);
 void loader_after_fork(void);
 
 #endif

@@ -6,6 +6,11 @@
 #include "pool.h"
 #include "thread.h"
 
+static void prepare_fork(void) {
+    core_lock();
+    loader_before_fork();
+}
+
 static void continue_in_child(void) {
     thread_after_fork();
     pool_after_fork();
@@ -17,7 +22,7 @@ static void continue_in_child(void) {
 __attribute__((constructor)) static void start_library(void) {
     thread_make_key();
     discovery_locate_library();
-    pthread_atfork(core_lock, core_unlock, continue_in_child);
+    pthread_atfork(prepare_fork, core_unlock, continue_in_child);
 }
 
 const char *tenon_version(void) {

@@ -97,8 +97,9 @@ FORKING_HOST = r"""#include <dlfcn.h>
     #include <tenon/tenon.h>
     #include <unistd.h>
     static atomic_int opening, forked, pauses;
+    static const char *slow_name;
     void *dlopen(const char *name, int flags) {
-        opening = name && strcmp(name, "libm.so.6") == 0;
+        opening = name && strstr(name, slow_name);
         while (opening && !forked && pauses-- > 0)
             usleep(10000);
         void *library = ((void *(*)(const char *, int))dlsym(RTLD_NEXT, "dlopen"))(name, flags);
@@ -107,14 +108,15 @@ FORKING_HOST = r"""#include <dlfcn.h>
     }
     static void *sine(void *x) {
         tenon_tensor *y;
-        return tenon_sin(x, &y) == TENON_OK ? y : NULL;
+        return tenon_add(x, x, &y) == TENON_OK && tenon_sin(x, &y) == TENON_OK ? y : NULL;
     }
     int main(int argc, char **argv) {
         alarm(20);
-        pauses = atoi(argv[1]);
-        tenon_tensor *x, *y;
+        slow_name = argv[1];
+        pauses = atoi(argv[2]);
+        tenon_tensor *x;
         pthread_t thread;
-        if (tenon_scalar((DLDataType){kDLFloat, 64, 1}, 1e22, &x) || tenon_add(x, x, &y) ||
+        if (tenon_scalar((DLDataType){kDLFloat, 64, 1}, 1e22, &x) ||
             pthread_create(&thread, NULL, sine, x))
             return 1;
         while (!opening)
@@ -132,12 +134,13 @@ FORKING_HOST = r"""#include <dlfcn.h>
     }"""
 
 
+@pytest.mark.parametrize("library", ["tenon-cpu.so", "libm.so"])
 @pytest.mark.parametrize(("pauses", "moment"), [("20", "after"), ("1000000", "during")])
-def test_fork_waits_for_a_thread_that_is_opening_libm_but_not_for_ever(
-    build_host, run, pauses, moment
+def test_fork_waits_for_a_thread_that_is_opening_a_library_but_not_for_ever(
+    build_host, run, library, pauses, moment
 ):
     host = build_host(FORKING_HOST, "-D_GNU_SOURCE", "-pthread")
-    assert run(host, pauses).stdout.split() == [moment, f"{math.sin(1e22):.9f}"]
+    assert run(host, library, pauses).stdout.split() == [moment, f"{math.sin(1e22):.9f}"]
 
 
 def test_a_host_at_a_fixed_address_is_refused_tenons_own_dlpack_allocator(build_host, run):
