@@ -26,7 +26,8 @@ struct cache {
 };
 
 /* A shortcut past pthread_getspecific(). A thread takes the place that its thread pointer hashes
- * to, unless another thread has it. */
+ * to, unless another thread has it. The core has its own, in thread.h, which no plugin can reach.
+ */
 enum { SHORTCUT_BITS = 8 };
 struct shortcut {
     _Atomic uintptr_t owner;

@@ -11,9 +11,6 @@ enum {
     LINE_VECTORS = STREAMS * STREAM_VECTORS,
 };
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): k is a name to declare */
-#define EACH_STREAM(k, count) _Pragma("GCC unroll 4") for (int k = 0; k < (count); k++)
-
 typedef struct {
     int64_t state_size;
     int64_t widening; /* bytes in a vector for each byte of input */
@@ -27,20 +24,24 @@ VEC_INLINE void fold_trees(vu8 *totals, const int count, const char *from, int64
                            vec_combiner combine) {
     const int64_t step = VEC_BYTES / shape.widening;
     vu8 runs[STREAMS];
-    EACH_STREAM(k, count) {
+#pragma GCC unroll 4
+    for (int k = 0; k < count; k++) {
         totals[k] = shape.identity;
     }
     for (int64_t i = 0; i + 8 <= vectors;) {
-        EACH_STREAM(k, count) {
+#pragma GCC unroll 4
+        for (int k = 0; k < count; k++) {
             runs[k] = shape.identity;
         }
         for (int64_t end = cpu_least(i + RUN_VECTORS, vectors); i + 8 <= end; i += 8) {
-            EACH_STREAM(k, count) {
+#pragma GCC unroll 4
+            for (int k = 0; k < count; k++) {
                 const char *tree = from + k * stride + i * step;
                 runs[k] = combine(runs[k], combine_eight(tree, step, flip, load, combine));
             }
         }
-        EACH_STREAM(k, count) {
+#pragma GCC unroll 4
+        for (int k = 0; k < count; k++) {
             totals[k] = combine(totals[k], runs[k]);
         }
     }
@@ -75,7 +76,8 @@ VEC_INLINE void store_states(char *states, int64_t gap, const vu8 *totals, int64
 #if VEC_AVX2
     if (count == 4 && size <= 8) {
         vu64 four = (vu64)vfold_four(totals, (int)size, combine);
-        EACH_STREAM(k, 4) {
+#pragma GCC unroll 4
+        for (int k = 0; k < 4; k++) {
             memcpy(states + k * gap * size, &(uint64_t){four[k]}, size);
         }
         return;
@@ -105,7 +107,8 @@ VEC_INLINE void fold_along(char *states, const cpu_leaf *leaf, fold_shape shape,
         if (vectors >= 8) {
             fold_streams(totals, from, stride, vectors, flip);
         }
-        EACH_STREAM(k, STREAMS) {
+#pragma GCC unroll 4
+        for (int k = 0; k < STREAMS; k++) {
             ended[k] = fold_end(vectors >= 8 ? totals[k] : shape.identity, from + k * stride,
                                 patch.length, flip, shape, load, combine);
         }
