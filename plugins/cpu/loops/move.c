@@ -13,8 +13,20 @@ VEC_INLINE void move_each(cpu_grid to, cpu_grid from, int64_t rows, int64_t colu
     for (int64_t row = 0; row < rows; row++) {
         char *target = to.data + row * to.row_stride;
         const char *source = from.data + row * from.row_stride;
+        int64_t column = 0;
+        /* Four loads and then four stores are faster than taking turns. */
+        for (; columns - column >= 4; column += 4) {
+            char held[4][16];
 #pragma GCC unroll 4
-        for (int64_t column = 0; column < columns; column++) {
+            for (int k = 0; k < 4; k++) {
+                __builtin_memcpy(held[k], source + (column + k) * from.column_stride, size);
+            }
+#pragma GCC unroll 4
+            for (int k = 0; k < 4; k++) {
+                __builtin_memcpy(target + (column + k) * to.column_stride, held[k], size);
+            }
+        }
+        for (; column < columns; column++) {
             __builtin_memcpy(target + column * to.column_stride,
                              source + column * from.column_stride, size);
         }
