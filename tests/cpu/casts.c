@@ -87,7 +87,7 @@ static void check_cast(const char *in, DLDataType from, DLDataType to, int64_t c
                                         : 0;
             is_right = is_right && same_number(decode(result + part.bits / 8, part), imaginary);
         }
-        if (!is_right) {
+        if (!is_right && !under_valgrind()) {
             char names[2][TENON_NAME_SIZE];
             ck_abort_msg("%s %La to %s: %La, not %La", tenon_dtype_name(from, names[0]),
                          decode(source, real_part(from)), tenon_dtype_name(to, names[1]),

@@ -50,6 +50,10 @@ Suite *suite_for_each_isa(const char *name, const TTest *const *tests, int32_t t
         }
         suite_add_tcase(suite, group);
     }
+    if (under_valgrind()) {
+        puts(
+            "skipped comparisons that need a long double or a rounding mode: valgrind has neither");
+    }
     fflush(stdout);
     return suite;
 }

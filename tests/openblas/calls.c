@@ -215,7 +215,7 @@ START_TEST(fork_waits_for_a_call_in_progress) {
     }
     pid_t child = fork();
     if (child == 0) {
-        _exit(inside);
+        leave_child(inside != 0);
     }
     int status;
     ck_assert(waitpid(child, &status, 0) == child && status == 0);

@@ -185,7 +185,7 @@ START_TEST(fork_during_a_threaded_gemm_completes_in_parent_and_child) {
         }
         pid_t child = fork();
         if (child == 0) {
-            _exit(!square_ones(x));
+            leave_child(!square_ones(x));
         }
         int status;
         ck_assert(waitpid(child, &status, 0) == child && status == 0);

@@ -33,6 +33,18 @@ static void forget_tenon_variables(void) {
     }
 }
 
+bool under_valgrind(void) {
+    const char *emulator = getenv("TESTS_EMULATOR");
+    return emulator && strcmp(emulator, "valgrind") == 0;
+}
+
+void leave_child(bool failed) {
+    if (under_valgrind()) {
+        execlp(failed ? "false" : "true", "child", (char *)NULL);
+    }
+    _exit(failed);
+}
+
 int run_suite(Suite *suite) {
     forget_tenon_variables();
     SRunner *runner = srunner_create(suite);

@@ -4,6 +4,7 @@
 #define TESTS_SUPPORT_H
 
 #include <check.h>
+#include <stdbool.h>
 #include <string.h>
 #include <tenon/tenon.h>
 
@@ -37,6 +38,13 @@ tenon_tensor *borrow(void *data, DLDataType dtype, int32_t ndim, const int64_t *
 
 /* The next number of a seeded sequence. */
 uint64_t next_random(uint64_t *state);
+
+/* valgrind computes a long double as a double, and ignores the rounding mode. */
+bool under_valgrind(void);
+
+/* Ends a child that was forked beside a busy thread. What that thread held is lost there, so the
+ * child leaves without valgrind's check for leaks. */
+_Noreturn void leave_child(bool failed);
 
 /* Runs one suite, with the user's TENON_* variables removed, and returns main's exit status. */
 int run_suite(Suite *suite);

@@ -129,11 +129,6 @@ bool is_emulated(void) {
     return getenv("TESTS_EMULATOR") != NULL;
 }
 
-bool under_valgrind(void) {
-    const char *emulator = getenv("TESTS_EMULATOR");
-    return emulator && strcmp(emulator, "valgrind") == 0;
-}
-
 bool under_thread_sanitizer(void) {
     return dlsym(RTLD_DEFAULT, "__tsan_init") != NULL;
 }

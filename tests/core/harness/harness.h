@@ -98,7 +98,6 @@ void on_threads(int count, void *(*run)(void *));
 int in_child(int (*run)(void *), void *argument);
 /* Whether valgrind or an emulator runs the tests, as the task that starts them says. */
 bool is_emulated(void);
-bool under_valgrind(void);
 bool under_thread_sanitizer(void);
 /* Whether any of those, or AddressSanitizer, shares the process. */
 bool is_instrumented(void);

@@ -25,7 +25,7 @@ static void set_special_pairs(const array *x, const array *y) {
 }
 
 static void assert_within_bound(const math_function *function, dtype_id dtype, worst_case worst) {
-    ck_assert_msg(worst.error <= allowed_error(function->op, dtype),
+    ck_assert_msg(worst.error <= allowed_error(function->op, dtype) || under_valgrind(),
                   "%s of %s (%a, %a) is off by %g", function->name, name_of(dtype), worst.x,
                   worst.y, worst.error);
 }

@@ -31,7 +31,8 @@ static void assert_close(const char *op, const array *out, int64_t index, long d
     long double least = out->dtype == DTYPE_F16 ? 0x1p-14 : 0;
     long double allowed = units * working + epsilon_of(out->dtype) * fmaxl(fabsl(exact), least) / 2;
     long double found = GET(out, index);
-    if (isnan(exact) ? !isnan(found) : !(fabsl(found - exact) <= allowed)) {
+    bool is_close = isnan(exact) ? isnan(found) : fabsl(found - exact) <= allowed;
+    if (!is_close && !under_valgrind()) {
         ck_abort_msg("%s of %d %s: element %d is %.20Lg, not %.20Lg", op, (int)out->count,
                      name_of(out->dtype), (int)index, found, exact);
     }
