@@ -74,13 +74,7 @@ struct shortcut {
 extern HIDDEN struct shortcut shortcuts[1 << SHORTCUT_BITS];
 
 static inline uintptr_t thread_pointer(void) {
-    uintptr_t pointer;
-#if defined(__x86_64__)
-    __asm__("mov %%fs:0, %0" : "=r"(pointer));
-#else
-    __asm__("mrs %0, tpidr_el0" : "=r"(pointer));
-#endif
-    return pointer;
+    return (uintptr_t)__builtin_thread_pointer();
 }
 
 static inline struct shortcut *own_shortcut(void) {
