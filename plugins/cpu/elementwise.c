@@ -103,8 +103,7 @@ static int run_at_once(const tenon_kernel_args *args, cpu_loop loop, int32_t cos
     if (moved == 0 || count * (cost + moved + out_size) >= 2 * (int64_t)CPU_COST_PER_THREAD) {
         return 0;
     }
-    int64_t head = sizes[0] > out_size ? cpu_head_count(inputs[0], sizes[0], count)
-                                       : cpu_head_count(out->data, out_size, count);
+    int64_t head = cpu_loop_head_count(out->data, out_size, inputs[0], sizes[0], count);
     if (head > 0) {
         loop(out->data, inputs[0], inputs[1], inputs[2], head, uniform);
     }

@@ -126,9 +126,7 @@ const char *cpu_open_libm(void) {
 
 /* The second try is for a kernel that cpu_needs_libm() has overlooked. */
 static void *address_of(int function) {
-    if (!atomic_load_explicit(&is_open, memory_order_acquire)) {
-        cpu_open_libm();
-    }
+    cpu_open_libm();
     return atomic_load_explicit(&addresses[function], memory_order_relaxed);
 }
 

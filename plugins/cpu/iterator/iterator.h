@@ -48,4 +48,11 @@ static inline int64_t cpu_head_count(const void *data, int32_t size, int64_t cou
                : (int64_t)(-(uintptr_t)data % 64) >> __builtin_ctz(size);
 }
 
+/* The same for one loop, in which the wider of the output and the first input has more to gain. */
+static inline int64_t cpu_loop_head_count(const void *out, int32_t out_size, const void *first,
+                                          int32_t first_size, int64_t count) {
+    return first_size > out_size ? cpu_head_count(first, first_size, count)
+                                 : cpu_head_count(out, out_size, count);
+}
+
 #endif

@@ -179,9 +179,8 @@ static __attribute__((noinline)) void run_rows(worker *self, char *const *corner
         const char *x = a + row * pitches[1];
         const char *y = b + row * pitches[2];
         const char *z = c + row * pitches[3];
-        int64_t head = !aligns               ? 0
-                       : sizes[1] > sizes[0] ? cpu_head_count(x, (int32_t)sizes[1], columns)
-                                             : cpu_head_count(to, (int32_t)sizes[0], columns);
+        int64_t head =
+            aligns ? cpu_loop_head_count(to, (int32_t)sizes[0], x, (int32_t)sizes[1], columns) : 0;
         if (head > 0) {
             step.loop(to, x, y, z, head, step.uniform);
             to += head * sizes[0];
