@@ -14,10 +14,14 @@ HERE = Path(__file__).resolve().parent
 
 
 @pytest.fixture(scope="module")
-def late_host(tmp_path_factory, source, run):
+def includes(source):
+    return [f"-I{source / 'include'}", f"-I{source / '.cache/dlpack/include'}"]
+
+
+@pytest.fixture(scope="module")
+def late_host(tmp_path_factory, includes, run):
     """A program that opens the library it is given, adds two vectors and says with what."""
     program = tmp_path_factory.mktemp("late") / "late_host"
-    includes = [f"-I{source / 'include'}", f"-I{source / '.cache/dlpack/include'}"]
     run("cc", "-D_GNU_SOURCE", *includes, HERE / "late_host.c", "-o", program)
     return program
 
@@ -42,11 +46,10 @@ def test_a_relative_path_and_a_link_to_the_library_work_too(prefix, late_host, r
 
 
 @pytest.fixture
-def build_host(prefix, source, run, tmp_path):
+def build_host(prefix, includes, run, tmp_path):
     """Builds a program that links Tenon and nothing else."""
 
     def build(text, *flags):
-        includes = [f"-I{source}/include", f"-I{source}/.cache/dlpack/include"]
         link = [f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-ltenon"]
         run("cc", *flags, *includes, "-xc", "-", *link, "-o", tmp_path / "host", input=text)
         return tmp_path / "host"

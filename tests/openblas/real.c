@@ -222,11 +222,6 @@ static bool has_openblas(void) {
     return child < 0 || waitpid(child, &status, 0) < 0 || WEXITSTATUS(status) != SKIPPED;
 }
 
-static bool is_instrumented(void) {
-    return getenv("TESTS_EMULATOR") || dlsym(RTLD_DEFAULT, "__asan_init") ||
-           dlsym(RTLD_DEFAULT, "__tsan_init");
-}
-
 int main(void) {
     if (!has_openblas()) {
         puts("skipped: libopenblas.so.0 is not installed (Debian: apt-get install libopenblas0)");

@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -31,6 +32,18 @@ static void forget_tenon_variables(void) {
         entry = name && unsetenv(name) == 0 ? environ : entry + 1;
         free(name);
     }
+}
+
+bool is_emulated(void) {
+    return getenv("TESTS_EMULATOR") != NULL;
+}
+
+bool under_thread_sanitizer(void) {
+    return dlsym(RTLD_DEFAULT, "__tsan_init") != NULL;
+}
+
+bool is_instrumented(void) {
+    return is_emulated() || under_thread_sanitizer() || dlsym(RTLD_DEFAULT, "__asan_init") != NULL;
 }
 
 bool under_valgrind(void) {

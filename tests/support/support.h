@@ -39,6 +39,11 @@ tenon_tensor *borrow(void *data, DLDataType dtype, int32_t ndim, const int64_t *
 /* The next number of a seeded sequence. */
 uint64_t next_random(uint64_t *state);
 
+/* Whether valgrind or an emulator runs the tests, as the task that starts them says. */
+bool is_emulated(void);
+bool under_thread_sanitizer(void);
+/* Whether any of those, or AddressSanitizer, shares the process. */
+bool is_instrumented(void);
 /* valgrind computes a long double as a double, and ignores the rounding mode. */
 bool under_valgrind(void);
 

@@ -2,7 +2,6 @@
 
 #include "intercept.h"
 
-#include <dlfcn.h>
 #include <stdarg.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -123,16 +122,4 @@ int in_child(int (*run)(void *), void *argument) {
     int status = 0;
     EXPECT(child > 0 && waitpid(child, &status, 0) == child);
     return status;
-}
-
-bool is_emulated(void) {
-    return getenv("TESTS_EMULATOR") != NULL;
-}
-
-bool under_thread_sanitizer(void) {
-    return dlsym(RTLD_DEFAULT, "__tsan_init") != NULL;
-}
-
-bool is_instrumented(void) {
-    return is_emulated() || under_thread_sanitizer() || dlsym(RTLD_DEFAULT, "__asan_init") != NULL;
 }

@@ -96,11 +96,6 @@ void *on_thread(void *(*run)(void *), void *argument);
 void on_threads(int count, void *(*run)(void *));
 /* The wait status of a child process that calls `run` and exits with what that returns. */
 int in_child(int (*run)(void *), void *argument);
-/* Whether valgrind or an emulator runs the tests, as the task that starts them says. */
-bool is_emulated(void);
-bool under_thread_sanitizer(void);
-/* Whether any of those, or AddressSanitizer, shares the process. */
-bool is_instrumented(void);
 
 /* tensors.c. These tensors own memory from malloc, and are released when the test ends. */
 bool same_dtype(DLDataType a, DLDataType b);
