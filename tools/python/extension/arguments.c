@@ -1,5 +1,6 @@
 /* Python objects as the core's plain types, and back. */
 #include "binding.h"
+#include "scalar.h"
 
 const char *parse_text(PyObject *object, const char *what) {
     if (!PyUnicode_Check(object)) {

@@ -89,22 +89,6 @@ static inline int64_t element_count(const DLTensor *view) {
     return (int64_t)count;
 }
 
-/* scalar.c: single elements. */
-
-/* A number takes any dtype of its own kind or of a later one. */
-typedef enum { KIND_NONE, KIND_BOOL, KIND_INTEGER, KIND_FLOAT, KIND_COMPLEX } number_kind;
-enum { LARGEST_ELEMENT = 16 };
-
-/* KIND_NONE for all but Python's numbers. NumPy's scalars have a dtype, and count as tensors. */
-number_kind kind_of_object(PyObject *object);
-/* KIND_NONE for a dtype whose elements are not converted, such as fp8. */
-number_kind kind_of_dtype(DLDataType dtype);
-DLDataType default_dtype(number_kind kind);
-/* Stores a Python number as one element, or raises if the dtype cannot hold it. */
-int store_number(PyObject *number, DLDataType dtype, void *element);
-/* The dtype must have a kind. */
-PyObject *load_number(const void *element, DLDataType dtype);
-
 /* tensor.c */
 
 typedef struct {
@@ -155,52 +139,6 @@ int tensor_bool(PyObject *self);
 PyObject *tensor_array(PyObject *self, PyObject *args, PyObject *keywords);
 PyObject *tensor_dlpack(PyObject *self, PyObject *args, PyObject *keywords);
 PyObject *tensor_dlpack_device(PyObject *self, PyObject *unused);
-
-/* hold.c: memory that Python objects own. Each consumes its argument, also when it fails. */
-
-tenon_tensor *hold_managed(DLManagedTensorVersioned *managed);
-tenon_tensor *hold_legacy(DLManagedTensor *managed);
-/* `buffer` is from malloc(). */
-tenon_tensor *hold_buffer(const DLTensor *view, Py_buffer *buffer);
-/* Runs a producer's deleter under the GIL. Any thread may call it at any time. */
-void release_managed(void *managed);
-
-/* buffer.c, capsule.c: imports that need no exchange table. */
-
-tenon_tensor *import_buffer(PyObject *object);
-tenon_tensor *import_capsule(PyObject *capsule);
-/* Calls __dlpack__, which orders the producer's work before Tenon's current stream. */
-tenon_tensor *import_by_method(PyObject *object);
-
-/* streams.c */
-
-/* Makes later work on `waiting` wait for what is on `working` now. */
-int order_streams(DLDevice device, void *working, void *waiting);
-/* The current stream of a table's framework; Tenon's own for NULL. */
-int current_stream(const DLPackExchangeAPI *table, DLDevice device, void **out);
-
-/* exchange.c: offers Tenon's own exchange table on tenon.Tensor. */
-int publish_exchange_table(void);
-
-/* foreign.c: tensors of other types. */
-
-/* Whether import_object() has a way to try. */
-bool offers_tensor(PyObject *object);
-
-typedef enum {
-    IMPORT_TO_READ,  /* for the length of one call, during which the caller keeps the object */
-    IMPORT_TO_WRITE, /* the same, and the read-only flag matters */
-    IMPORT_TO_KEEP,
-} import_purpose;
-
-/* Imports anything but a tenon.Tensor. `table` receives its exchange table, or NULL. With a table
- * no streams are ordered. */
-tenon_tensor *import_object(PyObject *object, import_purpose purpose,
-                            const DLPackExchangeAPI **table);
-/* Any tensor as a tenon.Tensor that is ready for use on Tenon's current stream. */
-PyObject *as_tensor(PyObject *object);
-/* A result as the type of a table's framework. Consumes `handle`. */
-PyObject *export_to_framework(const DLPackExchangeAPI *table, tenon_tensor *handle);
 
 /* nested.c: a host tensor from a number or nested lists. `dtype` may be NULL. */
 PyObject *tensor_from_nested(PyObject *object, const DLDataType *dtype);

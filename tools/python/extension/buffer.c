@@ -1,5 +1,6 @@
 /* Python's buffer protocol, in both directions. */
 #include "binding.h"
+#include "foreign.h"
 
 _Static_assert(sizeof(Py_ssize_t) == sizeof(int64_t) && sizeof(long) == sizeof(int64_t),
                "Tenon runs on 64-bit Linux");

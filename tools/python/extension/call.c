@@ -1,5 +1,6 @@
 /* One call of an op: in whose framework it runs, on which stream, and with or without the GIL. */
 #include "call.h"
+#include "foreign.h"
 
 /* Below this many elements an op takes microseconds, while getting the GIL back from a busy thread
  * takes milliseconds. */

@@ -3,6 +3,7 @@
 #define TENON_PYTHON_CALL_H
 
 #include "binding.h"
+#include "scalar.h"
 
 enum { MOST_OUTPUTS = 8 };
 

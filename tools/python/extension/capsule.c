@@ -1,5 +1,6 @@
 /* DLPack's Python protocol: __dlpack__ and its capsules, in both directions. */
 #include "binding.h"
+#include "foreign.h"
 
 #define VERSIONED "dltensor_versioned"
 #define LEGACY "dltensor"

@@ -1,5 +1,6 @@
 /* The functions that make a tenon.Tensor. */
 #include "binding.h"
+#include "foreign.h"
 
 static PyObject *empty(PyObject *Py_UNUSED(module), PyObject *args, PyObject *keywords) {
     static char *names[] = {"shape", "dtype", "device", NULL};

@@ -1,5 +1,6 @@
 /* The DLPack exchange table that tenon.Tensor offers to other libraries. */
 #include "binding.h"
+#include "foreign.h"
 
 static int expect_tensor(PyObject *object) {
     if (object != NULL && is_tensor(object)) {

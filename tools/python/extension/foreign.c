@@ -1,5 +1,5 @@
 /* Tensors of other types: by their exchange table, else by __dlpack__, else as a buffer. */
-#include "binding.h"
+#include "foreign.h"
 
 /* PyTorch's table hands over tensors whose values are not those in their memory, and ones that
  * autograd is tracking. Any type with a table and with these attributes is asked about them. */

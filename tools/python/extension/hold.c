@@ -3,6 +3,7 @@
  * The last release may come on any thread, and even after the interpreter has ended. Each takes the
  * GIL; once that is no longer possible it leaks, since the process is about to end anyway. */
 #include "binding.h"
+#include "foreign.h"
 
 static bool interpreter_is_running(void) {
 #if PY_VERSION_HEX >= 0x030D0000

@@ -1,5 +1,7 @@
 /* Indexing a tensor with integers, slices, `...` and None. Every result is a view. */
 #include "call.h"
+#include "foreign.h"
+#include "scalar.h"
 
 /* A view in the making. An integer leaves an axis of size 1, which one reshape drops at the end. */
 typedef struct {

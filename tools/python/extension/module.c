@@ -1,5 +1,6 @@
 /* The module tenon._core, which puts the other files together. */
 #include "call.h"
+#include "foreign.h"
 
 struct interned_names interned;
 

@@ -1,5 +1,7 @@
 /* Tensors from Python numbers in nested lists and tuples. */
 #include "binding.h"
+#include "foreign.h"
+#include "scalar.h"
 
 typedef struct {
     integer_list shape;

@@ -1,5 +1,7 @@
 /* The Python objects of one call as tensors. */
 #include "call.h"
+#include "foreign.h"
+#include "scalar.h"
 
 /* The dtype that Python numbers take: that of the highest kind among the tensors beside them, else
  * that of `out`, else NumPy's default for the highest kind among the numbers. */

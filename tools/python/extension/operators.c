@@ -1,5 +1,7 @@
 /* The operators of tenon.Tensor, which are the ops under NumPy's spellings. */
 #include "call.h"
+#include "foreign.h"
+#include "scalar.h"
 
 /* Each row: the name in Python's table of number methods, and the function that it stands for. */
 #define BINARY_OPERATORS(ROW)                                                                      \

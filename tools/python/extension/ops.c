@@ -1,5 +1,6 @@
 /* A Python function for each op, made from the core's description of it. */
 #include "call.h"
+#include "scalar.h"
 
 /* An op as a function. Its parameters are its inputs, then its attributes, and `out`. */
 typedef struct {

@@ -1,5 +1,5 @@
 /* Python numbers as single elements, and back. */
-#include "binding.h"
+#include "scalar.h"
 
 #include <math.h>
 

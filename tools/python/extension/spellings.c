@@ -1,5 +1,6 @@
 /* NumPy's names for the ops. Each gives NumPy's result, or raises. */
 #include "call.h"
+#include "scalar.h"
 
 static int refuse_dtype(const char *name, DLDataType dtype, const char *advice) {
     char text[TENON_NAME_SIZE];

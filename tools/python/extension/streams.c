@@ -1,5 +1,6 @@
 /* Order between Tenon's streams and those of other frameworks. */
 #include "binding.h"
+#include "foreign.h"
 
 int order_streams(DLDevice device, void *working, void *waiting) {
     if (working == waiting) {

@@ -1,5 +1,6 @@
 /* A tensor's elements as Python numbers. */
 #include "binding.h"
+#include "scalar.h"
 
 static tenon_tensor *readable_on_host(PyObject *self) {
     const DLTensor *view = view_of(self);
