@@ -4,8 +4,6 @@ plugin_LTLIBRARIES += tenon-cpu.la
 tenon_cpu_la_SOURCES = \
 	plugins/cpu/plugin.c \
 	plugins/cpu/isa.c \
-	plugins/cpu/libm.c \
-	plugins/cpu/libm.h \
 	plugins/cpu/cast.c \
 	plugins/cpu/copy.c \
 	plugins/cpu/elementwise.c \
@@ -16,7 +14,7 @@ tenon_cpu_la_SOURCES = \
 tenon_cpu_la_CPPFLAGS = $(PLUGIN_CPPFLAGS)
 tenon_cpu_la_CFLAGS = $(CPU_CFLAGS)
 tenon_cpu_la_LDFLAGS = $(PLUGIN_LDFLAGS)
-tenon_cpu_la_LIBADD = -ldl -lm
+tenon_cpu_la_LIBADD = -lm
 
 # Every lookup runs through the first two, which share their pages if they are neighbours.
 CPU_ISA_SOURCES = \

@@ -1,36 +1,15 @@
 /* The entry point of the cpu plugin. */
-#include "common/fail.h"
 #include "cpu/allocators/allocators.h"
 #include "cpu/elementwise.h"
-#include "cpu/libm.h"
 
-#include <errno.h>
 #include <stdio.h>
 
 const tenon_host *cpu_host;
 
-static tenon_kernel find_kernel(const char *op, DLDataType dtype) {
-    tenon_kernel kernel = cpu_find_elementwise(op, dtype);
-    return kernel ? kernel : cpu_active->find_kernel(op, dtype);
-}
-
-/* A lookup cannot report an error, and its answer is kept. So where libm did not open, the answer
- * is this kernel, which tries again at each call. */
-static tenon_status kernel_without_libm(void *ctx, const tenon_kernel_args *args) {
-    errno = 0;
-    const char *reason = cpu_open_libm();
-    if (reason) {
-        return plugin_fail(cpu_host, errno == ENOMEM ? TENON_NO_MEMORY : TENON_DEVICE,
-                           "%s: cannot open libm: %s", args->op, reason);
-    }
-    tenon_kernel kernel = find_kernel(args->op, args->inputs[args->input_count - 1]->dtype);
-    return kernel ? kernel(ctx, args) : TENON_UNSUPPORTED;
-}
-
 static tenon_kernel lookup(void *ctx, const char *op, DLDataType dtype) {
     (void)ctx;
-    tenon_kernel kernel = find_kernel(op, dtype);
-    return kernel && cpu_needs_libm(op, dtype) && cpu_open_libm() ? kernel_without_libm : kernel;
+    tenon_kernel kernel = cpu_find_elementwise(op, dtype);
+    return kernel ? kernel : cpu_active->find_kernel(op, dtype);
 }
 
 static void describe(void *ctx, char *text, size_t size) {
@@ -50,11 +29,7 @@ static tenon_status init(const tenon_host *host) {
     cpu_host = host;
     tenon_status status = cpu_choose_isa();
     status = status == TENON_OK ? cpu_register_allocators(host) : status;
-    if (status != TENON_OK) {
-        return status;
-    }
-    cpu_prepare_libm();
-    return host->register_backend(&backend, NULL);
+    return status == TENON_OK ? host->register_backend(&backend, NULL) : status;
 }
 
 const tenon_plugin_def *tenon_plugin(void) {

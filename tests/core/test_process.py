@@ -57,78 +57,6 @@ def build_host(prefix, includes, run, tmp_path):
     return build
 
 
-SINE_HOST = r"""#include <stdio.h>
-    #include <tenon/tenon.h>
-    int main(int argc, char **argv) {
-        tenon_tensor *x, *y;
-        if (tenon_scalar((DLDataType){kDLFloat, 64, 1}, 1e22, &x) || tenon_add(x, x, &y))
-            return 1;
-        for (int i = 0; i < argc; i++) {
-            if (tenon_sin(x, &y) == TENON_OK)
-                printf("%.9f\n", *(double *)tenon_dltensor(y)->data);
-            else
-                puts(tenon_last_error());
-            if (i + 1 < argc)
-                remove(argv[i + 1]);
-        }
-    }"""
-
-
-def test_libm_is_opened_only_by_an_op_that_needs_it(prefix, late_host, build_host, run):
-    trace = run(late_host, prefix / "lib" / "libtenon.so", env={"LD_DEBUG": "files"}).stderr
-    assert "tenon-cpu.so" in trace
-    assert "libm.so" not in trace
-    assert run(build_host(SINE_HOST)).stdout == f"{math.sin(1e22):.9f}\n"
-
-
-def test_a_libm_that_does_not_open_is_an_error_until_it_does(build_host, run, tmp_path):
-    broken = tmp_path / "libm.so.6"
-    broken.write_text("text")
-    output = run(build_host(SINE_HOST), broken, env={"LD_LIBRARY_PATH": tmp_path}).stdout
-    refusal, sine = output.splitlines()
-    assert f"sin: cannot open libm: {broken}" in refusal
-    assert sine == f"{math.sin(1e22):.9f}"
-
-
-SWEEPING_HOST = r"""#include <stdio.h>
-    #include <tenon/tenon.h>
-    static const tenon_tensor *inputs[3];
-    static void call(void *dtype, const tenon_field *fields, int32_t field_count) {
-        const tenon_op *op;
-        tenon_tensor *out;
-        tenon_find_op(fields[0].value, &op);
-        const tenon_op_info *info = tenon_op_describe(op);
-        int failed = tenon_call(op, inputs, info->min_inputs, NULL, &out, 1);
-        printf("%s %s %s\n", info->name, (char *)dtype, failed ? tenon_last_error() : "ok");
-    }
-    int main(int argc, char **argv) {
-        for (int i = 1; i < argc; i++) {
-            DLDataType dtype;
-            tenon_tensor *huge, *value, *matrix;
-            if (tenon_parse_dtype(argv[i], &dtype) ||
-                tenon_scalar((DLDataType){kDLFloat, 64, 1}, 1e22, &huge) ||
-                tenon_cast(huge, dtype, &value) ||
-                tenon_fill(value, (DLDevice){kDLCPU, 0}, 2, (int64_t[]){40, 40}, &matrix))
-                return 1;
-            inputs[0] = inputs[1] = inputs[2] = matrix;
-            tenon_inspect("ops", call, argv[i]);
-        }
-    }"""
-
-
-def test_without_libm_every_op_works_or_says_that_it_needs_it(build_host, run, tmp_path):
-    """A kernel that calls libm unannounced would crash here."""
-    (tmp_path / "libm.so.6").write_text("text")
-    dtypes = ["bool", "uint8", "int64", "float16", "bfloat16", "float32", "float64", "complex128"]
-    host = build_host(SWEEPING_HOST)
-    usual = run(host, *dtypes).stdout.splitlines()
-    without = run(host, *dtypes, env={"LD_LIBRARY_PATH": tmp_path}).stdout.splitlines()
-    assert "exp float32 ok" in without
-    changed = set(without) - set(usual)
-    assert changed
-    assert all("cannot open libm" in line for line in changed)
-
-
 FORKING_HOST = r"""#include <dlfcn.h>
     #include <pthread.h>
     #include <stdatomic.h>
@@ -176,13 +104,12 @@ FORKING_HOST = r"""#include <dlfcn.h>
     }"""
 
 
-@pytest.mark.parametrize("library", ["tenon-cpu.so", "libm.so"])
 @pytest.mark.parametrize(("pauses", "moment"), [("20", "after"), ("1000000", "during")])
-def test_fork_waits_for_a_thread_that_is_opening_a_library_but_not_for_ever(
-    build_host, run, library, pauses, moment
+def test_fork_waits_for_a_thread_that_is_opening_a_plugin_but_not_for_ever(
+    build_host, run, pauses, moment
 ):
     host = build_host(FORKING_HOST, "-D_GNU_SOURCE", "-pthread")
-    assert run(host, library, pauses).stdout.split() == [moment, f"{math.sin(1e22):.9f}"]
+    assert run(host, "tenon-cpu.so", pauses).stdout.split() == [moment, f"{math.sin(1e22):.9f}"]
 
 
 def test_a_host_at_a_fixed_address_is_refused_tenons_own_dlpack_allocator(build_host, run):

@@ -53,4 +53,18 @@ cpu_loop CPU_ISA_NAME(cpu_find_pair)(op_id inner, op_id outer, int is_second, DL
 cpu_loop CPU_ISA_NAME(cpu_find_streaming)(cpu_loop loop);
 extern const cpu_movers CPU_ISA_NAME(cpu_movers);
 
+/* gcc 11 lacks this builtin. Here it is for vectors of integers, and a result no longer than they
+ * are: all lanes are shuffled, and as many kept as there are positions. */
+#if !__has_builtin(__builtin_shufflevector)
+#define __builtin_shufflevector(a, b, ...)                                                         \
+    __extension__({                                                                                \
+        typedef __typeof__((a)[0]) lane_type;                                                      \
+        union {                                                                                    \
+            __typeof__(a) all;                                                                     \
+            lane_type __attribute__((vector_size(sizeof((lane_type[]){__VA_ARGS__})))) kept;       \
+        } shuffled = {__builtin_shuffle(a, b, (__typeof__(a)){__VA_ARGS__})};                      \
+        shuffled.kept;                                                                             \
+    })
+#endif
+
 #endif
