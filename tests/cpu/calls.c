@@ -211,6 +211,9 @@ static fenced map_mostly_aliased(size_t bytes) {
 }
 
 START_TEST(more_than_two_to_the_31_elements_are_right_to_the_last) {
+    if (under_thread_sanitizer()) {
+        skip_test("ThreadSanitizer needs several times their memory");
+    }
     const int64_t count = ((int64_t)1 << 31) + 1;
     fenced in = fenced_new(count, 0);
     fenced out = map_mostly_aliased(count);
@@ -226,14 +229,6 @@ START_TEST(more_than_two_to_the_31_elements_are_right_to_the_last) {
 }
 END_TEST
 
-#if defined(__SANITIZE_THREAD__)
-#define HAS_WIDE_SHADOW 1
-#elif defined(__has_feature)
-#define HAS_WIDE_SHADOW __has_feature(thread_sanitizer)
-#else
-#define HAS_WIDE_SHADOW 0
-#endif
-
 int main(void) {
     const TTest *tests[] = {
         workers_follow_the_callers_rounding_mode,
@@ -247,12 +242,7 @@ int main(void) {
     Suite *suite = suite_for_each_isa("calls", tests, COUNT_OF(tests));
     TCase *once = tcase_create("auto");
     tcase_add_test(once, an_instruction_set_that_the_cpu_lacks_is_an_error);
-    if (HAS_WIDE_SHADOW) {
-        puts("skipped 2^31 + 1 elements: ThreadSanitizer needs several times their memory");
-        fflush(stdout);
-    } else {
-        tcase_add_test(once, more_than_two_to_the_31_elements_are_right_to_the_last);
-    }
+    tcase_add_test(once, more_than_two_to_the_31_elements_are_right_to_the_last);
     suite_add_tcase(suite, once);
     return run_suite(suite);
 }

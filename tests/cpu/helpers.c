@@ -40,7 +40,7 @@ Suite *suite_for_each_isa(const char *name, const TTest *const *tests, int32_t t
     Suite *suite = suite_create(name);
     for (int32_t i = 0; i < COUNT_OF(isas); i++) {
         if (is_rejected(isas[i].select)) {
-            printf("skipped %s: this CPU or this build lacks it\n", isas[i].name);
+            report_skip(isas[i].name, "this CPU or this build lacks it");
             continue;
         }
         TCase *group = tcase_create(isas[i].name);
@@ -51,10 +51,8 @@ Suite *suite_for_each_isa(const char *name, const TTest *const *tests, int32_t t
         suite_add_tcase(suite, group);
     }
     if (under_valgrind()) {
-        puts(
-            "skipped comparisons that need a long double or a rounding mode: valgrind has neither");
+        report_skip("some comparisons", "valgrind has no long double and no rounding modes");
     }
-    fflush(stdout);
     return suite;
 }
 

@@ -22,7 +22,7 @@ bool use_cublas(void) {
     setenv("TENON_CUDA_CUBLAS", CUBLAS_STANDIN, 1);
     return true;
 #else
-    fprintf(stderr, "%s: skipped, as configure found no cublas_api.h\n", tcase_name());
+    report_skip(tcase_name(), "configure found no cublas_api.h");
     return false;
 #endif
 }

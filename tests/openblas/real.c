@@ -112,6 +112,9 @@ START_TEST(a_leading_dimension_past_32_bits_gives_right_values) {
 END_TEST
 
 START_TEST(an_inner_size_past_32_bits_gives_the_right_value) {
+    if (is_instrumented()) {
+        skip_test("instrumented code takes too long to read 8 GiB");
+    }
     choose("openblas,cpu");
     int64_t k = ((int64_t)1 << 31) + 3;
     float *data = sparse_floats(k);
@@ -171,6 +174,9 @@ static void *keep_multiplying(void *x) {
 }
 
 START_TEST(fork_during_a_threaded_gemm_completes_in_parent_and_child) {
+    if (dlsym(RTLD_DEFAULT, "__asan_init")) {
+        skip_test("it can leave AddressSanitizer's own locks held");
+    }
     choose("openblas");
     setenv("TENON_THREADS", "2", 1);
     for (int i = 0; i < SIDE * SIDE; i++) {
@@ -224,7 +230,7 @@ static bool has_openblas(void) {
 
 int main(void) {
     if (!has_openblas()) {
-        puts("skipped: libopenblas.so.0 is not installed (Debian: apt-get install libopenblas0)");
+        report_skip("the suite", "libopenblas.so.0 is not installed (Debian: libopenblas0)");
         return SKIPPED;
     }
     Suite *suite = suite_create("openblas");
@@ -234,19 +240,9 @@ int main(void) {
     tcase_add_test(tests, broadcast_and_stepped_operands_go_to_cpu);
     tcase_add_loop_test(tests, an_inner_size_of_zero_gives_zeros, 0, 4);
     tcase_add_test(tests, a_leading_dimension_past_32_bits_gives_right_values);
-    if (is_instrumented()) {
-        puts("skipped an inner size past 32 bits: instrumented code takes too long to read 8 GiB");
-        fflush(stdout);
-    } else {
-        tcase_add_test(tests, an_inner_size_past_32_bits_gives_the_right_value);
-    }
+    tcase_add_test(tests, an_inner_size_past_32_bits_gives_the_right_value);
     tcase_add_test(tests, threads_that_mix_transposed_and_plain_operands_get_the_serial_result);
-    if (dlsym(RTLD_DEFAULT, "__asan_init")) {
-        puts("skipped a fork during a gemm: it can leave AddressSanitizer's own locks held");
-        fflush(stdout);
-    } else {
-        tcase_add_test(tests, fork_during_a_threaded_gemm_completes_in_parent_and_child);
-    }
+    tcase_add_test(tests, fork_during_a_threaded_gemm_completes_in_parent_and_child);
     tcase_add_loop_test(tests, another_blas_in_the_process_is_not_called, 0, 2);
     suite_add_tcase(suite, tests);
     return run_suite(suite);

@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -49,6 +50,22 @@ bool is_instrumented(void) {
 bool under_valgrind(void) {
     const char *emulator = getenv("TESTS_EMULATOR");
     return emulator && strcmp(emulator, "valgrind") == 0;
+}
+
+int64_t rounds_of(int64_t count) {
+    return is_emulated() ? (count + 9) / 10 : count;
+}
+
+/* Check knows no skip, and takes the test for passed. summary.py sets that right from this line. */
+void skip_test(const char *reason) {
+    printf("skipped test %s: %s\n", tcase_name(), reason);
+    fflush(stdout);
+    _exit(EXIT_SUCCESS);
+}
+
+void report_skip(const char *what, const char *reason) {
+    printf("skipped %s: %s\n", what, reason);
+    fflush(stdout);
 }
 
 void leave_child(bool failed) {

@@ -47,6 +47,14 @@ bool is_instrumented(void);
 /* valgrind computes a long double as a double, and ignores the rounding mode. */
 bool under_valgrind(void);
 
+/* How many of a test's `count` random rounds to run: a tenth under valgrind or an emulator. */
+int64_t rounds_of(int64_t count);
+
+/* Ends the running test, which is counted and shown as skipped. */
+_Noreturn void skip_test(const char *reason);
+/* The same for something that is left out with no test to end, such as an instruction set. */
+void report_skip(const char *what, const char *reason);
+
 /* Ends a child that was forked beside a busy thread. What that thread held is lost there, so the
  * child leaves without valgrind's check for leaks. */
 _Noreturn void leave_child(bool failed);
