@@ -3,6 +3,7 @@
 #include "device.h"
 #include "discovery.h"
 #include "pool.h"
+#include "stream.h"
 
 #include <inttypes.h>
 
@@ -104,8 +105,9 @@ void tenon_deallocate(const tenon_allocator *allocator, DLDevice device, void *d
     }
 }
 
+/* A trim may wait for the device, which would ruin a capture. */
 static void trim(const tenon_allocator *allocator) {
-    if (allocator->def.trim) {
+    if (allocator->def.trim && !thread_is_capturing(allocator->entry.device_type)) {
         allocator->def.trim(allocator->def.ctx);
     }
 }

@@ -141,6 +141,12 @@ tenon_status driver_register(const tenon_device_def *def) {
             "the device \"%.100s\" has %d of the 9 stream and event callbacks: give all or none",
             own.name, given);
     }
+    if (!own.event_record_timed != !own.event_elapsed || (own.event_elapsed && !given)) {
+        return FAIL(TENON_INVALID,
+                    "to time events, the device \"%.100s\" needs streams, event_record_timed and "
+                    "event_elapsed",
+                    own.name);
+    }
     DLDevice first = {own.device_type, 0};
     if (own.device_type == kDLCPU || !same_device(home_device(first), first)) {
         return FAIL(TENON_INVALID, "the device \"%.100s\" cannot be of the type %s", own.name,
@@ -188,6 +194,19 @@ tenon_status device_open_other(DLDevice device, struct driver **out) {
     }
     *out = driver;
     return TENON_OK;
+}
+
+tenon_status device_locate_managed(const void *address, DLDevice *device) {
+    struct saved_error saved;
+    error_save(&saved);
+    struct driver *driver;
+    bool is_open =
+        device_open((DLDevice){home_device(*device).device_type, 0}, &driver) == TENON_OK;
+    error_restore(&saved);
+    uint32_t mark = error_mark();
+    return is_open && driver && driver->def.locate
+               ? DRIVE(driver, mark, locate, address, &device->device_id)
+               : TENON_OK;
 }
 
 COLD static tenon_status fail_no_plugin(DLDevice device) {

@@ -71,6 +71,10 @@ tenon_status device_check_exists(DLDevice device);
 /* As device_open(), and fails for a device other than the host that has no driver. */
 tenon_status device_need_driver(DLDevice device, struct driver **out);
 
+/* Corrects the id of managed memory, which producers give as 0 or as the GPU's. Where no driver can
+ * start, no op can run either, and the id stays. */
+tenon_status device_locate_managed(const void *address, DLDevice *device);
+
 /* Makes sure that a driver's failed callback, called after `mark`, leaves a message. */
 tenon_status driver_result(const struct driver *driver, uint32_t mark, tenon_status status);
 

@@ -1,13 +1,18 @@
 /* An op only notes its stream on each operand. The cost comes with the last release, and only if
  * that stream is still busy and is not the one in whose order the memory is freed: an event then
  * marks the end of the work. An allocator's stream is made to wait for the event. A hold goes on
- * a list, which tenon_synchronize() sweeps, and so does one thread in case nobody calls that. */
+ * a list, which tenon_synchronize() sweeps, and so does one thread in case nobody calls that.
+ *
+ * No event can mark the earlier work of a stream that is being captured into a graph, and the host
+ * may destroy the stream as soon as the capture ends. So what is released meanwhile is set aside,
+ * with no further word to that stream, until the whole device has been waited for. */
 #include "pending.h"
 
 #include "lock.h"
 
 /* Under the core's lock. */
 static tenon_tensor *waiting;
+static tenon_tensor *set_aside;
 static int32_t sweeps;
 static bool has_sweeper;
 
@@ -51,26 +56,51 @@ void pending_stamp(const tenon_tensor *tensor, struct queue queue) {
     }
 }
 
-static bool is_over(const struct use *use) {
+static bool was_synchronized(const struct use *use) {
     struct queue queue = use->queue;
+    return queue.id < TRACKED_DEVICES && use->epoch < queue.driver->epochs[queue.id].ended;
+}
+
+static bool is_idle(struct queue queue) {
+    const tenon_device_def *def = &queue.driver->def;
     int32_t idle = 0;
-    return (queue.id < TRACKED_DEVICES && use->epoch < queue.driver->epochs[queue.id].ended) ||
-           (queue.driver->def.stream_query(queue.driver->def.ctx, queue.id, queue.stream, &idle) ==
-                TENON_OK &&
-            idle);
+    return def->stream_query(def->ctx, queue.id, queue.stream, &idle) == TENON_OK && idle;
+}
+
+/* Whether the memory goes back to an allocator of the device that `use` is on. */
+static bool is_freed_on_stream(const tenon_tensor *root, const struct use *use) {
+    return !root->storage.hold.release &&
+           root->dl.device.device_type == use->queue.driver->entry.device_type;
+}
+
+static struct queue own_queue(const tenon_tensor *root, const struct use *use) {
+    return (struct queue){use->queue.driver, root->dl.device.device_id, root->storage.stream};
+}
+
+static bool is_outstanding(const tenon_tensor *root, const struct use *use) {
+    return !is_own_stream(root, use->queue) && !was_synchronized(use);
+}
+
+static bool meets_capture(const tenon_tensor *root) {
+    for (const struct use *use = root->storage.uses; use; use = use->next) {
+        if (use->queue.id < TRACKED_DEVICES && is_outstanding(root, use) &&
+            (queue_is_captured(use->queue) ||
+             (is_freed_on_stream(root, use) && queue_is_captured(own_queue(root, use))))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Wherever the driver fails, the fallback is to wait here. */
 static void settle(const tenon_tensor *root, struct use *use) {
     struct queue queue = use->queue;
-    if (is_own_stream(root, queue) || is_over(use)) {
+    if (!is_outstanding(root, use) || is_idle(queue)) {
         return;
     }
     bool arranged;
-    if (!root->storage.hold.release &&
-        root->dl.device.device_type == queue.driver->entry.device_type) {
-        struct queue own = {queue.driver, root->dl.device.device_id, root->storage.stream};
-        arranged = queue_order(queue, own) == TENON_OK;
+    if (is_freed_on_stream(root, use)) {
+        arranged = queue_order(queue, own_queue(root, use)) == TENON_OK;
     } else {
         arranged = queue.driver->def.event_record(queue.driver->def.ctx, queue.id, queue.stream,
                                                   &use->event) == TENON_OK;
@@ -115,12 +145,15 @@ static void destroy(tenon_tensor *root) {
 }
 
 /* Called with the lock, which it gives up meanwhile. Says whether it destroyed anything. */
-static bool sweep(struct thread *thread) {
+static bool sweep(struct thread *thread, void (*prepare)(void)) {
     tenon_tensor *batch = waiting;
     waiting = NULL;
     sweeps++;
     core_unlock();
 
+    if (prepare) {
+        prepare();
+    }
     bool nested = thread && thread->sweeping;
     if (thread) {
         thread->sweeping = true;
@@ -149,6 +182,15 @@ static bool sweep(struct thread *thread) {
     return progress;
 }
 
+static void prepare_thread(void) {
+    for (struct entry *entry = registry_first(DRIVERS); entry; entry = entry->next) {
+        const tenon_device_def *def = &((struct driver *)entry)->def;
+        if (def->prepare_thread) {
+            def->prepare_thread(def->ctx);
+        }
+    }
+}
+
 /* It polls, because waiting for one event would hold up the releases behind every other. */
 static void *keep_sweeping(void *unused) {
     enum { SHORTEST_PAUSE_NS = 100000, LONGEST_PAUSE_NS = 6400000 };
@@ -163,7 +205,7 @@ static void *keep_sweeping(void *unused) {
         while (!waiting) {
             core_wait(NULL);
         }
-        bool progress = sweep(thread);
+        bool progress = sweep(thread, prepare_thread);
         core_unlock();
         pause = progress ? SHORTEST_PAUSE_NS : pause < LONGEST_PAUSE_NS ? 2 * pause : pause;
     }
@@ -189,7 +231,50 @@ static bool defer(tenon_tensor *root) {
     return swept;
 }
 
+static void put_aside(tenon_tensor *root) {
+    core_lock();
+    root->storage.next_pending = set_aside;
+    set_aside = root;
+    core_unlock();
+}
+
+/* The allocator's stream may be gone too by the time of the free, which then goes on the default
+ * one. So the wait has to cover the work that is on the allocator's stream now. */
+static void leave_to_synchronize(tenon_tensor *root) {
+    for (struct use *use = root->storage.uses; use; use = use->next) {
+        if (is_freed_on_stream(root, use) && use->queue.id == root->dl.device.device_id) {
+            pending_stamp(root, use->queue);
+            root->storage.stream = NULL;
+        }
+    }
+    put_aside(root);
+}
+
+static void destroy_synchronized(void) {
+    core_lock();
+    tenon_tensor *batch = set_aside;
+    set_aside = NULL;
+    core_unlock();
+    while (batch) {
+        tenon_tensor *root = batch;
+        batch = root->storage.next_pending;
+        const struct use *use = root->storage.uses;
+        while (use && was_synchronized(use)) {
+            use = use->next;
+        }
+        if (use) {
+            put_aside(root);
+        } else {
+            destroy(root);
+        }
+    }
+}
+
 void pending_destroy(tenon_tensor *root) {
+    if (meets_capture(root)) {
+        leave_to_synchronize(root);
+        return;
+    }
     struct saved_error saved;
     error_save(&saved);
     for (struct use *use = root->storage.uses; use; use = use->next) {
@@ -213,9 +298,10 @@ void pending_release_finished(void) {
     while (sweeps && !(thread && thread->sweeping) && core_wait(&deadline)) {
     }
     if (waiting) {
-        sweep(thread);
+        sweep(thread, NULL);
     }
     core_unlock();
+    destroy_synchronized();
     error_restore(&saved);
 }
 

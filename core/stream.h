@@ -11,6 +11,15 @@ struct queue {
     void *stream;
 };
 
+/* Whether the host is recording the stream into a graph. */
+static inline bool queue_is_captured(struct queue queue) {
+    return queue.driver && queue.driver->def.stream_is_captured &&
+           queue.driver->def.stream_is_captured(queue.driver->def.ctx, queue.id, queue.stream);
+}
+
+/* Whether that is so of this thread's stream on some device of a type. */
+bool thread_is_capturing(DLDeviceType type);
+
 /* Waits for the stream. If that fails it waits for the whole device before it reports the failure,
  * so that the caller may free what the stream was using. */
 tenon_status queue_drain(struct queue queue);

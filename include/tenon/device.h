@@ -65,6 +65,14 @@ typedef struct tenon_event tenon_event;
 /** Marks the work that is on `stream` so far. Free the event with tenon_event_free(). */
 TENON_API tenon_status tenon_event_record(DLDevice device, void *stream, tenon_event **out);
 
+/** As tenon_event_record(), for an event that also notes when that work ends, at a small cost. On
+ * the host, and on a device without streams, that is now. */
+TENON_API tenon_status tenon_event_record_timed(DLDevice device, void *stream, tenon_event **out);
+
+/** Waits for two timed events of one device, and gives the time from `start` to `end`. */
+TENON_API tenon_status tenon_event_elapsed(const tenon_event *start, const tenon_event *end,
+                                           double *seconds);
+
 /** Sets `done` to 1 if the marked work has ended and to 0 if not, without waiting. */
 TENON_API tenon_status tenon_event_query(const tenon_event *event, int32_t *done);
 

@@ -47,6 +47,21 @@ typedef struct {
     tenon_status (*event_query)(void *ctx, int32_t id, void *event, int32_t *done);
     tenon_status (*event_wait)(void *ctx, int32_t id, void *event);
     void (*event_free)(void *ctx, int32_t id, void *event);
+
+    /* Optional. Whether the host is recording the stream into a graph, so that nothing may be
+     * queued on it or asked of it. The core then refuses to wait for it, and memory that is
+     * released meanwhile is kept until the next tenon_synchronize(). */
+    int32_t (*stream_is_captured)(void *ctx, int32_t id, void *stream);
+    /* Optional. Called on a thread of the core's own, each time before that polls events and
+     * releases holds. It may come before `count`. */
+    void (*prepare_thread)(void *ctx);
+    /* Optional. Sets `*id` to the device that managed memory was allocated on, which DLPack does
+     * not say. It leaves `*id` alone for an address that it does not know. */
+    tenon_status (*locate)(void *ctx, const void *address, int32_t *id);
+    /* Optional, both or neither. The first is `event_record` for an event that notes when it is
+     * reached. The second gets two such events of one device, both reached. */
+    tenon_status (*event_record_timed)(void *ctx, int32_t id, void *stream, void **out);
+    tenon_status (*event_elapsed)(void *ctx, int32_t id, void *start, void *end, double *seconds);
 } tenon_device_def;
 
 #ifdef __cplusplus

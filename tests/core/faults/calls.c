@@ -273,6 +273,16 @@ static tenon_status streams(int variant) {
     return tenon_add_into(lent, x, y);
 }
 
+static tenon_status timed_events(int variant) {
+    DLDevice device = variant ? TESTDEV(0) : CPU;
+    tenon_event *start = NULL;
+    tenon_event *end = NULL;
+    double seconds;
+    STEP_TO(start, drop_event, tenon_event_record_timed, device, NULL);
+    STEP_TO(end, drop_event, tenon_event_record_timed, device, NULL);
+    return tenon_event_elapsed(start, end, &seconds);
+}
+
 const scenario repeatable_scenarios[] = {
     {"tensors_and_views", tensors_and_views, 3},
     {"import_and_export", import_and_export, 2},
@@ -285,5 +295,6 @@ const scenario repeatable_scenarios[] = {
     {"transfers", transfers, 6},
     {"staging", staging, 2},
     {"streams", streams, 2},
+    {"timed_events", timed_events, 2},
 };
 const int repeatable_scenario_count = COUNT_OF(repeatable_scenarios), host_scenario_count = 6;

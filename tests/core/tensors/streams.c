@@ -361,3 +361,44 @@ TEST(a_stream_can_be_destroyed_as_soon_as_its_tensors_are_released) {
     EXPECT(!tenon_get_stream(TESTDEV(0)));
     expect_testdev_empty(device);
 }
+
+static tenon_event *timed_event(DLDevice place) {
+    tenon_event *event = NULL;
+    ASSERT_OK(tenon_event_record_timed(place, NULL, &event));
+    return event;
+}
+
+TEST(timed_events_measure_queued_work_and_not_the_calls_that_queue_it) {
+    setenv("TENON_TESTDEV_DELAY", "20000", 1);
+    tenon_tensor *x = on_device(0, VECTOR(F32, 1, 2));
+    tenon_event *start = timed_event(TESTDEV(0));
+    for (int i = 0; i < 3; i++) {
+        ASSERT_OK(tenon_neg_into(x, x));
+    }
+    tenon_event *end = timed_event(TESTDEV(0));
+    double seconds = 0;
+    ASSERT_OK(tenon_event_elapsed(start, end, &seconds));
+    EXPECT(seconds >= 3 * 0.02 && is_done(end));
+    tenon_event_free(start);
+    tenon_event_free(end);
+}
+
+TEST(timed_events_of_the_host_read_the_clock_and_pair_only_with_their_like) {
+    device = load_testdev();
+    tenon_event *events[4] = {timed_event(CPU)};
+    usleep(5000);
+    events[1] = timed_event(CPU);
+    events[2] = timed_event(TESTDEV(0));
+    ASSERT_OK(tenon_event_record(CPU, NULL, &events[3]));
+    double seconds = 0;
+    ASSERT_OK(tenon_event_elapsed(events[0], events[1], &seconds));
+    EXPECT(seconds >= 0.005 && seconds < 60);
+    ASSERT_FAILS(tenon_event_elapsed(events[0], events[2], &seconds), TENON_INVALID,
+                 "different devices");
+    ASSERT_FAILS(tenon_event_elapsed(events[0], events[3], &seconds), TENON_INVALID,
+                 "`end` has no time");
+    ASSERT_FAILS(tenon_event_elapsed(events[0], NULL, &seconds), TENON_INVALID, "NULL");
+    for (int i = 0; i < COUNT_OF(events); i++) {
+        tenon_event_free(events[i]);
+    }
+}

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { MAX_STREAMS = 64 };
@@ -23,6 +24,20 @@ typedef struct {
     const lane *stream;
     int64_t position;
 } marker;
+
+/* The queue notes the time when it comes to `stamp`, which is then NULL. */
+typedef struct event_state event_state;
+
+typedef struct {
+    job base;
+    event_state *event; /* NULL once that is freed */
+} stamp_job;
+
+struct event_state {
+    marker mark;
+    stamp_job *stamp;
+    struct timespec time;
+};
 
 typedef struct {
     job base; /* with no `run` */
@@ -225,13 +240,13 @@ static tenon_status event_record(void *ctx, int32_t id, void *stream, void **out
     if (status != TENON_OK) {
         return status;
     }
-    marker *event = malloc(sizeof *event);
+    event_state *event = calloc(1, sizeof *event);
     if (!event) {
         return host->fail(TENON_NO_MEMORY, "testdev: no memory for an event");
     }
     pthread_mutex_lock(&lock);
-    event->stream = find_lane(id, stream);
-    event->position = event->stream->submitted;
+    const lane *queue = find_lane(id, stream);
+    event->mark = (marker){queue, queue->submitted};
     alive.events++;
     pthread_mutex_unlock(&lock);
     *out = event;
@@ -257,10 +272,55 @@ static tenon_status event_wait(void *ctx, int32_t id, void *event) {
 
 static void event_free(void *ctx, int32_t id, void *event) {
     (void)ctx, (void)id;
-    free(event);
     pthread_mutex_lock(&lock);
+    stamp_job *stamp = ((event_state *)event)->stamp;
+    if (stamp) {
+        stamp->event = NULL;
+    }
     alive.events--;
     pthread_mutex_unlock(&lock);
+    free(event);
+}
+
+static void note_time(job *self) {
+    pthread_mutex_lock(&lock);
+    event_state *event = ((stamp_job *)self)->event;
+    if (event) {
+        clock_gettime(CLOCK_MONOTONIC, &event->time);
+        event->stamp = NULL;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+static tenon_status event_record_timed(void *ctx, int32_t id, void *stream, void **out) {
+    tenon_status status = event_record(ctx, id, stream, out);
+    if (status != TENON_OK) {
+        return status;
+    }
+    event_state *event = *out;
+    stamp_job *stamp = event->stamp = malloc(sizeof *stamp);
+    if (stamp) {
+        *stamp = (stamp_job){{.run = note_time, .is_cleanup = true}, event};
+    }
+    status = stamp ? submit(id, stream, &stamp->base)
+                   : host->fail(TENON_NO_MEMORY, "testdev: no memory for a time");
+    if (status != TENON_OK) {
+        event->stamp = NULL;
+        event_free(ctx, id, event);
+        return status;
+    }
+    pthread_mutex_lock(&lock);
+    event->mark.position = event->mark.stream->submitted;
+    pthread_mutex_unlock(&lock);
+    return TENON_OK;
+}
+
+static tenon_status event_elapsed(void *ctx, int32_t id, void *start, void *end, double *seconds) {
+    (void)ctx;
+    struct timespec from = ((event_state *)start)->time;
+    struct timespec to = ((event_state *)end)->time;
+    *seconds = (double)(to.tv_sec - from.tv_sec) + (double)(to.tv_nsec - from.tv_nsec) / 1e9;
+    return enter_call("event_elapsed", id);
 }
 
 void add_queue_calls(tenon_device_def *device) {
@@ -275,6 +335,8 @@ void add_queue_calls(tenon_device_def *device) {
         device->event_query = event_query;
         device->event_wait = event_wait;
         device->event_free = event_free;
+        device->event_record_timed = event_record_timed;
+        device->event_elapsed = event_elapsed;
     }
 }
 
