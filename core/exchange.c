@@ -29,21 +29,16 @@ tenon_status import_versioned(const char *who, DLManagedTensorVersioned *managed
     return tensor_wrap(who, &managed->dl_tensor, managed->flags, hold, out);
 }
 
-tenon_status tenon_from_dlpack(DLManagedTensorVersioned *managed, tenon_tensor **out) {
-    return import_versioned("tenon_from_dlpack", managed, out);
-}
-
-tenon_status tenon_from_dlpack_legacy(DLManagedTensor *managed, tenon_tensor **out) {
-    tenon_hold hold = {managed && managed->deleter ? delete_legacy : NULL, managed};
-    return tensor_wrap("tenon_from_dlpack_legacy", managed ? &managed->dl_tensor : NULL, 0, hold,
-                       out);
+static void free_versioned_export(DLManagedTensorVersioned *managed) {
+    const tenon_tensor *tensor = managed->manager_ctx;
+    if (managed != &tensor->sole_export) {
+        free(managed);
+    }
 }
 
 static void end_versioned_export(DLManagedTensorVersioned *managed) {
     tenon_tensor *tensor = managed->manager_ctx;
-    if (managed != &tensor->sole_export) {
-        free(managed);
-    }
+    free_versioned_export(managed);
     tensor_release(tensor);
 }
 
@@ -51,6 +46,41 @@ static void end_legacy_export(DLManagedTensor *managed) {
     tenon_tensor *tensor = managed->manager_ctx;
     free(managed);
     tenon_release(tensor);
+}
+
+/* Turns the import of one of Tenon's own exports into a view, so that round trips form no chain.
+ * The export's reference to `exported` is taken over. */
+static void become_view(tenon_tensor *imported, tenon_tensor *exported) {
+    imported->storage.hold.release = NULL;
+    imported->root = exported->root;
+    if (exported != exported->root) {
+        tenon_retain(exported->root);
+        tensor_release(exported);
+    }
+}
+
+tenon_status tenon_from_dlpack(DLManagedTensorVersioned *managed, tenon_tensor **out) {
+    TRY(import_versioned("tenon_from_dlpack", managed, out));
+    if (managed->deleter == end_versioned_export) {
+        tenon_tensor *exported = managed->manager_ctx;
+        free_versioned_export(managed);
+        become_view(*out, exported);
+    }
+    return TENON_OK;
+}
+
+tenon_status tenon_from_dlpack_legacy(DLManagedTensor *managed, tenon_tensor **out) {
+    const char *who = "tenon_from_dlpack_legacy";
+    if (!managed) {
+        return tensor_wrap(who, NULL, 0, (tenon_hold){NULL, NULL}, out);
+    }
+    tenon_hold hold = {managed->deleter ? delete_legacy : NULL, managed};
+    TRY(tensor_wrap(who, &managed->dl_tensor, 0, hold, out));
+    if (managed->deleter == end_legacy_export) {
+        become_view(*out, managed->manager_ctx);
+        free(managed);
+    }
+    return TENON_OK;
 }
 
 tenon_status tenon_to_dlpack(tenon_tensor *tensor, DLManagedTensorVersioned **out) {

@@ -290,7 +290,8 @@ tenon_status tenon_mutable_data(tenon_tensor *tensor, DLDataType dtype, int32_t 
 }
 
 void tenon_set_owner_stream(tenon_tensor *tensor, void *stream) {
-    struct storage *storage = tensor ? &tensor->root->storage : NULL;
+    /* A view has no hold of its own, and says nothing of its root's owner. */
+    struct storage *storage = tensor ? &tensor->storage : NULL;
     if (storage && storage->hold.release && !is_on_host(tensor)) {
         storage->stream = stream;
         storage->frees_in_order = true;
@@ -304,17 +305,50 @@ tenon_tensor *tenon_retain(tenon_tensor *tensor) {
     return tensor;
 }
 
+/* Runs the hold of a root, which it frees first. */
+ALWAYS_INLINE void run_hold(struct thread *thread, tenon_tensor *root) {
+    tenon_hold hold = root->storage.hold;
+    if (root->storage.allocator) {
+        count_free(thread, root->storage.allocator, root->storage.bytes);
+    }
+    tensor_free(thread, root);
+    hold.release(hold.ctx);
+}
+
+/* A hold may release a tensor with a hold, and so on without end. A few run inside each other, as
+ * their authors expect. Deeper ones wait for the innermost to return, so the stack is bounded. */
+__attribute__((noinline)) static void destroy_held(tenon_tensor *root) {
+    enum { MOST_NESTED_HOLDS = 8 };
+    struct thread *thread = this_thread();
+    if (UNLIKELY(!thread)) {
+        run_hold(NULL, root);
+        return;
+    }
+    if (UNLIKELY(thread->running_holds == MOST_NESTED_HOLDS)) {
+        root->storage.next_pending = thread->postponed;
+        thread->postponed = root;
+        return;
+    }
+    thread->running_holds++;
+    for (;;) {
+        run_hold(thread, root);
+        root = thread->postponed;
+        if (LIKELY(!root)) {
+            break;
+        }
+        thread->postponed = root->storage.next_pending;
+    }
+    thread->running_holds--;
+}
+
 void tensor_destroy(tenon_tensor *root) {
+    if (root->storage.hold.release) {
+        destroy_held(root);
+        return;
+    }
     struct thread *thread = thread_if_any();
     const tenon_allocator *allocator = root->storage.allocator;
-    tenon_hold hold = root->storage.hold;
-    if (hold.release) {
-        if (allocator) {
-            count_free(thread, allocator, root->storage.bytes);
-        }
-        tensor_free(thread, root);
-        hold.release(hold.ctx);
-    } else if (allocator) {
+    if (allocator) {
         DLDevice device = root->dl.device;
         void *data = root->dl.data;
         size_t bytes = root->storage.bytes;

@@ -44,6 +44,8 @@ struct thread {
     /* What the thread is in the middle of, for callbacks that call Tenon again. */
     struct loading *loading;
     const tenon_allocator *asking_framework;
+    tenon_tensor *postponed; /* roots whose holds would have run too deep inside others */
+    int32_t running_holds;
     bool starting;
     bool sweeping;
 

@@ -40,14 +40,6 @@ int main(void) {
     return run_suite(suite);
 }
 
-void skip_if(bool condition, const char *test, const char *reason) {
-    if (condition) {
-        printf("skipped %.*s: %s\n", (int)(strlen(test) - strlen("_body")), test, reason);
-        release_kept();
-        exit(EXIT_SUCCESS);
-    }
-}
-
 void fail_at(const char *file, int line, const char *format, ...) {
     fail_allocation(0, false); /* Check needs memory to report */
     char message[1500];

@@ -30,8 +30,8 @@
     static void name##_body(int _i CK_ATTRIBUTE_UNUSED)
 #define TEST(name) TEST_EACH(name, 1)
 
-/* Ends the test, as passed, with a line that says why it did not run. */
-#define SKIP_IF(condition, reason) skip_if(condition, __func__, reason)
+/* Ends the test as skipped. */
+#define SKIP_IF(condition, reason) ((condition) ? skip_test(reason) : (void)0)
 
 #define HERE __FILE__, __LINE__
 #define EXPECT(condition) ((condition) ? (void)0 : fail_at(HERE, "%s is false", #condition))
@@ -79,7 +79,6 @@
 
 /* harness.c */
 void register_test(const char *file, const TTest *test, int count);
-void skip_if(bool condition, const char *test, const char *reason);
 _Noreturn __attribute__((format(printf, 3, 4))) void fail_at(const char *file, int line,
                                                              const char *format, ...);
 void expect_equal(const char *file, int line, const char *what, int64_t found, int64_t expected);
