@@ -76,12 +76,22 @@ def test_the_command_sees_installed_plugins(python, install):
     assert "tenon-sample.so" in python(script, install("acme"))
 
 
-def test_import_and_a_first_op_load_no_other_module(python, install):
+def test_another_distributions_damaged_entry_points_stop_nothing(python, install):
+    folder = install("acme")
+    (folder / "broken-1.0.dist-info").mkdir()
+    (folder / "broken-1.0.dist-info" / "entry_points.txt").write_bytes(b"[x]\n\xff no value\n")
+    info = json.loads(python(INFO, folder))
+    assert "sample" in [plugin["name"] for plugin in info["plugins"]]
+    assert ["damaged" in record["reason"] for record in info["skipped"]] == [True]
+
+
+def test_import_and_a_first_op_load_only_the_standard_library(python, install):
     script = """
-        import os, sys
+        import sys
         before = set(sys.modules)
         import tenon
-        tenon.add(1, 2)
-        print([name for name in set(sys.modules) - before if "tenon" not in name])
+        tenon.add(1, 2).dtype == float
+        packages = {name.partition(".")[0] for name in set(sys.modules) - before}
+        print(sorted(packages - sys.stdlib_module_names))
     """
-    assert python(script, install("acme")) == "[]\n"
+    assert python(script, install("acme")) == "['_tenon_start', 'tenon']\n"

@@ -1,14 +1,11 @@
 """What is installed and what is loaded."""
 
 import os
+from typing import Any
 
 from _tenon_start import installed_plugins
 
 from . import _core
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _TOPICS = ("plugins", "skipped", "folders", "allocators", "backends", "slots", "options", "ops")
 
@@ -26,7 +23,7 @@ def load_installed_plugins() -> None:
             _skipped.append({"path": path, "reason": str(error)})
 
 
-def info() -> "dict[str, Any]":
+def info() -> dict[str, Any]:
     """The version, and a list of records for each topic. It starts no driver.
 
     The topics are plugins, skipped, folders, allocators, backends, slots, options and ops.
