@@ -6,6 +6,8 @@ file finds the others by a relative path. The build happens in a copy, and leave
 
 import importlib.util
 import os
+import platform
+import re
 import runpy
 import shutil
 import subprocess
@@ -14,12 +16,17 @@ from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+from packaging import tags
 
 EXTENSION = runpy.run_path(str(Path(__file__).with_name("build_extension.py")))
 
 SOURCES = ["configure.ac", "Makefile.am", "core", "docs", "include", "plugins", "tests", "tools"]
 LEFTOVERS = shutil.ignore_patterns("*.o", "*.lo", "*.la", ".libs", ".deps", "__pycache__")
 TOOLS = {"make": "make", "autoreconf": "autoconf", "automake": "automake", "libtoolize": "libtool"}
+
+# What a portable wheel may link to. The plugins open OpenBLAS and CUDA only when they are used.
+ALWAYS_THERE = re.compile(r"lib(tenon|c|m|dl|rt|pthread)\.so\.\d+|ld-.*|libc\.(musl-.*|so)")
+OLDEST_GLIBC = 17  # 2.17, the first with AArch64.
 
 
 def require_tools() -> None:
@@ -77,6 +84,30 @@ def fit_for_wheel(prefix: Path) -> None:
     shutil.copytree(EXTENSION["dlpack_folder"](prefix), prefix / "include" / "dlpack")
 
 
+def describe_binaries(prefix: Path) -> str:
+    binaries = [
+        path
+        for path in prefix.rglob("*")
+        if path.is_file() and path.read_bytes().startswith(b"\x7fELF")
+    ]
+    command = [*EXTENSION["words"]("OBJDUMP", "objdump"), "--private-headers", *binaries]
+    return subprocess.check_output(command, env=os.environ | {"LC_ALL": "C"}, text=True)
+
+
+def platform_tag(prefix: Path) -> str:
+    """The oldest manylinux that has the symbols in use, or musllinux, or else this machine's."""
+    headers = describe_binaries(prefix)
+    libraries = re.findall(r"^ *NEEDED +(\S+)", headers, re.MULTILINE)
+    is_tuned = re.search(r"-m(arch|cpu)=", os.environ.get("CFLAGS", ""))
+    portable = [tag for tag in tags.platform_tags() if not tag.startswith("linux_")]
+    if is_tuned or not portable or not all(map(ALWAYS_THERE.fullmatch, libraries)):
+        return f"linux_{platform.machine()}"
+    minors = [int(minor) for minor in re.findall(r"\bGLIBC_2\.(\d+)", headers)]
+    oldest = f"manylinux_2_{max([OLDEST_GLIBC, *minors])}_{platform.machine()}"
+    # Versions such as GLIBC_ABI_DT_RELR have no number, so only the newest tag is sure to do.
+    return oldest if oldest in portable and "GLIBC_ABI_" not in headers else portable[0]
+
+
 class AutotoolsHook(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version == "editable":
@@ -91,7 +122,8 @@ class AutotoolsHook(BuildHookInterface[Any]):
         fit_for_wheel(prefix)
         build_data["force_include"][str(prefix)] = "tenon"
         build_data["pure_python"] = False
-        build_data["infer_tag"] = True
+        python = next(tags.sys_tags())
+        build_data["tag"] = f"{python.interpreter}-{python.abi}-{platform_tag(prefix)}"
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self.scratch.cleanup()
