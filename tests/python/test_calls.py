@@ -170,7 +170,6 @@ BAD_CALLS = {
     "tenon.sum(FLOATS, 0, np.float64)": (TypeError, "keepdims: expected True or False"),
     "tenon.amax(FLOATS[:, :1], 0, np.ones(1, 'f4'))": (TypeError, "keepdims"),
     "tenon.concatenate([FLOATS, FLOATS], axis=None)": (TypeError, "axis=None.*reshape"),
-    "tenon.take(FLOATS, [1], None)": (TypeError, "axis=None"),
     "tenon.softmax(FLOATS, axis=None)": (TypeError, "axis=None"),
     "tenon.astype(INTEGERS, 'i8')": (TypeError, "int8.*int64"),
     "tenon.asarray([1], 'u8')": (TypeError, "uint8.*uint64"),

@@ -101,11 +101,6 @@ int parse_integers(PyObject *object, const char *what, integer_list *out) {
     return result;
 }
 
-PyObject *dtype_to_str(DLDataType dtype) {
-    char name[TENON_NAME_SIZE];
-    return PyUnicode_FromString(tenon_dtype_name(dtype, name));
-}
-
 PyObject *device_to_str(DLDevice device) {
     char name[TENON_NAME_SIZE];
     return PyUnicode_FromString(tenon_device_name(device, name));

@@ -41,6 +41,11 @@ static int set_number(tenon_attrs *attrs, const tenon_attr_def *def, PyObject *v
 }
 
 int set_attribute(call_options *options, const tenon_attr_def *def, PyObject *value) {
+    /* As in sum(x, True) for keepdims, which would pass for axis 1. */
+    if (PyBool_Check(value) && strcmp(def->name, "axis") == 0) {
+        PyErr_SetString(PyExc_TypeError, "axis: expected an integer, not bool");
+        return -1;
+    }
     if (options->attrs == NULL && check_status(tenon_attrs_new(&options->attrs)) < 0) {
         return -1;
     }

@@ -1,7 +1,8 @@
 /* What the files of the extension share.
  *
  * A function that returns a pointer gives NULL, and one that returns int gives -1, with a Python
- * exception set. Every function needs the GIL unless it says otherwise. */
+ * exception set. Every function needs the GIL unless it says otherwise. A free-threaded Python has
+ * none, so whatever is static and changes after the import needs a lock of its own. */
 #ifndef TENON_PYTHON_BINDING_H
 #define TENON_PYTHON_BINDING_H
 
@@ -19,6 +20,9 @@
 extern struct interned_names {
     PyObject *out, *dlpack, *dlpack_device, *max_version, *stream;
 } interned;
+
+/* `from module import name`, for the parts of the package that are written in Python. */
+PyObject *import_from(const char *module, const char *name);
 
 /* errors.c */
 
@@ -50,7 +54,6 @@ int parse_device(PyObject *object, DLDevice *out);
 int parse_integer(PyObject *object, const char *what, int64_t *out);
 /* An integer, or a sequence of them. */
 int parse_integers(PyObject *object, const char *what, integer_list *out);
-PyObject *dtype_to_str(DLDataType dtype);
 PyObject *device_to_str(DLDevice device);
 PyObject *integers_to_tuple(int32_t count, const int64_t *values);
 
@@ -97,6 +100,9 @@ typedef struct {
     const DLTensor *view;
     int64_t count;
     PyObject *weak_references;
+    tenon_tensor *root; /* a reference to the tensor that this is a view of, or NULL */
+    PyObject *source;   /* a PyTorch tensor whose version counter a write must move, or NULL */
+    bool is_frozen;     /* read-only because its producer's arrays are immutable */
 } tensor_object;
 
 extern PyTypeObject tensor_type;
@@ -113,11 +119,28 @@ static inline const DLTensor *view_of(PyObject *tensor) {
     return ((tensor_object *)tensor)->view;
 }
 
+/* The tensor that keeps this one's memory alive, with no other view in between. */
+static inline tenon_tensor *root_of(PyObject *tensor) {
+    const tensor_object *self = (tensor_object *)tensor;
+    return self->root != NULL ? self->root : self->handle;
+}
+
 /* Consumes `handle`, also when it fails. */
 PyObject *tensor_from_handle(tenon_tensor *handle);
+/* As tensor_from_handle(), for a view of the tenon.Tensor `parent`. */
+PyObject *view_from_handle(PyObject *parent, tenon_tensor *handle);
 /* A row-major copy, made without the GIL. */
 tenon_tensor *copy_to_device(const tenon_tensor *tensor, DLDevice device);
 PyObject *tensor_to_device(PyObject *tensor, DLDevice device);
+/* Another description of memory that `owner` keeps alive. */
+tenon_tensor *reinterpret(tenon_tensor *owner, const DLTensor *view, uint64_t flags);
+int add_tensor_type(PyObject *module);
+
+/* pickle.c */
+
+PyObject *tensor_copy(PyObject *self, PyObject *memo);
+PyObject *tensor_reduce(PyObject *self, PyObject *protocol);
+int add_pickle_support(PyObject *module);
 
 /* index.c, operators.c, values.c, buffer.c, capsule.c: the rest of tenon.Tensor. */
 
@@ -142,6 +165,8 @@ PyObject *tensor_dlpack_device(PyObject *self, PyObject *unused);
 
 /* nested.c: a host tensor from a number or nested lists. `dtype` may be NULL. */
 PyObject *tensor_from_nested(PyObject *object, const DLDataType *dtype);
+/* Refuses a shape of which this machine could not hold a list entry for each element. */
+int check_lists_fit(int32_t ndim, const int64_t *shape);
 
 /* The module's functions, one table a file. */
 extern PyMethodDef creation_functions[], eval_functions[], op_functions[], runtime_functions[],

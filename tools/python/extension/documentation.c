@@ -56,7 +56,7 @@ static const struct {
     {"copy", MATRIX ".T", "[[1, 3], [4, 2]]"},
     {"cast", FLOATS ", 'int8'", "[-1, 2]"},
     {"fill", "1, (2,), dtype='float32'", "[1.0, 1.0]"},
-    {"take", MATRIX ", [-1, 0]", "[[3, 2], [1, 4]]"},
+    {"take", MATRIX ", [-1, 0], axis=0", "[[3, 2], [1, 4]]"},
     {"concat", "[" INTEGERS ", " INTEGERS "]", "[-7, 7, -7, 7]"},
     {"sum", MATRIX ", axis=0", "[4, 6]"},
     {"prod", MATRIX ", axis=0", "[3, 8]"},
@@ -80,8 +80,8 @@ static const struct {
     const char *attribute;
     const char *value;
 } defaults[] = {
-    {NULL, "keepdims", "False"}, {"take", "axis", "0"},     {"concat", "axis", "0"},
-    {"slice", "axis", "0"},      {"softmax", "axis", "-1"}, {"layer_norm", "eps", "1e-5"},
+    {NULL, "keepdims", "False"}, {"concat", "axis", "0"},       {"slice", "axis", "0"},
+    {"softmax", "axis", "-1"},   {"layer_norm", "eps", "1e-5"},
 };
 
 static const char *default_of(const tenon_op_info *info, const tenon_attr_def *def) {
@@ -146,8 +146,11 @@ PyObject *document_op(const op_binding *binding, PyObject *parameters, Py_ssize_
     PyUnicode_AppendAndDel(&text, PyUnicode_FromFormat("%s\n", info->help ? info->help : ""));
     for (int32_t i = 0; i < info->attr_count; i++) {
         const tenon_attr_def *def = &info->attrs[i];
+        const char *help = strcmp(info->name, "take") == 0
+                               ? "The axis to take from. Only a vector can do without."
+                               : def->help;
         PyUnicode_AppendAndDel(&text, PyUnicode_FromFormat("%s%s: %s\n", i == 0 ? "\n" : "",
-                                                           def->name, def->help ? def->help : ""));
+                                                           def->name, help ? help : ""));
     }
     append_example(&text, binding);
     return text;

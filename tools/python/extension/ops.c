@@ -5,6 +5,7 @@
 /* An op as a function. Its parameters are its inputs, then its attributes, and `out`. */
 typedef struct {
     op_binding binding;
+    op_binding with_axis; /* for a call that gives `axis` */
     PyObject *name;
     PyObject *parameters; /* a list of interned names */
     PyObject *docstring;
@@ -12,6 +13,7 @@ typedef struct {
     Py_ssize_t direct_count; /* this many positional arguments need no matching; -1 for never */
     Py_ssize_t axis_place;   /* of a built-in op's `axis`, if that is one axis; else -1 */
     bool is_fill;            /* gives a Python number a dtype, and the default device */
+    bool is_take;            /* has no default axis, since NumPy's and PyTorch's flatten */
     PyMethodDef method;
 } op_state;
 
@@ -68,7 +70,7 @@ static int match_arguments(const op_state *state, PyObject *const *args, Py_ssiz
         has_axis = has_axis || place == state->axis_place;
     }
     /* To NumPy that is all the elements in a row, so it must not pass for the default axis. */
-    if (has_axis && values[state->axis_place] == Py_None) {
+    if (has_axis && values[state->axis_place] == Py_None && !state->is_take) {
         PyErr_Format(PyExc_TypeError,
                      "%s() does not take axis=None: give an axis, or reshape to "
                      "one dimension first",
@@ -135,7 +137,8 @@ static PyObject *run_matched(const op_state *state, PyObject *const *values,
     while (count > state->binding.info->min_inputs && values[count - 1] == Py_None) {
         count--;
     }
-    return run_op(&state->binding, values, count, options, out);
+    bool has_axis = state->axis_place >= 0 && values[state->axis_place] != Py_None;
+    return run_op(has_axis ? &state->with_axis : &state->binding, values, count, options, out);
 }
 
 static Py_NO_INLINE PyObject *call_with_matching(const op_state *state, PyObject *const *args,
@@ -231,12 +234,29 @@ static int add_parameters(op_state *state) {
     return 0;
 }
 
+static int needs_no_axis(const char *name, const tenon_tensor *const *inputs) {
+    int32_t rank = tenon_dltensor(inputs[0])->ndim;
+    if (rank > 1) {
+        PyErr_Format(PyExc_ValueError,
+                     "%s: a tensor of rank %d needs `axis`; give axis=0 for its rows, or reshape "
+                     "it to one dimension for its elements",
+                     name, rank);
+        return -1;
+    }
+    return 0;
+}
+
 static int describe(op_state *state, PyObject *name) {
     state->name = Py_NewRef(name);
     const char *text = parse_text(name, "an op's name");
     if (text == NULL || bind_op(text, &state->binding) < 0 ||
         (state->parameters = PyList_New(0)) == NULL || add_parameters(state) < 0) {
         return -1;
+    }
+    state->with_axis = state->binding;
+    state->is_take = strcmp(state->binding.info->name, "take") == 0;
+    if (state->is_take) {
+        state->binding.guard = needs_no_axis;
     }
     state->docstring = document_op(&state->binding, state->parameters, state->input_count);
     const char *docstring = state->docstring != NULL ? PyUnicode_AsUTF8(state->docstring) : NULL;
@@ -246,7 +266,10 @@ static int describe(op_state *state, PyObject *name) {
 
 static PyObject *new_function(PyObject *name) {
     PyObject *self = PyModule_Create(&op_module);
-    PyObject *package = self != NULL ? PyModule_GetNameObject(self) : NULL;
+    /* Where pickle will look the name up. */
+    const char *home =
+        PyUnicode_Check(name) && PyUnicode_IsIdentifier(name) ? "tenon" : "tenon.ops";
+    PyObject *package = self != NULL ? PyUnicode_FromString(home) : NULL;
     PyObject *function = NULL;
     if (package != NULL) {
         op_state *state = PyModule_GetState(self);
@@ -264,14 +287,11 @@ static PyObject *new_function(PyObject *name) {
 }
 
 static PyObject *find_function(PyObject *Py_UNUSED(module), PyObject *name) {
-    if (functions == NULL && (functions = PyDict_New()) == NULL) {
-        return NULL;
-    }
     PyObject *function = Py_XNewRef(PyDict_GetItemWithError(functions, name));
     if (function == NULL && !PyErr_Occurred()) {
         function = new_function(name);
-        if (function != NULL && PyDict_SetItem(functions, name, function) < 0) {
-            Py_CLEAR(function);
+        if (function != NULL) { /* another thread may have been first */
+            Py_SETREF(function, Py_XNewRef(PyDict_SetDefault(functions, name, function)));
         }
     }
     return function;
@@ -285,6 +305,9 @@ static int add_function(PyObject *module, PyObject *name) {
 }
 
 int add_op_functions(PyObject *module) {
+    if (functions == NULL && (functions = PyDict_New()) == NULL) {
+        return -1;
+    }
     PyObject *records = inspect_topic("ops");
     int result = records != NULL ? 0 : -1;
     for (Py_ssize_t i = 0; result == 0 && i < PyList_GET_SIZE(records); i++) {

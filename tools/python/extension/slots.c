@@ -228,6 +228,55 @@ static PyObject *apply_slots(PyObject *Py_UNUSED(module), PyObject *capsule) {
     Py_RETURN_NONE;
 }
 
+/* More than DLPack has. The slots of a type that the core does not know read as empty. */
+enum { DEVICE_TYPES = 64 };
+
+typedef struct {
+    const tenon_allocator *allocators[DEVICE_TYPES];
+    const tenon_backend *backends[DEVICE_TYPES];
+    int32_t threads;
+} choices;
+
+/* A copy of the slots can be read only by applying it. */
+static int apply_and_read(PyObject *capsule, choices *out) {
+    PyObject *none = apply_slots(NULL, capsule);
+    if (none == NULL) {
+        return -1;
+    }
+    Py_DECREF(none);
+    for (int type = 0; type < DEVICE_TYPES; type++) {
+        out->allocators[type] = tenon_peek_allocator((DLDeviceType)type, TENON_THREAD);
+        out->backends[type] = tenon_peek_backend((DLDeviceType)type, TENON_THREAD);
+    }
+    out->threads = tenon_peek_threads(TENON_THREAD);
+    return 0;
+}
+
+static PyObject *repeat_sets(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *first = NULL, *second = NULL, *base = NULL;
+    choices before, after, unused;
+    if (!PyArg_ParseTuple(args, "OOO:_repeat_sets", &first, &second, &base) ||
+        apply_and_read(first, &before) < 0 || apply_and_read(second, &after) < 0 ||
+        apply_and_read(base, &unused) < 0) {
+        return NULL;
+    }
+    tenon_status status = TENON_OK;
+    if (after.threads != before.threads) {
+        status = tenon_set_threads(TENON_THREAD, after.threads, NULL);
+    }
+    for (int type = 0; status == TENON_OK && type < DEVICE_TYPES; type++) {
+        if (after.allocators[type] != before.allocators[type]) {
+            status =
+                tenon_set_allocator((DLDeviceType)type, TENON_THREAD, after.allocators[type], NULL);
+        }
+        if (status == TENON_OK && after.backends[type] != before.backends[type]) {
+            status =
+                tenon_set_backend((DLDeviceType)type, TENON_THREAD, after.backends[type], NULL);
+        }
+    }
+    return status == TENON_OK ? Py_NewRef(Py_None) : raise_status(status);
+}
+
 PyMethodDef slot_functions[] = {
     {"get_allocator", AS_METHOD(get_allocator), WITH_KEYWORDS,
      "get_allocator($module, /, device=None)\n--\n\n"
@@ -273,5 +322,8 @@ PyMethodDef slot_functions[] = {
      "_save_slots($module, /)\n--\n\nCopies this thread's slots, the empty ones too."},
     {"_apply_slots", apply_slots, METH_O,
      "_apply_slots($module, slots, /)\n--\n\nMakes this thread's slots equal to a copy."},
+    {"_repeat_sets", repeat_sets, METH_VARARGS,
+     "_repeat_sets($module, before, after, base, /)\n--\n\n"
+     "Applies the copy `base`, then the Sets that led from the copy `before` to `after`."},
     {0},
 };

@@ -3,13 +3,35 @@
 
 #include <stddef.h>
 
+#ifdef Py_GIL_DISABLED
+static tensor_object *allocate_object(void) {
+    return PyObject_Malloc(sizeof(tensor_object));
+}
+
+static void free_object(tensor_object *self) {
+    PyObject_Free(self);
+}
+#else
 /* Objects that were freed, kept because a small op is little more than making one. */
 enum { MOST_SPARE = 64 };
 static tensor_object *spare[MOST_SPARE];
 static int spare_count;
 
+static tensor_object *allocate_object(void) {
+    return spare_count > 0 ? spare[--spare_count] : PyObject_Malloc(sizeof(tensor_object));
+}
+
+static void free_object(tensor_object *self) {
+    if (spare_count < MOST_SPARE) {
+        spare[spare_count++] = self;
+    } else {
+        PyObject_Free(self);
+    }
+}
+#endif
+
 PyObject *tensor_from_handle(tenon_tensor *handle) {
-    tensor_object *self = spare_count > 0 ? spare[--spare_count] : PyObject_Malloc(sizeof *self);
+    tensor_object *self = allocate_object();
     if (self == NULL) {
         tenon_release(handle);
         return PyErr_NoMemory();
@@ -18,7 +40,20 @@ PyObject *tensor_from_handle(tenon_tensor *handle) {
     self->view = tenon_dltensor(handle);
     self->count = element_count(self->view);
     self->weak_references = NULL;
+    self->root = NULL;
+    self->source = NULL;
+    self->is_frozen = false;
     return PyObject_Init(&self->ob_base, &tensor_type);
+}
+
+PyObject *view_from_handle(PyObject *parent, tenon_tensor *handle) {
+    tensor_object *self = (tensor_object *)tensor_from_handle(handle);
+    if (self != NULL) {
+        self->root = tenon_retain(root_of(parent));
+        self->source = Py_XNewRef(((tensor_object *)parent)->source);
+        self->is_frozen = ((tensor_object *)parent)->is_frozen;
+    }
+    return (PyObject *)self;
 }
 
 static void tensor_free(PyObject *object) {
@@ -27,11 +62,11 @@ static void tensor_free(PyObject *object) {
         PyObject_ClearWeakRefs(object);
     }
     tenon_release(self->handle);
-    if (spare_count < MOST_SPARE) {
-        spare[spare_count++] = self;
-    } else {
-        PyObject_Free(self);
+    if (self->root != NULL) {
+        tenon_release(self->root);
     }
+    Py_XDECREF(self->source);
+    free_object(self);
 }
 
 tenon_tensor *copy_to_device(const tenon_tensor *tensor, DLDevice device) {
@@ -67,8 +102,26 @@ static PyObject *get_size(PyObject *self, void *Py_UNUSED(closure)) {
     return PyLong_FromLongLong(((tensor_object *)self)->count);
 }
 
+/* tenon._DtypeName: a str that also equals other libraries' dtypes. */
+static PyObject *dtype_name_type;
+
 static PyObject *get_dtype(PyObject *self, void *Py_UNUSED(closure)) {
-    return dtype_to_str(view_of(self)->dtype);
+    char name[TENON_NAME_SIZE];
+    return PyObject_CallFunction(dtype_name_type, "s",
+                                 tenon_dtype_name(view_of(self)->dtype, name));
+}
+
+static PyObject *get_numpy_dtype(PyObject *self, void *Py_UNUSED(closure)) {
+    char name[TENON_NAME_SIZE];
+    tenon_dtype_name(view_of(self)->dtype, name);
+    PyObject *type = import_from("numpy", "dtype");
+    PyObject *dtype = type != NULL ? PyObject_CallFunction(type, "s", name) : NULL;
+    Py_XDECREF(type);
+    if (dtype == NULL &&
+        (PyErr_ExceptionMatches(PyExc_ImportError) || PyErr_ExceptionMatches(PyExc_TypeError))) {
+        PyErr_Format(PyExc_AttributeError, "NumPy is not installed, or has no dtype %s", name);
+    }
+    return dtype;
 }
 
 static PyObject *get_device(PyObject *self, void *Py_UNUSED(closure)) {
@@ -82,7 +135,7 @@ static PyObject *get_readonly(PyObject *self, void *Py_UNUSED(closure)) {
 static PyObject *get_transposed(PyObject *self, void *Py_UNUSED(closure)) {
     tenon_tensor *view = NULL;
     tenon_status status = tenon_permute(handle_of(self), 0, NULL, &view);
-    return status == TENON_OK ? tensor_from_handle(view) : raise_status(status);
+    return status == TENON_OK ? view_from_handle(self, view) : raise_status(status);
 }
 
 static PyObject *reshape(PyObject *self, PyObject *args) {
@@ -93,11 +146,18 @@ static PyObject *reshape(PyObject *self, PyObject *args) {
     }
     tenon_tensor *view = NULL;
     tenon_status status = tenon_reshape(handle_of(self), shape.count, shape.values, &view);
-    return status == TENON_OK ? tensor_from_handle(view) : raise_status(status);
+    return status == TENON_OK ? view_from_handle(self, view) : raise_status(status);
 }
 
 static void release_tensor(void *tensor) {
     tenon_release(tensor);
+}
+
+tenon_tensor *reinterpret(tenon_tensor *owner, const DLTensor *view, uint64_t flags) {
+    tenon_tensor *result = NULL;
+    check_status(
+        tenon_wrap(view, flags, (tenon_hold){release_tensor, tenon_retain(owner)}, &result));
+    return result;
 }
 
 static PyObject *view_as(PyObject *self, PyObject *dtype) {
@@ -114,10 +174,8 @@ static PyObject *view_as(PyObject *self, PyObject *dtype) {
                             "view: the dtypes %s and %s are not numbers of one size",
                             tenon_dtype_name(own, from), tenon_dtype_name(view.dtype, to));
     }
-    tenon_hold hold = {release_tensor, tenon_retain(handle_of(self))};
-    tenon_tensor *result = NULL;
-    tenon_status status = tenon_wrap(&view, tenon_flags(handle_of(self)), hold, &result);
-    return status == TENON_OK ? tensor_from_handle(result) : raise_status(status);
+    tenon_tensor *result = reinterpret(root_of(self), &view, tenon_flags(handle_of(self)));
+    return result != NULL ? view_from_handle(self, result) : NULL;
 }
 
 static PyObject *to(PyObject *self, PyObject *args, PyObject *keywords) {
@@ -136,9 +194,9 @@ static PyObject *data_pointer(PyObject *self, PyObject *Py_UNUSED(unused)) {
 }
 
 static PyObject *represent(PyObject *self) {
-    PyObject *module = PyImport_ImportModule("tenon._format");
-    PyObject *text = module != NULL ? PyObject_CallMethod(module, "represent", "O", self) : NULL;
-    Py_XDECREF(module);
+    PyObject *function = import_from("tenon._format", "represent");
+    PyObject *text = function != NULL ? PyObject_CallOneArg(function, self) : NULL;
+    Py_XDECREF(function);
     return text;
 }
 
@@ -150,6 +208,7 @@ static PyGetSetDef properties[] = {
     {"dtype", get_dtype, NULL, "The name of the elements' type, such as 'float32'.", NULL},
     {"device", get_device, NULL, "Where the memory is, such as 'cpu' or 'cuda:0'.", NULL},
     {"readonly", get_readonly, NULL, "Whether the owner of the memory forbids writing.", NULL},
+    {"__numpy_dtype__", get_numpy_dtype, NULL, "The dtype as NumPy's, for JAX.", NULL},
     {"T", get_transposed, NULL, "A view with the axes in reverse order.", NULL},
     {0},
 };
@@ -193,6 +252,13 @@ static PyMethodDef methods[] = {
      "__dlpack_device__($self, /)\n--\n\nDLPack's numbers for the device's type and index."},
     {"__array__", AS_METHOD(tensor_array), WITH_KEYWORDS,
      "__array__($self, /, dtype=None, copy=None)\n--\n\nA NumPy array over the same memory."},
+    {"__copy__", tensor_copy, METH_NOARGS,
+     "__copy__($self, /)\n--\n\nThe same elements in new memory, on the same device."},
+    {"__deepcopy__", tensor_copy, METH_O,
+     "__deepcopy__($self, memo, /)\n--\n\nThe same elements in new memory, on the same device."},
+    {"__reduce_ex__", tensor_reduce, METH_O,
+     "__reduce_ex__($self, protocol, /)\n--\n\nFor pickle. Protocol 5 lends a dense tensor's "
+     "memory."},
     {"__format__", tensor_format, METH_O,
      "__format__($self, format_spec, /)\n--\n\nWith a specification, formats the only element."},
     {"__complex__", tensor_complex, METH_NOARGS,
@@ -223,3 +289,8 @@ PyTypeObject tensor_type = {
     .tp_getset = properties,
     .tp_methods = methods,
 };
+
+int add_tensor_type(PyObject *module) {
+    dtype_name_type = import_from("tenon._dtype", "_DtypeName");
+    return dtype_name_type != NULL ? PyModule_AddType(module, &tensor_type) : -1;
+}

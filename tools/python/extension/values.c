@@ -33,6 +33,9 @@ static PyObject *nested_list(const DLTensor *view, int32_t axis, uint64_t offset
 }
 
 PyObject *tensor_tolist(PyObject *self, PyObject *Py_UNUSED(unused)) {
+    if (check_lists_fit(view_of(self)->ndim, view_of(self)->shape) < 0) {
+        return NULL;
+    }
     tenon_tensor *host = readable_on_host(self);
     PyObject *list = host != NULL ? nested_list(tenon_dltensor(host), 0, 0) : NULL;
     tenon_release(host);

@@ -8,10 +8,11 @@ Ops take a Tensor, anything with DLPack or the buffer protocol, and Python numbe
 Tensor([2.0, 5.0, 10.0], dtype='float32')
 """
 
-# Importing Tenon is meant to cost little, so nothing here imports typing, contextlib or the like.
 from . import _runtime
 from ._core import *  # noqa: F403 (the ops are those that the core lists)
 from ._core import __version__ as __version__
+from ._core import _rebuild_tensor as _rebuild_tensor
+from ._dtype import _DtypeName as _DtypeName
 from ._ops import clip as clip
 from ._ops import ops as ops
 from ._runtime import get_include as get_include

@@ -1,11 +1,10 @@
 """Ops by name, plugins' included, and the NumPy spelling that is more than one op."""
 
-from . import _core
+import sys
+from collections.abc import Iterator
+from typing import Any
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
+from . import _core
 
 
 class Ops:
@@ -20,13 +19,13 @@ class Ops:
     def __init__(self, prefix: str = "") -> None:
         self._prefix = prefix
 
-    def __getitem__(self, name: str) -> "Any":
+    def __getitem__(self, name: str) -> Any:
         try:
             return _core._find_op(self._prefix + name)
         except ValueError as error:
             raise KeyError(*error.args) from None
 
-    def __getattr__(self, name: str) -> "Any":
+    def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
         if any(known.startswith(name + ".") for known in self):
@@ -39,7 +38,7 @@ class Ops:
         setattr(self, name, found)  # An op is never unloaded.
         return found
 
-    def __iter__(self) -> "Iterator[str]":
+    def __iter__(self) -> Iterator[str]:
         for record in _core._inspect("ops"):
             if record["name"].startswith(self._prefix):
                 yield record["name"].removeprefix(self._prefix)
@@ -47,14 +46,18 @@ class Ops:
     def __dir__(self) -> list[str]:
         return sorted({name.partition(".")[0] for name in self})
 
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return Ops, (self._prefix,)
+
     def __repr__(self) -> str:
         return f"<tenon ops: {', '.join(self)}>"
 
 
 ops = Ops()
+sys.modules["tenon.ops"] = ops  # type: ignore[assignment]  # Where pickle finds a plugin's op.
 
 
-def clip(x: "Any", min: "Any" = None, max: "Any" = None, *, out: "Any" = None) -> "Any":
+def clip(x: Any, min: Any = None, max: Any = None, *, out: Any = None) -> Any:
     """NumPy's spelling of clamp, in which a bound may be None.
 
     >>> tenon.clip(tenon.asarray([-7, 7]), max=5).tolist()
