@@ -42,6 +42,7 @@ tests_core_behaviour_SOURCES = \
 	tests/core/tensors/frameworks.c \
 	tests/core/tensors/hold_chains.c \
 	tests/core/tensors/host_buffers.c \
+	tests/core/tensors/mappings.c \
 	tests/core/tensors/spares.c \
 	tests/core/tensors/streams.c \
 	tests/core/tensors/transfers.c \

@@ -21,7 +21,7 @@ void small_deallocate(void *block, size_t bytes, size_t alignment);
 size_t small_cached_bytes(void);
 void small_trim(void);
 
-/* Large blocks, mapped from the kernel and kept in one shared cache. */
+/* Large blocks, through one shared cache. */
 bool large_start(size_t cap);
 void *large_allocate(size_t bytes, size_t alignment);
 void large_deallocate(void *block, size_t bytes);
@@ -31,12 +31,26 @@ void large_trim(void);
 bool cap_reserve(size_t bytes);
 void cap_return(size_t bytes);
 
+/* Whole pages for large blocks, in few mappings however many the blocks are. */
+enum { HUGE_PAGE = 2 << 20 };
+static inline bool has_huge_pages(size_t length) {
+    return length >= HUGE_PAGE;
+}
+bool mappings_start(void);
+void *mappings_allocate(size_t length, size_t alignment);
+/* Frees all but the first `remaining` bytes. Unless that is 0, has_huge_pages() must not change. */
+void mappings_shorten(void *block, size_t length, size_t remaining);
+void mappings_trim(void);
+
 /* Blocks that end at a page which may not be touched. */
 void *guard_allocate(size_t bytes, size_t alignment);
 void guard_deallocate(void *block, size_t bytes);
 
-/* Whole pages, at an address that is a multiple of `alignment`. */
 size_t whole_pages(size_t bytes);
-void *map_pages(size_t length, size_t alignment);
+/* `flags` are mmap()'s, beyond those for private memory. */
+void *map_pages(size_t length, int flags);
+/* The most bytes, and the bytes, from the start of a page to the next multiple of `alignment`. */
+size_t alignment_slack(size_t alignment);
+size_t padding_before(const void *address, size_t alignment);
 
 #endif

@@ -24,12 +24,18 @@ void *guard_allocate(size_t bytes, size_t alignment) {
         return NULL;
     }
     size_t length = lead + whole_pages(bytes) + page;
-    char *start = map_pages(length, alignment);
-    if (!start) {
+    size_t slack = alignment_slack(alignment);
+    char *whole = length <= PTRDIFF_MAX ? map_pages(length + slack, 0) : NULL;
+    if (!whole) {
         return NULL;
     }
-    if (lead > page) {
-        munmap(start, lead - page);
+    size_t before = padding_before(whole, alignment);
+    char *start = whole + before;
+    if (slack) {
+        munmap(whole, before + lead - page);
+    }
+    if (before < slack) {
+        munmap(start + length, slack - before);
     }
     struct mapping *mapping = (struct mapping *)(start + lead - page);
     mapping->length = length - (lead - page);

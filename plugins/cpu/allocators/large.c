@@ -5,9 +5,8 @@
 
 #include <pthread.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { HUGE_PAGE = 2 << 20, MOST_KEPT = 256 };
+enum { MOST_KEPT = 256 };
 
 struct block {
     char *start;
@@ -30,7 +29,7 @@ static void unlock(void) {
 
 bool large_start(size_t cap) {
     room = cap;
-    return pthread_atfork(lock, unlock, unlock) == 0;
+    return mappings_start() && pthread_atfork(lock, unlock, unlock) == 0;
 }
 
 static struct block take(size_t index) {
@@ -44,7 +43,7 @@ static struct block take(size_t index) {
 static void drop_oldest(void) {
     struct block block = take(0);
     unlock();
-    munmap(block.start, block.length);
+    mappings_shorten(block.start, block.length, 0);
     lock();
 }
 
@@ -62,6 +61,7 @@ static struct block take_best_fit(size_t length, size_t alignment) {
     size_t least_spare = length / 4 + 1;
     for (size_t i = kept_count; least_spare && i-- > 0;) {
         if (kept[i].length >= length && kept[i].length - length < least_spare &&
+            has_huge_pages(kept[i].length) == has_huge_pages(length) &&
             (uintptr_t)kept[i].start % alignment == 0) {
             best = i;
             least_spare = kept[i].length - length;
@@ -76,17 +76,9 @@ void *large_allocate(size_t bytes, size_t alignment) {
     size_t length = whole_pages(bytes);
     struct block block = take_best_fit(length, alignment);
     if (block.length > length) {
-        munmap(block.start + length, block.length - length);
+        mappings_shorten(block.start, block.length, length);
     }
-    if (block.start) {
-        return block.start;
-    }
-    bool huge = length >= HUGE_PAGE;
-    void *fresh = map_pages(length, huge && alignment < HUGE_PAGE ? HUGE_PAGE : alignment);
-    if (fresh && huge) {
-        madvise(fresh, length, MADV_HUGEPAGE);
-    }
-    return fresh;
+    return block.start ? block.start : mappings_allocate(length, alignment);
 }
 
 void large_deallocate(void *block, size_t bytes) {
@@ -99,7 +91,7 @@ void large_deallocate(void *block, size_t bytes) {
     }
     unlock();
     if (!keep) {
-        munmap(block, length);
+        mappings_shorten(block, length, 0);
     }
 }
 
@@ -116,6 +108,7 @@ void large_trim(void) {
         drop_oldest();
     }
     unlock();
+    mappings_trim();
 }
 
 bool cap_reserve(size_t bytes) {

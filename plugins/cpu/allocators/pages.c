@@ -17,22 +17,16 @@ size_t whole_pages(size_t bytes) {
     return (bytes + page - 1) & ~(page - 1);
 }
 
-void *map_pages(size_t length, size_t alignment) {
-    size_t slack = whole_pages(alignment) - whole_pages(1);
-    size_t total;
-    if (__builtin_add_overflow(length, slack, &total)) {
-        return NULL;
-    }
-    char *mapping = mmap(NULL, total, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED) {
-        return NULL;
-    }
-    size_t before = (0 - (uintptr_t)mapping) & (alignment - 1);
-    if (before) {
-        munmap(mapping, before);
-    }
-    if (before < slack) {
-        munmap(mapping + before + length, slack - before);
-    }
-    return mapping + before;
+void *map_pages(size_t length, int flags) {
+    void *start =
+        mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
+    return start == MAP_FAILED ? NULL : start;
+}
+
+size_t alignment_slack(size_t alignment) {
+    return whole_pages(alignment) - whole_pages(1);
+}
+
+size_t padding_before(const void *address, size_t alignment) {
+    return (0 - (uintptr_t)address) & (alignment - 1);
 }

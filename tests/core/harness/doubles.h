@@ -70,6 +70,9 @@ char *read_file(const char *path, size_t *size);
 /* What the process writes to stderr between the two calls. */
 void start_capture(void);
 const char *end_capture(void);
+/* Of this process. */
+size_t mapped_bytes(void);
+size_t resident_bytes(void);
 
 /* plugins.c */
 

@@ -68,3 +68,20 @@ const char *end_capture(void) {
     free(bytes);
     return text;
 }
+
+/* The mapped (0) or resident (1) bytes of this process. */
+static size_t process_bytes(int column) {
+    char line[128], *rest = line;
+    FILE *file = fopen("/proc/self/statm", "r");
+    EXPECT(file != NULL && fgets(line, sizeof line, file) && fclose(file) == 0);
+    size_t mapped = strtoul(rest, &rest, 10), resident = strtoul(rest, NULL, 10);
+    return (column ? resident : mapped) * (size_t)getpagesize();
+}
+
+size_t mapped_bytes(void) {
+    return process_bytes(0);
+}
+
+size_t resident_bytes(void) {
+    return process_bytes(1);
+}

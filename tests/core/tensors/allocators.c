@@ -176,22 +176,13 @@ TEST(a_cap_of_nothing_keeps_nothing) {
     }
 }
 
-/* The mapped (0) or resident (1) bytes of this process. */
-static size_t process_bytes(int column) {
-    char line[128], *rest = line;
-    FILE *file = fopen("/proc/self/statm", "r");
-    EXPECT(file != NULL && fgets(line, sizeof line, file) && fclose(file) == 0);
-    size_t mapped = strtoul(rest, &rest, 10), resident = strtoul(rest, NULL, 10);
-    return (column ? resident : mapped) * (size_t)getpagesize();
-}
-
 TEST(a_failed_allocation_trims_and_retries) {
     SKIP_IF(is_instrumented(), "the address space is not Tenon's alone");
     setenv("TENON_CPU_CACHE", "1G", 1);
     const tenon_allocator *allocator = allocator_named("cpu");
     give(allocator, take(allocator, 200 * MIB), 200 * MIB);
     EXPECT(stats_of(allocator).cached_bytes >= 200 * MIB);
-    struct rlimit limit = {process_bytes(0) + 150 * MIB, RLIM_INFINITY};
+    struct rlimit limit = {mapped_bytes() + 150 * MIB, RLIM_INFINITY};
     EXPECT_EQ(setrlimit(RLIMIT_AS, &limit), 0);
     give(allocator, take(allocator, 300 * MIB), 300 * MIB);
 }
@@ -205,7 +196,7 @@ TEST(resident_memory_stays_within_live_bytes_and_the_cap) {
     } places[PLACES];
     setenv("TENON_CPU_CACHE", text_of("%dM", CAP_MIB), 1);
     const tenon_allocator *allocator = allocator_named("cpu");
-    size_t start = process_bytes(1), live = 0, worst = 0;
+    size_t start = resident_bytes(), live = 0, worst = 0;
     uint64_t seed = 1;
     for (int i = 0; i < 1000000; i++) {
         __auto_type place = &places[next_random(&seed) % PLACES];
@@ -219,7 +210,7 @@ TEST(resident_memory_stays_within_live_bytes_and_the_cap) {
             place->block[at] = 1;
         }
         if (i % 250 == 0) {
-            size_t resident = process_bytes(1) - start;
+            size_t resident = resident_bytes() - start;
             worst = resident > live + worst ? resident - live : worst;
         }
     }

@@ -11,8 +11,8 @@ static const DLTensor vector = {data, {kDLCPU, 0}, 1, {kDLFloat, 32, 1}, (int64_
 static int64_t holds_run;
 
 static void release_previous(void *tensor) {
-    holds_run++;
     tenon_release(tensor);
+    holds_run++; /* last, or the release would be a jump that takes no stack */
 }
 
 static tenon_tensor *holding(tenon_tensor *previous) {
