@@ -8,10 +8,12 @@
 #include "lock.h"
 #include "thread.h"
 
-#include <linux/futex.h>
 #include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+/* The kernel's numbers, whose header not every C library comes with. */
+enum { FUTEX_WAIT_PRIVATE = 128, FUTEX_WAKE_PRIVATE = 129 };
 
 enum { IDLE, POSTED, RUNNING, ASLEEP };
 

@@ -41,7 +41,9 @@ static void trim(void *ctx) {
         small_trim();
         large_trim();
     }
+#ifdef __GLIBC__ /* musl returns free memory without being asked */
     malloc_trim(0);
+#endif
 }
 
 static void *take_block(size_t bytes, size_t alignment) {

@@ -2,7 +2,6 @@
  * share of the cap in steps, so that the common case touches nothing shared. */
 #include "small.h"
 
-#include <linux/membarrier.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -101,12 +100,18 @@ __attribute__((cold)) static struct cache *begin_thread(void) {
     return cache;
 }
 
+/* Made with the first block, since one made above a full heap would keep that from shrinking. */
+static struct cache *own_cache(void) {
+    struct cache *cache = pthread_getspecific(key);
+    return cache ? cache : begin_thread();
+}
+
 void *small_allocate(size_t bytes, size_t alignment) {
     if (alignment > class_alignment(bytes)) {
         return heap_allocate(bytes, alignment);
     }
     struct size_class size = class_of(bytes);
-    struct cache *cache = pthread_getspecific(key);
+    struct cache *cache = own_cache();
     void *block = cache ? cache_take(cache, size) : NULL;
     return block ? block : heap_allocate(size.bytes, class_alignment(size.bytes));
 }
@@ -123,8 +128,7 @@ __attribute__((cold)) static bool make_room(struct cache *cache) {
 
 void small_deallocate(void *block, size_t bytes, size_t alignment) {
     struct size_class size = class_of(bytes);
-    struct cache *cache = pthread_getspecific(key);
-    cache = cache ? cache : begin_thread();
+    struct cache *cache = own_cache();
     if (alignment > class_alignment(bytes) || !cache || !try_enter(cache)) {
         free(block);
         return;
@@ -148,8 +152,10 @@ size_t small_cached_bytes(void) {
 }
 
 static bool fence_all_threads(void) {
-    return (syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0 &&
-            syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0);
+    /* The kernel's numbers, whose header not every C library comes with. */
+    enum { PRIVATE_EXPEDITED = 1 << 3, REGISTER_PRIVATE_EXPEDITED = 1 << 4 };
+    return syscall(SYS_membarrier, REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0 &&
+           syscall(SYS_membarrier, PRIVATE_EXPEDITED, 0, 0) == 0;
 }
 
 /* Where membarrier() is forbidden, other threads keep their blocks. */

@@ -30,11 +30,26 @@ __attribute__((weak)) __typeof__(aligned_alloc) __interceptor_memalign;
 __attribute__((weak)) __typeof__(free) __interceptor_free;
 __attribute__((weak)) __typeof__(mmap) __interceptor_mmap;
 __attribute__((weak)) __typeof__(pthread_create) __interceptor_pthread_create;
+
+/* glibc's dlsym() may allocate, so its heap is reached by other names. */
+#ifdef __GLIBC__
 __typeof__(malloc) __libc_malloc;
 __typeof__(calloc) __libc_calloc;
 __typeof__(realloc) __libc_realloc;
 __typeof__(aligned_alloc) __libc_memalign;
 __typeof__(free) __libc_free;
+#else
+#define __libc_malloc FROM_LIBC(malloc)
+#define __libc_realloc FROM_LIBC(realloc)
+#define __libc_memalign FROM_LIBC(aligned_alloc)
+#define __libc_free FROM_LIBC(free)
+/* musl's own would come back through malloc(), and be counted twice. */
+static void *__libc_calloc(size_t count, size_t size) {
+    size_t bytes;
+    void *block = __builtin_mul_overflow(count, size, &bytes) ? NULL : __libc_malloc(bytes);
+    return block ? memset(block, 0, bytes) : NULL;
+}
+#endif
 
 typedef struct {
     int64_t seen;

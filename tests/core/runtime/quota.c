@@ -2,7 +2,7 @@
  * and /sys are in a scratch folder. */
 #include "core/harness/doubles.h"
 
-#include <linux/fcntl.h>
+#include <fcntl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 

@@ -18,7 +18,7 @@
 
 /* With these declarations gcc calls glibc's vector functions, which are good to 4 ULP of a double.
  */
-#if defined(__x86_64__) && !defined(__clang__) && __GLIBC_PREREQ(2, 35)
+#if defined(__x86_64__) && !defined(__clang__) && __GLIBC__ == 2 && __GLIBC_MINOR__ >= 35
 #define HAS_VECTOR_FORM(name) __typeof__(name) name __attribute__((simd("notinbranch")));
 HAS_VECTOR_FORM(exp)
 HAS_VECTOR_FORM(log)
