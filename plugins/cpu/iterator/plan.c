@@ -34,7 +34,9 @@ static int outgrows_cache(int64_t bytes) {
     }
     int64_t cache = atomic_load_explicit(&known, memory_order_relaxed);
     if (cache == 0) {
+#ifdef _SC_LEVEL3_CACHE_SIZE /* only glibc tells */
         cache = sysconf(_SC_LEVEL3_CACHE_SIZE);
+#endif
         cache = cache > 0 ? cpu_least(cache, LARGEST_CACHE) : LARGEST_CACHE;
         atomic_store_explicit(&known, cache, memory_order_relaxed);
     }
