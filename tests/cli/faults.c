@@ -4,6 +4,7 @@
  *     FAULT_COUNT=FILE      receives the number of allocations, at exit
  *     FAULT_WRITE=N         the disk is full after N writes
  *     FAULT_SIGNAL=NUMBER   ... or instead, this signal arrives
+ *     FAULT_PWRITE=N        the Nth write in place fails, or brings that signal
  *     FAULT_NO_TMPFILE=1    the file system has no unnamed files */
 #undef _FORTIFY_SOURCE
 #include <errno.h>
@@ -71,6 +72,18 @@ ssize_t write(int fd, const void *bytes, size_t size) {
         kill(getpid(), (int)setting("FAULT_SIGNAL"));
     }
     return syscall(SYS_write, fd, bytes, size);
+}
+
+ssize_t pwrite(int fd, const void *bytes, size_t size, off_t offset) {
+    static long writes;
+    if (++writes == setting("FAULT_PWRITE")) {
+        if (setting("FAULT_SIGNAL") == 0) {
+            errno = EIO;
+            return -1;
+        }
+        kill(getpid(), (int)setting("FAULT_SIGNAL"));
+    }
+    return syscall(SYS_pwrite64, fd, bytes, size, offset);
 }
 
 int open(const char *path, int flags, ...) {

@@ -1,11 +1,14 @@
 """Reading and writing .npy files."""
 
+import contextlib
 import gzip
 import io
 import pickle
 import resource
+import string
 import struct
 import subprocess
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -47,6 +50,40 @@ def test_each_dtype_and_byte_order_is_read_and_saved_as_numpy_would(compute, cod
     values = (A * (1 + 2j) if code[0] == "c" else A).astype(code)
     assert_array_equal(compute("run", "copy", values.astype(order + code)), values, strict=True)
     assert Path("out.npy").read_bytes() == saved(values)
+
+
+def spellings():
+    """Each descr that NumPy reads as one of Tenon's dtypes, with that dtype."""
+    codes = [*string.ascii_letters, "?", *CODES, "f04", "()f4"]
+    names = [name for name in np.sctypeDict if isinstance(name, str)]
+    marked = [order + code for order in ["", *"<>=|"] for code in codes]
+    for descr in [*names, *marked, "()>f4", (">f4", ())]:
+        with warnings.catch_warnings(action="ignore"), contextlib.suppress(TypeError):
+            dtype = np.lib.format.descr_to_dtype(descr)
+            if dtype.str[1:] in CODES:
+                yield descr, dtype
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_every_spelling_of_a_dtype_is_read_as_numpy_reads_it(compute, code):
+    names = []
+    for descr, dtype in spellings():
+        if dtype.str[1:] == code:
+            names.append(f"spelling{len(names)}.npy")
+            header = repr({"descr": descr, "fortran_order": False, "shape": (3,)}) + "\n"
+            Path(names[-1]).write_bytes(crafted(header, np.arange(3).astype(dtype).tobytes()))
+    assert len(names) > 10
+    expected = np.concatenate([np.load(name) for name in names], dtype=code)
+    assert_array_equal(compute("run", "concat", *names), expected, strict=True)
+
+
+@pytest.mark.parametrize(
+    "descr", ["", "<", "d8", "<float64", "f4 ", "f4,i4", "int8 byte", "g", "c"]
+)
+def test_a_descr_that_is_none_of_tenons_dtypes_is_refused(refusal, descr):
+    header = repr({"descr": descr, "fortran_order": False, "shape": ()})
+    Path("a.npy").write_bytes(crafted(header, bytes(32)))
+    assert " holds " in refusal("run", "copy", "a.npy")
 
 
 @pytest.mark.parametrize("shape", [(), (0,), (2, 0, 3), (1,) * 64])
@@ -136,6 +173,8 @@ FAULTS = {
     "size wraps": (with_shape("(18446744073709551617,)", b"12345678"), "overflows"),
     "negative size": (with_shape("(-1,)"), "negative"),
     "65 dimensions": (with_shape((1,) * 65, b"12345678"), "over 64"),
+    "thousands": (with_shape("(1,002, 3)", bytes(48)), "leading zero at byte 63"),
+    "a round thousand": (with_shape("(1,000,)"), "leading zero"),
     "fraction": (with_shape("(1.5,)"), "expected ',' or ')' at byte 62"),
     "missing key": (crafted("{'descr': '<f8', 'shape': ()}"), "lacks 'fortran_order'"),
     "repeated key": (with_shape("(), 'shape': ()"), "'shape' is repeated"),
@@ -166,5 +205,5 @@ def test_a_pipe_that_ends_early_is_refused(run, prefix):
 def test_a_file_that_shrinks_during_the_op_gets_a_message(tenon_command, probe):
     np.save("a.npy", A)
     words = ["run", "probe.shrink", "a.npy", "--label", "a.npy", "-o", "out.npy"]
-    assert "shrank" in tenon_command(*words, env=probe, status=1).stderr
+    assert "a.npy: it shrank" in tenon_command(*words, env=probe, status=1).stderr
     assert list(Path().iterdir()) == [Path("a.npy")]

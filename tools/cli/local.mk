@@ -18,11 +18,14 @@ tools_cli_tenon_SOURCES = \
 	tools/cli/npy/header.c tools/cli/npy/header.h \
 	tools/cli/npy/npy.h \
 	tools/cli/npy/read.c \
+	tools/cli/npy/watch.c tools/cli/npy/watch.h \
 	tools/cli/npy/write.c \
 	tools/cli/run/eval.c \
 	tools/cli/run/job.c tools/cli/run/job.h \
+	tools/cli/run/metadata.c tools/cli/run/metadata.h \
 	tools/cli/run/operands.c tools/cli/run/operands.h \
 	tools/cli/run/output.c tools/cli/run/output.h \
+	tools/cli/run/overwrite.c tools/cli/run/overwrite.h \
 	tools/cli/run/run.c \
 	tools/cli/run/summary.c tools/cli/run/summary.h
 tools_cli_tenon_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tools/cli

@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define MAGIC "\x93NUMPY"
@@ -15,15 +16,28 @@
 
 enum { MAGIC_SIZE = 6, VERSION_1_PREFIX_SIZE = 10, WORD_SIZE = 32 };
 
+/* NumPy writes a kind and a size. It also reads C's type letters, and names, which take no mark of
+ * byte order. The sizes of `long` and of pointers are those of 64-bit Linux. */
 static const struct {
     const char *name;
     DLDataType dtype;
+    const char *letters;
+    const char *words; /* each between spaces */
 } dtypes[] = {
-    {"b1", {kDLBool, 8, 1}},     {"i1", {kDLInt, 8, 1}},        {"i2", {kDLInt, 16, 1}},
-    {"i4", {kDLInt, 32, 1}},     {"i8", {kDLInt, 64, 1}},       {"u1", {kDLUInt, 8, 1}},
-    {"u2", {kDLUInt, 16, 1}},    {"u4", {kDLUInt, 32, 1}},      {"u8", {kDLUInt, 64, 1}},
-    {"f2", {kDLFloat, 16, 1}},   {"f4", {kDLFloat, 32, 1}},     {"f8", {kDLFloat, 64, 1}},
-    {"c8", {kDLComplex, 64, 1}}, {"c16", {kDLComplex, 128, 1}},
+    {"b1", {kDLBool, 8, 1}, "?", " bool bool_ bool8 "},
+    {"i1", {kDLInt, 8, 1}, "b", " int8 byte "},
+    {"i2", {kDLInt, 16, 1}, "h", " int16 short "},
+    {"i4", {kDLInt, 32, 1}, "i", " int32 intc "},
+    {"i8", {kDLInt, 64, 1}, "lqnp", " int64 int int_ intp int0 long longlong "},
+    {"u1", {kDLUInt, 8, 1}, "B", " uint8 ubyte "},
+    {"u2", {kDLUInt, 16, 1}, "H", " uint16 ushort "},
+    {"u4", {kDLUInt, 32, 1}, "I", " uint32 uintc "},
+    {"u8", {kDLUInt, 64, 1}, "LQNP", " uint64 uint uintp uint0 ulong ulonglong "},
+    {"f2", {kDLFloat, 16, 1}, "e", " float16 half "},
+    {"f4", {kDLFloat, 32, 1}, "f", " float32 single "},
+    {"f8", {kDLFloat, 64, 1}, "d", " float64 float float_ double "},
+    {"c8", {kDLComplex, 64, 1}, "F", " complex64 csingle singlecomplex "},
+    {"c16", {kDLComplex, 128, 1}, "D", " complex128 complex complex_ cdouble cfloat "},
 };
 
 /* Files that get mistaken for .npy, by their first bytes. */
@@ -156,23 +170,52 @@ static const char *why_not_a_tensor(char kind) {
     }
 }
 
-static bool read_dtype(scanner *text, npy_header *out) {
-    if (peek(text) == '[' || peek(text) == '(') {
-        return refuse(text->error, "it holds a structured array; save each field to its own file");
-    }
-    char descr[WORD_SIZE];
-    if (!read_string(text, descr)) {
-        return false;
-    }
-    const char *name = descr + (descr[0] != '\0' && strchr("<>|=", descr[0]) != NULL);
-    for (size_t i = 0; i < sizeof dtypes / sizeof dtypes[0]; i++) {
-        if (strcmp(name, dtypes[i].name) == 0) {
-            out->dtype = dtypes[i].dtype;
-            out->swapped = out->dtype.bits > 8 && descr[0] == (NATIVE_ORDER == '<' ? '>' : '<');
+static bool find_dtype(const char *descr, const char *code, DLDataType *out) {
+    char word[WORD_SIZE + 2];
+    snprintf(word, sizeof word, " %s ", descr);
+    char *end = NULL;
+    long size = code[0] != '\0' ? strtol(code + 1, &end, 10) : 0;
+    for (size_t i = 0; code[0] != '\0' && i < sizeof dtypes / sizeof dtypes[0]; i++) {
+        bool by_size = code[0] == dtypes[i].name[0] && size == dtypes[i].dtype.bits / 8 && !*end;
+        bool by_letter = code[1] == '\0' && strchr(dtypes[i].letters, code[0]) != NULL;
+        bool by_word = strchr(descr, ' ') == NULL && strstr(dtypes[i].words, word) != NULL;
+        if (by_size || by_letter || by_word) {
+            *out = dtypes[i].dtype;
             return true;
         }
     }
-    return refuse(text->error, "its dtype '%s' holds %s", descr, why_not_a_tensor(name[0]));
+    return false;
+}
+
+static bool refuse_structured(const scanner *text) {
+    return refuse(text->error, "it holds a structured array; save each field to its own file");
+}
+
+/* A dtype may come with the empty shape of its elements, as in ('<f4', ()) and '()<f4'. */
+static bool read_dtype(scanner *text, npy_header *out) {
+    bool in_tuple = take(text, "(");
+    char descr[WORD_SIZE];
+    if (peek(text) == '[' || peek(text) == '(') {
+        return refuse_structured(text);
+    }
+    if (!read_string(text, descr)) {
+        return false;
+    }
+    if (in_tuple && !(take(text, ",") && take(text, "(") && take(text, ")") && take(text, ")"))) {
+        return refuse_structured(text);
+    }
+    char *shape = strstr(descr, "()");
+    if (shape != NULL && shape <= descr + 1) {
+        memmove(shape, shape + 2, strlen(shape + 2) + 1);
+    }
+    const char *code = descr + (descr[0] != '\0' && strchr("<>|=", descr[0]) != NULL);
+    if (!find_dtype(descr, code, &out->dtype)) {
+        return strchr(code, ',') != NULL ? refuse_structured(text)
+                                         : refuse(text->error, "its dtype '%s' holds %s", descr,
+                                                  why_not_a_tensor(code[0]));
+    }
+    out->swapped = out->dtype.bits > 8 && descr[0] == (NATIVE_ORDER == '<' ? '>' : '<');
+    return true;
 }
 
 static bool read_order(scanner *text, npy_header *out) {
@@ -194,6 +237,12 @@ static bool read_size(scanner *text, int64_t *out) {
     }
     if (text->next == first) {
         return expected(text, "a size");
+    }
+    if (*first == '0' && text->next - first > 1) {
+        return refuse(text->error,
+                      "its shape has a size with a leading zero at byte %td, as if its writer "
+                      "separated thousands",
+                      first - text->start);
     }
     take(text, "L"); /* Python 2's long integers */
     return true;

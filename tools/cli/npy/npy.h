@@ -6,7 +6,8 @@
 #include <tenon/status.h>
 
 /* Reads one array from a file or a pipe, or from standard input for "-", and puts it on `device`.
- * As with numpy.load(), what follows the array is left for the next read. */
+ * As with numpy.load(), what follows the array is left for the next read. The tensor may
+ * map the file, so trust what comes of it only after watch_check(). */
 int npy_read(const char *path, DLDevice device, tenon_tensor **out);
 
 /* Writes a tensor of any device and strides to `fd`, which messages call `path`. */

@@ -1,6 +1,7 @@
 #include "common/report.h"
 #include "npy/header.h"
 #include "npy/npy.h"
+#include "npy/watch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -134,9 +135,10 @@ static int load_data(int fd, const char *path, const npy_header *header, mapping
     return copy_data(fd, path, header, out);
 }
 
-static int read_array(int fd, const char *path, DLDevice device, tenon_tensor **out) {
+static int read_array(int fd, const char *operand, DLDevice device, tenon_tensor **out) {
+    const char *path = strcmp(operand, "-") == 0 ? "standard input" : operand;
     npy_header header;
-    if (read_header(fd, path, &header) != CLI_OK) {
+    if (watch_file(fd, operand) != CLI_OK || read_header(fd, path, &header) != CLI_OK) {
         return CLI_FAILED;
     }
     mapping *memory = calloc(1, sizeof *memory);
@@ -174,7 +176,7 @@ int npy_read(const char *path, DLDevice device, tenon_tensor **out) {
     if (strcmp(path, "-") == 0) {
         return isatty(STDIN_FILENO)
                    ? cli_fail("\"-\" reads a .npy file from standard input, which is a terminal")
-                   : read_array(STDIN_FILENO, "standard input", device, out);
+                   : read_array(STDIN_FILENO, path, device, out);
     }
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (fd < 0) {

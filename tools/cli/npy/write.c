@@ -1,6 +1,7 @@
 #include "common/report.h"
 #include "npy/header.h"
 #include "npy/npy.h"
+#include "npy/watch.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -20,6 +21,8 @@ static int write_all(int fd, const char *path, const char *bytes, size_t size) {
             size -= (size_t)count;
         } else if (errno == EAGAIN) {
             poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+        } else if (errno == EFAULT && watch_check() != CLI_OK) {
+            return CLI_FAILED; /* the result is a view of a file that has shrunk */
         } else if (errno != EINTR) {
             return cli_fail("cannot write %s: %s", path, strerror(errno));
         }

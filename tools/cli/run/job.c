@@ -3,10 +3,12 @@
 #include "common/arguments.h"
 #include "common/report.h"
 #include "npy/npy.h"
+#include "npy/watch.h"
 #include "run/operands.h"
 #include "run/summary.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <tenon/tenon.h>
 #include <unistd.h>
@@ -40,15 +42,24 @@ int job_set_number_dtype(cli_job *job, const char *name) {
                : cli_wrong_use("--dtype: %s", tenon_last_error());
 }
 
+/* The fault comes from reading elements, so the thread is not inside stdio, and may report. */
 static void on_bus_error(int number, siginfo_t *cause, void *context) {
-    static const char message[] =
-        "tenon: a mapped file shrank, or its disk failed, during the op\n";
+    static atomic_flag reported = ATOMIC_FLAG_INIT;
     (void)context;
-    if (cause->si_code == BUS_ADRERR && write(STDERR_FILENO, message, sizeof message - 1) > 0) {
-        output_close_all();
-        _exit(CLI_FAILED);
+    if (cause->si_code != BUS_ADRERR) {
+        signal(number, SIG_DFL);
+        raise(number);
+        return;
     }
-    raise(number);
+    /* Every thread of the op meets the fault, and the first ends the process. */
+    while (atomic_flag_test_and_set(&reported)) {
+        pause();
+    }
+    if (watch_check() == CLI_OK) {
+        cli_report(CLI_FAILED, "a mapped file shrank, or its disk failed, during the op");
+    }
+    output_close_all();
+    _exit(CLI_FAILED);
 }
 
 /* This comes before the op, so that a mistyped folder does not cost a long computation. */
@@ -67,15 +78,24 @@ static int open_outputs(const cli_job *job, const output_file **files) {
     return CLI_OK;
 }
 
+static int call(const cli_job *job, tenon_tensor **inputs, tenon_tensor **results,
+                int32_t result_count) {
+    bool done = tenon_call(job->op, (const tenon_tensor *const *)inputs, job->operand_count,
+                           job->attrs, results, result_count) == TENON_OK &&
+                tenon_synchronize(job->device) == TENON_OK;
+    /* An input that changed may also be why the op failed. */
+    if (watch_check() != CLI_OK) {
+        return CLI_FAILED;
+    }
+    return done ? CLI_OK : cli_fail_library();
+}
+
 static int call_and_deliver(const cli_job *job, tenon_tensor **inputs, int32_t result_count) {
     const output_file *files[OUTPUT_LIMIT] = {NULL};
     tenon_tensor *results[OUTPUT_LIMIT] = {NULL};
     int status = open_outputs(job, files);
-    if (status == CLI_OK &&
-        (tenon_call(job->op, (const tenon_tensor *const *)inputs, job->operand_count, job->attrs,
-                    results, result_count) != TENON_OK ||
-         tenon_synchronize(job->device) != TENON_OK)) {
-        status = cli_fail_library();
+    if (status == CLI_OK) {
+        status = call(job, inputs, results, result_count);
     }
     for (int32_t i = 0; i < result_count; i++) {
         if (status == CLI_OK) {
@@ -83,6 +103,10 @@ static int call_and_deliver(const cli_job *job, tenon_tensor **inputs, int32_t r
                                       : summary_print(results[i]);
         }
         tenon_release(results[i]);
+    }
+    /* A view reads its input only as it is delivered. */
+    if (status == CLI_OK && tenon_op_describe(job->op)->kind == TENON_OP_VIEW) {
+        status = watch_check();
     }
     if (status == CLI_OK) {
         status = output_commit_all();
@@ -102,8 +126,7 @@ int job_run(const cli_job *job) {
     if (inputs == NULL) {
         return cli_fail_memory();
     }
-    struct sigaction action = {.sa_sigaction = on_bus_error,
-                               .sa_flags = (int)(SA_SIGINFO | SA_RESETHAND)};
+    struct sigaction action = {.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO};
     sigaction(SIGBUS, &action, NULL);
 
     int status = operands_load(job, inputs);
@@ -114,5 +137,6 @@ int job_run(const cli_job *job) {
         tenon_release(inputs[i]);
     }
     free(inputs);
+    watch_end();
     return status;
 }

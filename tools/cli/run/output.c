@@ -2,12 +2,14 @@
 
 #include "common/arguments.h"
 #include "common/report.h"
+#include "run/metadata.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -79,15 +81,31 @@ static const char *folder_of(const char *path, char buffer[PATH_MAX + 1]) {
     return buffer;
 }
 
-static bool same_folder(const char *a, const char *b) {
-    char name[PATH_MAX + 1];
+static bool same_file(const char *a, const char *b) {
     struct stat first;
     struct stat second;
-    return stat(folder_of(a, name), &first) == 0 && stat(folder_of(b, name), &second) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static bool same_folder(const char *a, const char *b) {
+    char first[PATH_MAX + 1];
+    char second[PATH_MAX + 1];
+    return same_file(folder_of(a, first), folder_of(b, second));
+}
+
+static bool is_in_place(const output_file *file) {
+    return file->in_place.fd >= 0;
+}
+
+static bool is_renamed(const output_file *file) {
+    return file->target[0] != '\0' && !is_in_place(file);
 }
 
 bool output_same_target(const output_file *a, const output_file *b) {
+    if (is_in_place(a) && is_in_place(b)) {
+        return same_file(a->target, b->target);
+    }
     return a->target[0] != '\0' && same_folder(a->target, b->target) &&
            strcmp(a->target + folder_length(a->target), b->target + folder_length(b->target)) == 0;
 }
@@ -131,6 +149,11 @@ static const char *descriptor_name(int fd, char buffer[DESCRIPTOR_NAME_SIZE]) {
     return buffer;
 }
 
+/* A replacement is private until it has the old file's rights. */
+static mode_t creation_mode(const output_file *file) {
+    return file->replaces ? 0600 : 0666;
+}
+
 /* Gives the new file a hidden name beside the target, and first makes it if it is not open. */
 static bool name_temporary(output_file *file) {
     for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
@@ -142,8 +165,8 @@ static bool name_temporary(output_file *file) {
             result = linkat(AT_FDCWD, descriptor_name(file->fd, source), AT_FDCWD, file->temporary,
                             AT_SYMLINK_FOLLOW);
         } else {
-            result = file->fd = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                                     file->replaces ? 0600 : 0666);
+            result = file->fd =
+                open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, creation_mode(file));
         }
         if (result >= 0) {
             return true;
@@ -160,7 +183,8 @@ static bool name_temporary(output_file *file) {
 static bool create_temporary(output_file *file) {
     char folder[PATH_MAX + 1];
     char source[DESCRIPTOR_NAME_SIZE];
-    file->fd = open(folder_of(file->target, folder), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    file->fd = open(folder_of(file->target, folder), O_WRONLY | O_TMPFILE | O_CLOEXEC,
+                    creation_mode(file));
     if (file->fd >= 0) {
         if (access(descriptor_name(file->fd, source), F_OK) == 0) {
             return true;
@@ -174,26 +198,50 @@ static bool create_temporary(output_file *file) {
     return created;
 }
 
-static int open_replacement(output_file *file, const struct stat *old) {
-    file->replaces = old != NULL;
+static void discard_temporary(output_file *file) {
+    if (file->temporary[0] != '\0') {
+        unlink(file->temporary);
+        file->temporary[0] = '\0';
+    }
+    if (file->fd >= 0) {
+        close(file->fd);
+        file->fd = -1;
+    }
+}
+
+static int open_existing(output_file *file, const struct stat *old) {
     /* A rename asks only the folder's leave, and would replace a file that is write-protected. */
-    if ((old != NULL && access(file->target, W_OK) != 0) || !create_temporary(file)) {
+    if (access(file->target, W_OK) != 0) {
         return refuse(file);
     }
-    if (old != NULL) {
-        /* The old group's rights must not pass to another group. */
-        bool same_group = fchown(file->fd, old->st_uid, old->st_gid) == 0 ||
-                          fchown(file->fd, (uid_t)-1, old->st_gid) == 0;
-        fchmod(file->fd, old->st_mode & (same_group ? 0777 : 0707));
+    file->replaces = true;
+    if (!metadata_is_mount_point(file->target) && create_temporary(file) &&
+        metadata_copy(file->target, old, file->fd)) {
+        return CLI_OK;
     }
-    return CLI_OK;
+    discard_temporary(file);
+    file->replaces = false;
+    if (overwrite_open(&file->in_place, file->target)) {
+        file->fd = memfd_create("result", MFD_CLOEXEC);
+    }
+    return file->fd >= 0 ? CLI_OK : refuse(file);
+}
+
+/* Opening /dev/stdout anew would lose the position and the append mode that the shell set. */
+static int duplicate_inherited(int descriptor) {
+    /* One that closes on exec was not inherited: it is another output. */
+    if (fcntl(descriptor, F_GETFD) != 0) {
+        errno = EBADF;
+        return -1;
+    }
+    return fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
 }
 
 int output_open(const char *path, const output_file **out) {
     catch_interrupts();
     output_file *file = &outputs[output_count];
     bool standard = strcmp(path, "-") == 0;
-    *file = (output_file){.path = standard ? "standard output" : path, .fd = -1};
+    *file = (output_file){.path = standard ? "standard output" : path, .fd = -1, .in_place.fd = -1};
     output_count++;
     *out = file;
 
@@ -202,12 +250,13 @@ int output_open(const char *path, const output_file **out) {
         return refuse(file);
     }
     struct stat old;
-    bool exists = descriptor >= 0 || stat(file->target, &old) == 0;
-    if (!exists || (descriptor < 0 && S_ISREG(old.st_mode))) {
-        return open_replacement(file, exists ? &old : NULL);
+    if (descriptor < 0 && stat(file->target, &old) != 0) {
+        return create_temporary(file) ? CLI_OK : refuse(file);
     }
-    /* Opening /dev/stdout anew would lose the position and the append mode that the shell set. */
-    file->fd = descriptor >= 0 ? fcntl(descriptor, F_DUPFD_CLOEXEC, 0)
+    if (descriptor < 0 && S_ISREG(old.st_mode)) {
+        return open_existing(file, &old);
+    }
+    file->fd = descriptor >= 0 ? duplicate_inherited(descriptor)
                                : open(file->target, O_WRONLY | O_CLOEXEC | O_NOCTTY);
     file->target[0] = '\0';
     if (file->fd < 0) {
@@ -222,7 +271,10 @@ int output_open(const char *path, const output_file **out) {
 
 /* Everything that can run out of space, which some file systems report only on closing. */
 static bool finish(output_file *file) {
-    if (file->target[0] != '\0' && file->temporary[0] == '\0' && !name_temporary(file)) {
+    if (is_in_place(file)) {
+        return overwrite_apply(&file->in_place, file->fd);
+    }
+    if (is_renamed(file) && file->temporary[0] == '\0' && !name_temporary(file)) {
         return false;
     }
     int fd = file->fd;
@@ -230,17 +282,39 @@ static bool finish(output_file *file) {
     return close(fd) == 0;
 }
 
-static int rename_all(void) {
+static bool publish(output_file *file) {
+    if (is_in_place(file)) {
+        return overwrite_finish(&file->in_place);
+    }
+    if (is_renamed(file) && rename(file->temporary, file->target) != 0) {
+        return false;
+    }
+    file->temporary[0] = '\0';
+    return true;
+}
+
+/* Reports the failure of one output, and restores those from `first` on that were written over. */
+static int abandon(const output_file *failed, int first) {
+    int status = refuse(failed);
+    for (int i = first; i < output_count; i++) {
+        if (!overwrite_undo(&outputs[i].in_place)) {
+            cli_report(status, "%s is damaged: its old contents could not be put back",
+                       outputs[i].path);
+        }
+    }
+    return status;
+}
+
+static int publish_all(void) {
     for (int i = 0; i < output_count; i++) {
         if (!finish(&outputs[i])) {
-            return refuse(&outputs[i]);
+            return abandon(&outputs[i], 0);
         }
     }
     for (int i = 0; i < output_count; i++) {
-        if (outputs[i].target[0] != '\0' && rename(outputs[i].temporary, outputs[i].target) != 0) {
-            return refuse(&outputs[i]);
+        if (!publish(&outputs[i])) {
+            return abandon(&outputs[i], i);
         }
-        outputs[i].temporary[0] = '\0';
     }
     return CLI_OK;
 }
@@ -253,17 +327,15 @@ int output_commit_all(void) {
         }
     }
     defer_interrupts();
-    int status = rename_all();
+    int status = publish_all();
     allow_interrupts();
     return status;
 }
 
 void output_close_all(void) {
-    remove_temporaries();
     for (int i = 0; i < output_count; i++) {
-        if (outputs[i].fd >= 0) {
-            close(outputs[i].fd);
-        }
+        discard_temporary(&outputs[i]);
+        overwrite_close(&outputs[i].in_place);
     }
     output_count = 0;
 }

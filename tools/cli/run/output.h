@@ -1,10 +1,13 @@
 /* Output files that appear whole or not at all.
  *
  * The data goes to a new file in the target's folder, which is renamed over the target at the end.
- * An input of the same name therefore stays intact while it is mapped. Pipes, devices and open
- * descriptors have nothing to rename, and are written directly. */
+ * An input of the same name therefore stays intact while it is mapped. Where a new file cannot
+ * take the old one's place with all its rights, the data waits in memory and is then written over
+ * the old. Pipes, devices and open descriptors are written directly. */
 #ifndef TENON_CLI_OUTPUT_H
 #define TENON_CLI_OUTPUT_H
+
+#include "run/overwrite.h"
 
 #include <limits.h>
 #include <stdbool.h>
@@ -15,9 +18,10 @@ enum { OUTPUT_LIMIT = 8 };
 typedef struct {
     const char *path; /* for messages */
     int fd;
-    bool replaces;                 /* the target exists */
+    bool replaces;                 /* the target exists, and a new file takes its place */
     char target[PATH_MAX];         /* `path` with its links followed; "" if written directly */
     char temporary[PATH_MAX + 32]; /* the new file's name, or "" while it has none */
+    overwrite in_place;            /* open if the target is to be written over */
 } output_file;
 
 /* Opens one more output; "-" is standard output. These two report their failure, and return an exit

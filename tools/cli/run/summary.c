@@ -1,5 +1,6 @@
 #include "run/summary.h"
 
+#include "check/reference/number.h"
 #include "common/report.h"
 
 #include <inttypes.h>
@@ -17,37 +18,20 @@ typedef union {
     uint16_t u16;
     uint32_t u32;
     uint64_t u64;
-    float f32;
-    double f64;
 } element;
 
-static double half_to_double(uint16_t bits) {
-    int exponent = (bits >> 10) & 0x1F;
-    int fraction = bits & 0x3FF;
-    double size = exponent == 0      ? ldexp(fraction, -24)
-                  : exponent != 0x1F ? ldexp(fraction + 0x400, exponent - 25)
-                  : fraction == 0    ? INFINITY
-                                     : NAN;
-    return (bits & 0x8000) != 0 ? -size : size;
-}
-
 /* With enough digits to tell the value from its neighbours in its dtype. */
-static void format_real(const char *data, uint8_t code, int bits, char text[PART_SIZE]) {
-    element raw = {.u64 = 0};
-    memcpy(&raw, data, (size_t)bits / 8);
-    double value = code == kDLBfloat ? (element){.u32 = (uint32_t)raw.u16 << 16}.f32
-                   : bits == 16      ? half_to_double(raw.u16)
-                   : bits == 32      ? raw.f32
-                                     : raw.f64;
+static void format_real(const char *data, uint8_t code, int bits, char cell[PART_SIZE]) {
+    double value = (double)load_number(find_type((DLDataType){code, (uint8_t)bits, 1}), data).re;
     for (int digits = bits == 16 ? 5 : bits == 32 ? 6 : 15; digits <= 17; digits++) {
-        snprintf(text, PART_SIZE, "%.*g", digits, isnan(value) ? NAN : value);
-        if (bits == 16 || (bits == 32 ? strtof(text, NULL) : strtod(text, NULL)) == value) {
+        snprintf(cell, PART_SIZE, "%.*g", digits, isnan(value) ? NAN : value);
+        if (bits == 16 || (bits == 32 ? strtof(cell, NULL) : strtod(cell, NULL)) == value) {
             break;
         }
     }
 }
 
-static void format_integer(const char *data, DLDataType dtype, char text[CELL_SIZE]) {
+static void format_integer(const char *data, DLDataType dtype, char cell[CELL_SIZE]) {
     element raw = {.u64 = 0};
     memcpy(&raw, data, dtype.bits / 8U);
     uint64_t value = dtype.bits == 8    ? raw.u8
@@ -56,32 +40,33 @@ static void format_integer(const char *data, DLDataType dtype, char text[CELL_SI
                                         : raw.u64;
     uint64_t sign = UINT64_C(1) << (dtype.bits - 1);
     if (dtype.code == kDLBool) {
-        snprintf(text, CELL_SIZE, "%s", value != 0 ? "true" : "false");
+        snprintf(cell, CELL_SIZE, "%s", value != 0 ? "true" : "false");
     } else if (dtype.code == kDLInt) {
-        snprintf(text, CELL_SIZE, "%" PRId64, (int64_t)((value ^ sign) - sign));
+        snprintf(cell, CELL_SIZE, "%" PRId64, (int64_t)((value ^ sign) - sign));
     } else {
-        snprintf(text, CELL_SIZE, "%" PRIu64, value);
+        snprintf(cell, CELL_SIZE, "%" PRIu64, value);
     }
 }
 
-static void format_element(const char *data, DLDataType dtype, char text[CELL_SIZE]) {
+static void format_element(const char *data, DLDataType dtype, char cell[CELL_SIZE]) {
     if (dtype.code == kDLComplex) {
         char real[PART_SIZE];
         char imaginary[PART_SIZE];
         format_real(data, kDLFloat, dtype.bits / 2, real);
         format_real(data + dtype.bits / 16, kDLFloat, dtype.bits / 2, imaginary);
-        snprintf(text, CELL_SIZE, "%s%s%sj", real, imaginary[0] == '-' ? "" : "+", imaginary);
+        snprintf(cell, CELL_SIZE, "%s%s%sj", real, imaginary[0] == '-' ? "" : "+", imaginary);
     } else if (dtype.code == kDLFloat || dtype.code == kDLBfloat) {
-        format_real(data, dtype.code, dtype.bits, text);
+        format_real(data, dtype.code, dtype.bits, cell);
     } else {
-        format_integer(data, dtype, text);
+        format_integer(data, dtype, cell);
     }
 }
 
 static bool can_format(DLDataType dtype) {
     int part = dtype.code == kDLComplex ? dtype.bits / 2 : dtype.bits;
     bool integer = dtype.code == kDLInt || dtype.code == kDLUInt || dtype.code == kDLBool;
-    bool real = dtype.code == kDLFloat || dtype.code == kDLBfloat || dtype.code == kDLComplex;
+    bool real = dtype.code == kDLFloat || (dtype.code == kDLBfloat && part == 16) ||
+                dtype.code == kDLComplex;
     return dtype.lanes == 1 && (integer || real) &&
            (part == 16 || part == 32 || part == 64 || (part == 8 && integer));
 }
@@ -112,13 +97,13 @@ static int print_row(const DLTensor *view, int64_t row, int width) {
     int64_t step = view->ndim > 0 ? view->strides[view->ndim - 1] : 0;
     int needed = 0;
     for (int64_t column = 0; column < columns; column = next_shown(column, columns)) {
-        char text[CELL_SIZE];
+        char cell[CELL_SIZE];
         format_element((const char *)view->data + (offset + column * step) * (view->dtype.bits / 8),
-                       view->dtype, text);
-        needed = MAX(needed, (int)strlen(text));
+                       view->dtype, cell);
+        needed = MAX(needed, (int)strlen(cell));
         if (width > 0) {
             bool gap = next_shown(column, columns) != column + 1;
-            printf("%*s%s", width, text, column == columns - 1 ? "\n" : gap ? "  ...  " : "  ");
+            printf("%*s%s", width, cell, column == columns - 1 ? "\n" : gap ? "  ...  " : "  ");
         }
     }
     return needed;
