@@ -4,6 +4,7 @@
 #include "common/number.h"
 #include "common/report.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,9 +18,42 @@ static int checked(tenon_status status) {
     return status == TENON_OK ? CLI_OK : cli_fail_library();
 }
 
+static const char spaces[] = " \t\r\n";
+
+/* Whether a well-formed list may hold a number that only looks like two: "1,000", "0x10", and
+ * "1,500x3", where three digits follow another separator than the rest do. */
+static bool is_ambiguous(const char *text) {
+    static const char digits[] = "0123456789";
+    text += strcspn(text, digits);
+    if (strncmp(text, "0x", 2) == 0) {
+        return true;
+    }
+    const char *first_gap = NULL;
+    size_t first_length = 0;
+    bool has_group = false;
+    bool mixed = false;
+    for (;;) {
+        const char *gap = text + strspn(text, digits);
+        text = gap + strcspn(gap, digits);
+        if (*text == '\0') {
+            return has_group && mixed;
+        }
+        if (text[0] == '0' &&
+            (isdigit((unsigned char)text[1]) || (text[1] == 'x' && *gap != 'x'))) {
+            return true;
+        }
+        size_t length = strcspn(gap, "+-0123456789");
+        if (first_gap == NULL) {
+            first_gap = gap;
+            first_length = length;
+        }
+        mixed = mixed || length != first_length || memcmp(gap, first_gap, length) != 0;
+        has_group = has_group || (text == gap + 1 && *gap != 'x' && strspn(text, digits) == 3);
+    }
+}
+
 /* Takes "2,3", "2 3", "2x3", "(2, 3)" and "[2, 3]". Returns the count, or -1. */
 static int32_t parse_list(const char *text, int64_t *values) {
-    static const char spaces[] = " \t\r\n";
     text += strspn(text, spaces);
     const char *closer = *text == '(' ? ")" : *text == '[' ? "]" : "";
     text += strlen(closer);
@@ -47,7 +81,11 @@ static int set_list(tenon_attrs *attrs, const tenon_attr_def *def, const char *t
     }
     int32_t count = parse_list(text, values);
     int status = count < 0 ? refuse(def, text, "a list of integers, such as 2,3")
-                           : checked(tenon_attrs_set_ints(attrs, def->name, count, values));
+                 : is_ambiguous(text)
+                     ? refuse(def, text,
+                              "a clear list of integers; write each in decimal, with no leading "
+                              "zero or separator of thousands, as in 1000,3")
+                     : checked(tenon_attrs_set_ints(attrs, def->name, count, values));
     free(values);
     return status;
 }
