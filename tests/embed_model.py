@@ -42,17 +42,18 @@ def seeded_sentences(lengths, seed=1):
     return [random.integers(VOCABULARY, size=length).tolist() for length in lengths]
 
 
-def safetensors(weights):
-    header, data = {"__metadata__": {"format": "pt"}}, b""
+def safetensors(weights, metadata=None, misalignment=0, **layout):
+    """`layout` goes to json.dumps(). An array of uint16 holds the bits of bfloat16."""
+    header, data = {"__metadata__": metadata or {"format": "pt"}}, b""
     for name, array in weights.items():
         header[name] = {
-            "dtype": f"F{8 * array.itemsize}",
+            "dtype": {"f": "F", "i": "I", "u": "BF"}[array.dtype.kind] + str(8 * array.itemsize),
             "shape": array.shape,
             "data_offsets": [len(data), len(data) + array.nbytes],
         }
         data += array.tobytes()
-    text = json.dumps(header).encode()
-    text += b" " * (-len(text) % 8)
+    text = json.dumps(header, **layout).encode()
+    text += b" " * ((misalignment - len(text)) % 8)
     return struct.pack("<Q", len(text)) + text + data
 
 
@@ -105,11 +106,11 @@ class Example:
         self.file.write_bytes(model)
         return self.run(self.program, self.file, heads, input=text, **options)
 
-    def check(self, env, lengths=(7, 1, POSITIONS, 18)):
+    def check(self, env, lengths=(7, 1, POSITIONS, 18), weights=None, model=None):
         """Compares it with the reference under some variables, and returns its standard error."""
-        weights, sentences = seeded_weights(), seeded_sentences(lengths)
+        weights, sentences = weights or seeded_weights(), seeded_sentences(lengths)
         text = "".join(" ".join(map(str, sentence)) + "\n" for sentence in sentences)
-        result = self(safetensors(weights), text, env=env)
+        result = self(model or safetensors(weights), text, env=env)
         found = np.loadtxt(result.stdout.splitlines(), ndmin=2)
         np.testing.assert_allclose(found, reference(weights, sentences), rtol=0, atol=5e-6)
         return result.stderr

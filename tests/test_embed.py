@@ -1,5 +1,6 @@
 """docs/examples/embed on small seeded weights."""
 
+import json
 import struct
 from pathlib import Path
 
@@ -42,12 +43,57 @@ def changed(name, change):
     return safetensors({name: array for name, array in weights.items() if array is not None})
 
 
+def under(prefix):
+    return {prefix + name: array for name, array in seeded_weights().items()}
+
+
+def with_tensorflow_names():
+    return {
+        name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta"): array
+        for name, array in under("bert.").items()
+    }
+
+
+DECOY = json.dumps({QUERY: {"dtype": "F32", "shape": [1]}, "encoder.layer.7.x": '}\\"{'})
+SAVED_FORMS = {
+    **{f"misaligned by {n}": safetensors(seeded_weights(), misalignment=n) for n in (1, 2, 3)},
+    "after an odd tensor": safetensors({"mask": np.zeros(3, np.int8)} | seeded_weights()),
+    "a layer in the metadata": safetensors(seeded_weights(), {"frozen": "encoder.layer.11"}),
+    "a layer as a metadata key": safetensors(seeded_weights(), {"encoder.layer.5.note": "x"}),
+    "JSON in the metadata": safetensors(seeded_weights(), {"index": DECOY, "folder": "C:\\"}),
+    "indented and sorted": safetensors(seeded_weights(), indent=2, sort_keys=True),
+    "with a head": safetensors(under("bert.") | {"cls.bias": np.zeros(2, np.float32)}),
+    "inside a wrapper": safetensors(under("0.auto_model.")),
+    "gamma and beta": safetensors(with_tensorflow_names()),
+}
+
+
+@pytest.mark.parametrize("form", SAVED_FORMS)
+def test_every_way_to_save_the_weights_gives_the_same_embeddings(embed, form):
+    embed.check({}, [5], model=SAVED_FORMS[form])
+
+
+@pytest.mark.parametrize("misalignment", [0, 1])
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16", "float64"])
+def test_weights_of_another_float_dtype_are_converted(embed, dtype, misalignment):
+    # Multiples of 1/64 below 4 are exact in all three.
+    weights = {name: np.round(array * 64) / 64 for name, array in seeded_weights().items()}
+    stored = {
+        name: (w.view(np.uint32) >> 16).astype(np.uint16)
+        if dtype == "bfloat16"
+        else w.astype(dtype)
+        for name, w in weights.items()
+    }
+    embed.check({}, [5], weights, safetensors(stored, misalignment=misalignment))
+
+
 GOOD = safetensors(seeded_weights())
 BAD_MODELS = {
     "missing": (changed(QUERY, lambda _: None), f'has no weight "{QUERY}"'),
     "misshapen": (changed(QUERY, lambda w: w[:, 1:]), "[48,47], and the model needs [48,48]"),
     "flat": (changed(QUERY, np.ravel), "[2304], and the model needs [48,48]"),
-    "half": (changed(QUERY, lambda w: w.astype(np.float16)), "F16, and the model needs F32"),
+    "integers": (changed(QUERY, lambda w: w.astype(np.int8)), "I8, and the model needs F32"),
+    "two encoders": (safetensors(under("query.") | under("passage.")), '"query." and "passage."'),
     "cut short": (GOOD[:-4], "is the file cut short?"),
     "empty": (b"", "is not a safetensors file"),
     "text": (b"version 1 of a large file's pointer\n", "is not a safetensors file"),

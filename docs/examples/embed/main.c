@@ -5,9 +5,11 @@
 #include "encoder.h"
 #include "weights.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define SPACE " \t\r\n"
 
@@ -62,6 +64,13 @@ static tenon_status embed_lines(const encoder *model, batch *input, float *embed
 }
 
 int main(int argc, char **argv) {
+    /* No file may take the number of a closed standard descriptor. These can't be read or written.
+     */
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (fcntl(fd, F_GETFD) < 0 && open("/", O_PATH) != fd) {
+            return EXIT_FAILURE;
+        }
+    }
     int32_t heads = DEFAULT_HEADS;
     if (argc < 2 || argc > 3 || argv[1][0] == '-' ||
         (argc == 3 && read_number(argv[2], &heads) != TENON_OK)) {

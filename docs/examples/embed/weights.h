@@ -1,4 +1,5 @@
-/* Float32 tensors from a safetensors file, which is mapped and never copied on the host. */
+/* Float32 tensors from a safetensors file, which is mapped, and on the host shared where it can be.
+ */
 #ifndef WEIGHTS_H
 #define WEIGHTS_H
 
@@ -23,6 +24,8 @@ typedef struct {
     const char *path;
     tenon_tensor *file; /* owns the mapping */
     char *index;        /* the JSON header, without its white space */
+    const char *root;   /* what every name starts with, such as "bert." */
+    int root_length;
     char *data;
     int64_t data_size;
 } weights;
