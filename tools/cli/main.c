@@ -5,9 +5,11 @@
 #include "common/suggest.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
 #include <tenon/runtime.h>
+#include <unistd.h>
 
 static const cli_command *const commands[] = {
     &cli_info_command,  &cli_run_command,   &cli_eval_command,
@@ -88,7 +90,21 @@ static int dispatch(char **arguments) {
     return cli_wrong_use("no command \"%s\"%s; see `tenon --help`", arguments[0], suggestion.hint);
 }
 
+/* A file that took the number of a closed standard descriptor would receive what is printed. Reads
+ * and writes fail on the stand-ins, as they do on a closed one. */
+static bool fill_standard_descriptors(void) {
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (fcntl(fd, F_GETFD) < 0 && open("/", O_PATH) != fd) {
+            return false;
+        }
+    }
+    return true;
+}
+
 int main(int argc, char **argv) {
+    if (!fill_standard_descriptors()) {
+        return cli_fail("cannot stand in for a closed standard descriptor: %s", strerror(errno));
+    }
     /* As failed writes these get a message and a clean-up; as signals they would get neither. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
