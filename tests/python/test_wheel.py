@@ -103,6 +103,13 @@ def test_a_c_host_builds_with_the_wheels_headers_and_library(run, from_wheel, tm
     run(tmp_path / "host")
 
 
+def test_the_wheel_has_the_manylinux_tag_that_auditwheel_finds(run, wheel):
+    pytest.importorskip("auditwheel", reason="auditwheel is not installed")
+    tag = wheel.stem.rpartition("-")[2]
+    assert tag.startswith("manylinux_")
+    assert f'"{tag}"' in run(sys.executable, "-m", "auditwheel", "show", wheel).stdout
+
+
 def test_the_wheel_has_its_stubs_and_no_dependency(wheel):
     with zipfile.ZipFile(wheel) as archive:
         assert {"tenon/_core.pyi", "tenon/py.typed"} <= set(archive.namelist())

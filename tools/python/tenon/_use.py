@@ -8,19 +8,7 @@ import sys
 import threading
 
 from . import _core
-
-
-def _choose_stream(stream: object) -> None:
-    if isinstance(stream, tuple):
-        device, stream = stream
-    else:
-        device = getattr(stream, "device", None)
-    if hasattr(stream, "__cuda_stream__"):
-        device = device or f"cuda:{getattr(stream, 'device_id', 0)}"
-        stream = stream.__cuda_stream__()[1]
-    elif hasattr(stream, "cuda_stream"):
-        stream = stream.cuda_stream
-    _core._set_stream(device, stream)
+from ._streams import choose_stream
 
 
 class _Block:
@@ -91,7 +79,7 @@ class use:
     """Sets this thread's slots in a `with` block, and restores all of them exactly afterwards.
 
     `stream` is a handle on the default device, a pair (device, handle), or a CUDA stream object
-    such as PyTorch's.
+    such as PyTorch's or CuPy's.
 
     >>> with tenon.use(allocator="system", threads=1):
     ...     tenon.get_allocator(), tenon.get_threads()
@@ -118,7 +106,7 @@ class use:
         if threads is not None:
             _core.set_threads(threads)
         if stream is not None:
-            _choose_stream(stream)
+            choose_stream(stream)
 
     def __enter__(self) -> None:
         block = _Block(self, id(sys._getframe(1)))
