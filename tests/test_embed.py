@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from embed_model import LAYERS, POSITIONS, VOCABULARY, safetensors, seeded_weights
+from embed_model import LAYERS, POSITIONS, SIZE, VOCABULARY, safetensors, seeded_weights
 
 QUERY = "encoder.layer.1.attention.self.query.weight"
 
@@ -87,6 +87,10 @@ def test_weights_of_another_float_dtype_are_converted(embed, dtype, misalignment
     embed.check({}, [5], weights, safetensors(stored, misalignment=misalignment))
 
 
+ROBERTA = under("roberta.") | {
+    "roberta.embeddings.position_embeddings.weight": np.zeros((514, SIZE), np.float32),
+    "roberta.embeddings.token_type_embeddings.weight": np.zeros((1, SIZE), np.float32),
+}
 GOOD = safetensors(seeded_weights())
 BAD_MODELS = {
     "missing": (changed(QUERY, lambda _: None), f'has no weight "{QUERY}"'),
@@ -94,6 +98,7 @@ BAD_MODELS = {
     "flat": (changed(QUERY, np.ravel), "[2304], and the model needs [48,48]"),
     "integers": (changed(QUERY, lambda w: w.astype(np.int8)), "I8, and the model needs F32"),
     "two encoders": (safetensors(under("query.") | under("passage.")), '"query." and "passage."'),
+    "RoBERTa": (safetensors(ROBERTA), "514 positions: it is RoBERTa"),
     "cut short": (GOOD[:-4], "is the file cut short?"),
     "empty": (b"", "is not a safetensors file"),
     "text": (b"version 1 of a large file's pointer\n", "is not a safetensors file"),

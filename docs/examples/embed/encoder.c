@@ -134,6 +134,11 @@ static tenon_status load_tables(encoder *model, const weights *file) {
     int64_t segments[] = {ANY_SIZE, model->size};
     tenon_tensor *table;
     TRY(load(model, file, prefix, "token_type_embeddings", "weight", 2, segments, &table));
+    /* RoBERTa's weights have the same names, but its positions start at row 2. */
+    if (segments[0] == 1 && model->positions % 512 == 2) {
+        return invalid("%s has one token type and %" PRId64 " positions: it is RoBERTa, not BERT",
+                       file->path, model->positions);
+    }
     TRY(MAKE(&model->owned, &model->segment, tenon_slice, table, 0, 0, 1, 1));
     return load_norm(model, file, prefix, "LayerNorm", &model->input_norm);
 }
