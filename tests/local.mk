@@ -11,10 +11,11 @@ TEST_PLUGIN_LDFLAGS = $(PLUGIN_LDFLAGS) -rpath /nowhere
 if HAVE_CHECK
 include tests/support/local.mk
 include tests/plugins/local.mk
+# Suites start in this order. The longest come first, so that no CPU is left idle at the end.
 include tests/core/local.mk
+include tests/cuda/local.mk
 include tests/cpu/local.mk
 include tests/openblas/local.mk
-include tests/cuda/local.mk
 include tests/conformance/local.mk
 include docs/examples/local.mk
 else

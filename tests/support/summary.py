@@ -1,6 +1,7 @@
 """Counts what passed, failed and was skipped, and shows each skip with its reason."""
 
 import argparse
+import ast
 import re
 import sys
 from collections import defaultdict
@@ -32,8 +33,9 @@ class Tally:
     def add_pytest_report(self, path: Path) -> None:
         for case in ElementTree.parse(path).iter("testcase"):
             if (skip := case.find("skipped")) is not None:
-                # The reason why a whole file was skipped is in the text.
-                reason = skip.attrib["message"] if "type" in skip.attrib else str(skip.text)
+                reason = skip.attrib["message"]
+                if reason == "collection skipped":  # a whole file; the text is (path, line, reason)
+                    reason = ast.literal_eval(str(skip.text))[2].removeprefix("Skipped: ")
                 self.skipped[reason].append(case.attrib["name"])
             elif case.find("failure") is None and case.find("error") is None:
                 self.passed += 1

@@ -1,13 +1,9 @@
 # shellcheck shell=bash
 # cross [--compile] build for the other architecture, and run the C suites there under qemu-user
 [[ $# -eq 0 || $* == --compile ]] || die "usage: tools/dev cross [--compile]"
-if [[ $(uname -m) == x86_64 ]]; then
-    machine=aarch64 architecture=arm64
-else
-    machine=x86_64 architecture=amd64
-fi
+read -r machine architecture < <(other_machine)
 triplet=$machine-linux-gnu
-need_packages "to build for $machine" "gcc-${triplet/_/-}" "libc6-dev-$architecture-cross"
+need_cross_compiler
 
 # Check is unpacked into .cache. Installing it would add a whole architecture to the system.
 foreign=${cache:?}/check-$architecture

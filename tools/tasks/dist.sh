@@ -3,7 +3,9 @@
 need_packages "to test the tarball" check libopenblas-dev git
 need_cuda
 configure_tree dist
-make_tree dist distcheck DISTCHECK_CONFIGURE_FLAGS="CC='$(cached "${CC:-gcc}")' CFLAGS='-O2 -g1'"
+# With the flags of `tools/dev build`, ccache has most objects already.
+make_tree dist distcheck \
+    DISTCHECK_CONFIGURE_FLAGS="--enable-werror CC='$(cached "${CC:-gcc}")' CFLAGS='-O2 -g1'"
 mkdir -p "${root:?}/dist"
 mv "$root"/build/dist/tenon-*.tar.gz "$root/dist/"
 say "the tarball is in dist/"

@@ -6,8 +6,8 @@ targets=("${@:2}")
 [[ ${#targets[@]} -gt 0 ]] || mapfile -t targets < <(basename -s .c "${root:?}"/tests/fuzz/*.c)
 
 need_packages "for libFuzzer" clang libclang-rt-dev llvm
-flags=(-O1 -gline-tables-only "-fsanitize=address,undefined" -fno-sanitize-recover=all -Wno-pass-failed)
-configure_test_tree fuzz clang "${flags[*]}" --with-cuda=no
+read -ra flags <<<"$(address_flags)"
+configure_test_tree fuzz clang "${flags[*]}" --enable-werror --with-cuda=no
 tree=$root/build/fuzz
 say "building"
 # The search is guided by the core's branches. The kernels are only watched.
@@ -16,12 +16,11 @@ make_tree fuzz tenon-cpu.la
 mapfile -t objects < <(find "$tree/core" -path '*/.libs/*.o')
 read -ra launcher <<<"$(fixed_addresses)"
 
-for target in "${targets[@]}"; do
+search() {
+    local target=$1 corpus=$root/build/corpus/$1 number=0 line
     [[ -f $root/tests/fuzz/$target.c ]] || die "there is no target tests/fuzz/$target.c"
-    corpus=$root/build/corpus/$target
     mkdir -p "$corpus"
     # Each line of a .seeds file is one first input, with printf's escapes.
-    number=0
     while IFS= read -r line; do
         number=$((number + 1))
         printf '%b' "$line" >"$corpus/seed-$number"
@@ -37,4 +36,17 @@ for target in "${targets[@]}"; do
         die "$target has a finding; the input is named above"
     }
     echo "$target: $(tail -n 1 "$tree/$target.log"), no finding"
+}
+
+# One target for each CPU at a time. A finding does not stop the others.
+searches=()
+for target in "${targets[@]}"; do
+    while [[ $(jobs -rp | wc -l) -ge ${jobs:?} ]]; do sleep 1; done
+    search "$target" &
+    searches+=($!)
 done
+failures=0
+for process in "${searches[@]}"; do
+    wait "$process" || failures=$((failures + 1))
+done
+[[ $failures -eq 0 ]] || die "$failures of ${#targets[@]} targets failed"

@@ -30,10 +30,12 @@ tidy() {
 }
 export -f tidy
 site=$("${venv:?}/bin/python" -c 'import sysconfig; print(sysconfig.get_path("platlib"))')
-# The analyzer gets a third of its usual budget for each function, which keeps CI within its time.
+# Nine tenths of clang-tidy's time go to the analyzer, in the few functions that use up its budget of
+# steps. Files that are named get a third of the usual budget, and the whole tree gets a ninth.
+if [[ $# -gt 0 ]]; then steps=75000; else steps=25000; fi
 export TIDY_FLAGS
 TIDY_FLAGS="-std=c11 -D_GNU_SOURCE -Iinclude -Iplugins -Itests -DPACKAGE_VERSION=\"0\"
-    -Xclang -analyzer-config -Xclang max-nodes=75000
+    -Xclang -analyzer-config -Xclang max-nodes=$steps
     -DBUILD_DIR=\"build\" -DSOURCE_DIR=\".\" -DCPU_ISA=baseline -isystem .cache/dlpack/include
     -isystem .cache/ggml/include -isystem $site/tvm_ffi/include -isystem $(cuda_toolkit)/include
     $(/usr/bin/python3-config --includes | sed 's/-I/-isystem /g')"

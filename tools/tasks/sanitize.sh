@@ -3,15 +3,13 @@
 [[ $# -gt 0 ]] || set -- address thread
 need_cuda
 need_cublas_header
+ISAS=${ISAS:-$(machine_isas)}
 export CK_DEFAULT_TIMEOUT=${CK_DEFAULT_TIMEOUT:-600}
 for kind in "$@"; do
     case $kind in
     address)
         need_packages "for AddressSanitizer" clang libclang-rt-dev llvm
-        # A loop that is marked for vectors cannot be vectorized once it is instrumented.
-        configure_test_tree address clang \
-            "-O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all -Wno-pass-failed" \
-            --enable-werror
+        configure_test_tree address clang "$(address_flags)" --enable-werror
         # The suites ask for impossible sizes, and expect NULL.
         export ASAN_OPTIONS=allocator_may_return_null=1:detect_stack_use_after_return=1
         export UBSAN_OPTIONS=print_stacktrace=1

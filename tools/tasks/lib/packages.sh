@@ -75,6 +75,20 @@ need_python_packages() {
     pip_install "$venv" "$@"
 }
 
+# What the pytest suites and the release gate use.
+need_test_tools() {
+    need_packages "so that the tests' further builds are quick" ccache
+    need_packages "for the tests of packaging, of the ABI and of older CPUs" \
+        abigail-tools binutils cmake git locales man-db meson qemu-user
+    need_packages "for the tests of the command's files" acl attr strace
+    need_packages "for the example plugin in C++" g++
+    rustc --version >/dev/null 2>&1 || need_packages "for the example plugin in Rust" rustc
+    need_python_packages "for the tests" pytest pytest-xdist numpy ml_dtypes apache-tvm-ffi pandas \
+        mypy build hatchling auditwheel
+    "$venv/bin/python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
+        die "the tests need Python 3.11 or later as python3; \`make -C build/default check\` runs those in C"
+}
+
 # Prints the name of a conda client, or fails if there is none.
 conda_client() {
     command -v micromamba || command -v mamba || command -v conda

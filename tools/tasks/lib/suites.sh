@@ -9,15 +9,43 @@ configure_test_tree() {
         CC="$(cached "$2")" CFLAGS="$3" "${@:4}"
 }
 
-# run_suites NAME VARIABLE=VALUE...: `make check`, with the logs of failures and the figures that
-# the suites print. SUITES names some programs in place of all, such as tests/core/stress.
+# The instruction sets that this CPU can run, for ISAS.
+machine_isas() {
+    local isas=baseline
+    ! grep -qw avx2 /proc/cpuinfo || isas+=,avx2
+    ! grep -qw avx512f /proc/cpuinfo || isas+=,avx512
+    echo "$isas"
+}
+
+# For clang. A loop that is marked for vectors cannot be vectorized once it is instrumented.
+address_flags() {
+    echo "-O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=address,undefined" \
+        "-fno-sanitize-recover=all -Wno-pass-failed"
+}
+
+# suite_logs NAME: the logs of the latest run in that tree, one a line.
+suite_logs() {
+    find "${root:?}/build/$1/tests" -name '*.trs' | sed 's/trs$/log/' | sort
+}
+
+# summarize [--strict] LOG...: the skips with their reasons, and then the totals.
+summarize() {
+    python3 "$root/tests/support/summary.py" "$@"
+}
+
+# run_suites NAME VARIABLE=VALUE...: `make check`, with the logs of failures, the figures that the
+# suites print, and what they skip. SUITES names some programs in place of all, such as
+# tests/core/stress.
 run_suites() {
-    local name=$1
+    local name=$1 logs
     shift
+    need_packages "to count the tests" python3
     say "building and running the C suites in build/$name"
+    find "$root/build/$name" -name '*.trs' -delete
     make_tree "$name" check VERBOSE=1 ${SUITES:+"TESTS=$SUITES"} "$@" || die "the suites failed in build/$name"
-    find "${root:?}/build/$name/tests" -name '*.log' -newer "$root/build/$name/Makefile" \
-        -exec grep -hE '^(faults injected|stress operations|resident memory|skipped )' {} + | sort -u || true
+    mapfile -t logs < <(suite_logs "$name")
+    grep -hE '^(faults injected|stress operations|resident memory)' "${logs[@]}" | sort -u || true
+    summarize "${logs[@]}"
 }
 
 # The runtimes of gcc 12 and clang 14 crash at random where a kernel randomizes 32 bits of address.

@@ -3,11 +3,24 @@
 
 jobs=${JOBS:-$(nproc)}
 stage=${root:?}/build/stage
+# Trees with the same flags share their objects, although each has its own folder.
+export CCACHE_NOHASHDIR=1
 
 need_build_tools() {
     need_packages "to build Tenon" gcc libc6-dev make autoconf automake libtool pkg-config
     need_dlpack
     [[ -f $root/configure ]] || quietly autoreconf --install "$root"
+}
+
+# The other of the two architectures, as gcc and as Debian name it.
+other_machine() {
+    if [[ $(uname -m) == x86_64 ]]; then echo aarch64 arm64; else echo x86_64 amd64; fi
+}
+
+need_cross_compiler() {
+    local machine architecture
+    read -r machine architecture < <(other_machine)
+    need_packages "to build for $machine" "gcc-${machine/_/-}-linux-gnu" "libc6-dev-$architecture-cross"
 }
 
 # configure_tree NAME OPTION...: sets up build/NAME, unless it already has these options.
