@@ -34,6 +34,7 @@ pkginclude_HEADERS = \
 	include/tenon/driver.h \
 	include/tenon/host.h \
 	include/tenon/memory.h \
+	include/tenon/number.h \
 	include/tenon/ops.h \
 	include/tenon/plugin.h \
 	include/tenon/runtime.h \

@@ -1,25 +1,35 @@
 #include "expression.h"
 
 #include "elementwise.h"
+#include "fold.h"
+#include "scratch.h"
+#include "transfer.h"
 
 struct expression {
     tenon_op op;
     struct graph graph;
-    _Atomic(struct program *) programs; /* one for each list of dtypes so far */
+    _Atomic(struct program *) programs; /* one for each signature so far */
     char input_names[];
 };
 
-/* Two threads may both build the first program for some dtypes, and then both are kept. */
-static tenon_status find_program(struct expression *expression, const DLDataType *dtypes,
-                                 const struct program **out) {
-    size_t bytes = (size_t)expression->graph.used_count * sizeof *dtypes;
-    for (*out = expression->programs; *out; *out = (*out)->next) {
-        if (memcmp((*out)->dtypes, dtypes, bytes) == 0) {
-            return TENON_OK;
-        }
+/* `values` is NULL where no input is a number. */
+static const struct program *find_program(const struct expression *expression,
+                                          const struct signature *signature,
+                                          const struct value *const *values) {
+    size_t bytes = (size_t)(1 + expression->graph.used_count) * sizeof(DLDataType);
+    const struct program *program = expression->programs;
+    while (program && (memcmp(&program->signature, signature, bytes) != 0 ||
+                       (values && !program_takes(program, values)))) {
+        program = program->next;
     }
+    return program;
+}
+
+/* Two threads may both build the first program for a signature, and then both are kept. */
+static tenon_status add_program(struct expression *expression, const struct signature *signature,
+                                const struct value *const *values, const struct program **out) {
     struct program *program;
-    TRY(program_build(&expression->graph, dtypes, &program));
+    TRY(program_build(&expression->graph, signature, values, &program));
     program->next = expression->programs;
     while (!atomic_compare_exchange_weak(&expression->programs, &program->next, program)) {
     }
@@ -27,28 +37,85 @@ static tenon_status find_program(struct expression *expression, const DLDataType
     return TENON_OK;
 }
 
-static tenon_status run_used(struct call *call, const DLDataType *dtypes) {
-    const struct program *program;
-    TRY(find_program((struct expression *)call->op, dtypes, &program));
+ALWAYS_INLINE tenon_status run_program(struct call *call, const struct program *program) {
     TRY(call_find_device(call));
+    if (UNLIKELY(program->has_integer_power)) {
+        TRY(program_check_exponents(call, program));
+    }
     return elementwise_finish(call, program->nodes[program->view.node_count - 1].dtype,
                               program->kernel_dtype, &program->view);
 }
 
+/* Kernels count on an input, so a program of numbers alone gets one that it does not read. */
+static tenon_status run_without_tensors(struct call *call, const struct program *program) {
+    tenon_tensor *unread;
+    TRY(tenon_scalar(program->kernel_dtype, 0, &unread));
+    call->inputs = (const tenon_tensor *[]){unread};
+    call->input_count = 1;
+    return release_after(run_program(call, program), unread);
+}
+
+/* Runs a copy of the program whose constants have this call's values. */
+static tenon_status run_folded(struct call *call, const struct signature *signature,
+                               const struct value *const *values) {
+    struct expression *expression = (struct expression *)call->op;
+    const struct program *model = find_program(expression, signature, values);
+    TRY(model ? TENON_OK : add_program(expression, signature, values, &model));
+    struct program *program = scratch_acquire(program_bytes(model->view.node_count));
+    if (!program) {
+        return TENON_NO_MEMORY;
+    }
+    program_copy(program, model);
+    tenon_status status = program_bind(program, &expression->graph, values);
+    if (status == TENON_OK) {
+        status =
+            call->input_count ? run_program(call, program) : run_without_tensors(call, program);
+    }
+    scratch_release(program);
+    return status;
+}
+
+/* For a new signature, and for every call that has numbers, which leave `inputs` here. */
+__attribute__((noinline)) static tenon_status
+fold_and_run(struct call *call, const struct signature *signature, const tenon_tensor **inputs) {
+    const struct graph *graph = &((const struct expression *)call->op)->graph;
+    const struct value *numbers[MAX_INPUTS];
+    call->input_count = 0;
+    for (int32_t i = 0; i < graph->used_count; i++) {
+        numbers[i] = NULL;
+        if (signature->inputs[i].code != kDLOpaqueHandle) {
+            inputs[call->input_count++] = inputs[i];
+        } else if (!(numbers[i] = value_of_input(inputs[i]))) {
+            return fail_opaque("expression");
+        }
+    }
+    const struct value **values;
+    tenon_status status = graph_fold(graph, numbers, &values);
+    status = status == TENON_OK ? run_folded(call, signature, values) : status;
+    scratch_release(values);
+    return status;
+}
+
 /* An input that the text does not name takes no part, not even in broadcasting. */
 static tenon_status run_expression(struct call *call) {
-    const struct graph *graph = &((const struct expression *)call->op)->graph;
+    const struct expression *expression = (const struct expression *)call->op;
+    const struct graph *graph = &expression->graph;
     const tenon_tensor *used[MAX_INPUTS];
-    DLDataType dtypes[MAX_INPUTS];
+    struct signature signature;
+    signature.destination = call->into ? call->outputs[0]->dl.dtype : (DLDataType){0};
     const tenon_tensor *const *all = call->inputs;
     int32_t count = call->input_count;
+    bool has_numbers = false;
     for (int32_t i = 0; i < graph->used_count; i++) {
         used[i] = all[graph->used[i]];
-        dtypes[i] = used[i]->dl.dtype;
+        signature.inputs[i] = used[i]->dl.dtype;
+        has_numbers |= used[i]->dl.dtype.code == kDLOpaqueHandle;
     }
     call->inputs = used;
     call->input_count = graph->used_count;
-    tenon_status status = run_used(call, dtypes);
+    const struct program *program = has_numbers ? NULL : find_program(expression, &signature, NULL);
+    tenon_status status =
+        program ? run_program(call, program) : fold_and_run(call, &signature, used);
     call->inputs = all;
     call->input_count = count;
     return status;
@@ -56,8 +123,8 @@ static tenon_status run_expression(struct call *call) {
 
 static bool has_any_op(tenon_backend *backend, const struct program *program) {
     for (int32_t i = 0; i < program->view.node_count; i++) {
-        if (program->ops[i] &&
-            backend_lookup(backend, program->ops[i], node_kernel_dtype(program, i))) {
+        if (program->origins[i].op &&
+            backend_lookup(backend, program->origins[i].op, node_kernel_dtype(program, i))) {
             return true;
         }
     }
@@ -149,5 +216,6 @@ void tenon_op_free(tenon_op *op) {
         free(program);
     }
     free(expression->graph.terms);
+    free(expression->graph.numbers);
     free(expression);
 }

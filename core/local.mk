@@ -28,13 +28,18 @@ libtenon_la_SOURCES = \
 	core/error.h \
 	core/exchange.c \
 	core/exchange.h \
+	core/exponents.c \
 	core/expression.c \
 	core/expression.h \
 	core/float_mode.h \
+	core/fold.c \
+	core/fold.h \
 	core/framework.c \
 	core/framework.h \
 	core/host_buffer.c \
 	core/inspect.c \
+	core/integer.c \
+	core/integer.h \
 	core/layout.c \
 	core/layout.h \
 	core/loader.c \
@@ -92,6 +97,8 @@ libtenon_la_SOURCES = \
 	core/token.h \
 	core/transfer.c \
 	core/transfer.h \
+	core/value.c \
+	core/value.h \
 	core/view.c \
 	core/view.h
 libtenon_la_CFLAGS = $(AM_CFLAGS) -fno-plt -fno-semantic-interposition
@@ -99,13 +106,13 @@ libtenon_la_CFLAGS = $(AM_CFLAGS) -fno-plt -fno-semantic-interposition
 libtenon_la_LDFLAGS = $(AM_LDFLAGS) $(NO_UNDEFINED_LDFLAGS) -version-info 1:0:0 \
 	-Wl,--version-script=$(srcdir)/core/libtenon.map -Wl,-z,nodelete \
 	-Wl,--dynamic-list=$(srcdir)/core/libtenon.list
-libtenon_la_LIBADD = -ldl
+libtenon_la_LIBADD = -ldl -lm
 EXTRA_libtenon_la_DEPENDENCIES = core/libtenon.list core/libtenon.map
 EXTRA_DIST += core/libtenon.list core/libtenon.map
 
 # Only these lie on the path of a call. The rest is built for size.
 CORE_HOT_OBJECTS = $(patsubst %,core/libtenon_la-%.lo,allocate call elementwise exchange \
-	layout pool short_path slots statistics tensor)
+	layout number pool short_path slots statistics tensor)
 CORE_COLD_OBJECTS = $(filter-out $(CORE_HOT_OBJECTS),$(libtenon_la_OBJECTS))
 $(CORE_COLD_OBJECTS): CFLAGS := $(patsubst -O2,-Os,$(CFLAGS))
 

@@ -21,6 +21,7 @@ struct runner {
     struct layout whole[MAX_INPUTS + 1];
     DLTensor parts[MAX_INPUTS + 1];
     void *slots[MAX_NODES];
+    tenon_tensor *memory[MAX_NODES]; /* under each slot, on a device */
 };
 
 static size_t element_bytes(DLDataType dtype) {
@@ -32,7 +33,7 @@ static DLTensor value_of(struct runner *runner, int32_t index) {
     if (index == runner->program->view.node_count - 1) {
         return runner->parts[runner->args->input_count];
     }
-    if (runner->program->ops[index]) {
+    if (runner->program->origins[index].op) {
         return (DLTensor){runner->slots[node->slot],
                           runner->call->device,
                           runner->ndim,
@@ -69,7 +70,7 @@ static tenon_status run_node(struct runner *runner, int32_t index) {
     args.program = NULL;
     DLDataType dtype = node_kernel_dtype(runner->program, index);
     return dispatch(runner->call->context, runner->call->device.device_type,
-                    runner->program->ops[index]->id, type_of(dtype), &dtype, &args);
+                    runner->program->origins[index].op->id, type_of(dtype), &dtype, &args);
 }
 
 /* Runs the block of `runner->shape` whose first element has the index `start`. */
@@ -89,7 +90,7 @@ static tenon_status run_block(struct runner *runner, const int64_t *start) {
         }
     }
     for (int32_t i = 0; i < runner->program->view.node_count; i++) {
-        TRY(runner->program->ops[i] ? run_node(runner, i) : TENON_OK);
+        TRY(runner->program->origins[i].op ? run_node(runner, i) : TENON_OK);
     }
     return TENON_OK;
 }
@@ -124,7 +125,8 @@ static size_t slot_element_bytes(const struct program *program, int32_t slot) {
     size_t widest = 0;
     for (int32_t i = 0; i < program->view.node_count - 1; i++) {
         size_t bytes = element_bytes(program->nodes[i].dtype);
-        if (program->ops[i] && (slot < 0 || program->nodes[i].slot == slot) && bytes > widest) {
+        if (program->origins[i].op && (slot < 0 || program->nodes[i].slot == slot) &&
+            bytes > widest) {
             widest = bytes;
         }
     }
@@ -150,24 +152,26 @@ static tenon_status run_on_host(struct runner *runner) {
     return status;
 }
 
-/* Takes the memory of each slot from `slot` on, runs, and gives it back in stream order. */
-static tenon_status run_on_device(struct runner *runner, int32_t slot) {
+/* The memory of the slots is given back in stream order. */
+static tenon_status run_on_device(struct runner *runner) {
     const struct call *call = runner->call;
-    size_t bytes = 0;
-    while (slot < runner->program->view.slot_count &&
-           !(bytes = slot_element_bytes(runner->program, slot))) {
-        slot++;
+    tenon_status status = TENON_OK;
+    int32_t slot = 0;
+    for (; status == TENON_OK && slot < runner->program->view.slot_count; slot++) {
+        int64_t shape[] = {call->outputs[0]->count,
+                           (int64_t)slot_element_bytes(runner->program, slot)};
+        DLTensor model = {
+            NULL, call->device, COUNT_OF(shape), dtype_of_type[TYPE_UINT8], shape, NULL, 0};
+        tenon_tensor *memory = NULL;
+        status = shape[1] ? tensor_allocate_private(call->context, &model, 0, &memory) : TENON_OK;
+        runner->memory[slot] = memory;
+        runner->slots[slot] = memory ? memory->dl.data : NULL;
     }
-    if (!bytes) {
-        return run_blocks(runner, INT64_MAX);
+    status = status == TENON_OK ? run_blocks(runner, INT64_MAX) : status;
+    while (slot > 0) {
+        release_after(status, runner->memory[--slot]);
     }
-    int64_t shape[] = {call->outputs[0]->count, (int64_t)bytes};
-    DLTensor model = {NULL, call->device, COUNT_OF(shape), dtype_of_type[TYPE_UINT8], shape, NULL,
-                      0};
-    tenon_tensor *memory;
-    TRY(tensor_allocate_private(call->context, &model, 0, &memory));
-    runner->slots[slot] = memory->dl.data;
-    return release_after(run_on_device(runner, slot + 1), memory);
+    return status;
 }
 
 tenon_status program_run_op_by_op(const struct call *call, const tenon_kernel_args *args) {
@@ -191,7 +195,7 @@ tenon_status program_run_op_by_op(const struct call *call, const tenon_kernel_ar
         }
     }
     tenon_status status =
-        call->device.device_type == kDLCPU ? run_on_host(runner) : run_on_device(runner, 0);
+        call->device.device_type == kDLCPU ? run_on_host(runner) : run_on_device(runner);
     scratch_release(runner);
     return status;
 }

@@ -1,5 +1,16 @@
-/* Parses an expression by precedence climbing, with Python's levels. */
+/* Parses an expression with Python's precedence. What waits for an operand is kept on the heap, so
+ * that no nesting can exhaust a small thread's stack. */
 #include "token.h"
+
+/* From the loosest to the tightest. BRACKET is also that of a call. */
+enum level { BRACKET, COMPARISON, BIT_OR, BIT_XOR, BIT_AND, SUM, PRODUCT, PREFIX, POWER };
+
+/* An operator, a bracket or a call whose next operand is being read. */
+struct waiting {
+    enum level level;
+    int32_t depth;
+    struct term term; /* with the operands so far; it has no op for a bracket or a plus sign */
+};
 
 struct parser {
     const char *text;
@@ -7,11 +18,9 @@ struct parser {
     int32_t name_count;
     struct token token;
     struct graph *graph;
-    int32_t capacity;
-    int32_t depth;
+    struct waiting *stack;
+    int32_t height;
 };
-
-enum level { COMPARISON = 1, BIT_OR, BIT_XOR, BIT_AND, SUM, PRODUCT, PREFIX, POWER };
 
 static const struct infix {
     char symbol[3];
@@ -44,10 +53,10 @@ static const char foreign_spellings[][2][12] = {
     {"min", "minimum"}, {"ln", "log"},       {"power", "pow"},  {"fmod", "rem"},
 };
 
-static void consider_foreign(const struct token *token, struct suggestion *suggestion) {
+static void consider_foreign(struct word word, struct suggestion *suggestion) {
     for (int32_t i = 0; i < COUNT_OF(foreign_spellings); i++) {
-        if (token_is(token, foreign_spellings[i][0])) {
-            *suggestion = (struct suggestion){token->text, foreign_spellings[i][1], 0};
+        if (is_spelled(word, foreign_spellings[i][0])) {
+            *suggestion = (struct suggestion){word, foreign_spellings[i][1], 0};
         }
     }
 }
@@ -58,7 +67,7 @@ COLD static tenon_status fail_expected(const struct parser *parser, const char *
         return FAIL_AT(token->column, "expected %s, and the text ends", expected);
     }
     struct suggestion suggestion = suggestion_for(token->text);
-    consider_foreign(token, &suggestion);
+    consider_foreign(token->text, &suggestion);
     struct text hint;
     text_start(&hint);
     suggestion_add(&suggestion, &hint);
@@ -70,9 +79,9 @@ static bool is_function(const tenon_op *op) {
     return op && (is_simple(op->id) || op->id == OP_cast);
 }
 
-COLD static tenon_status fail_unknown(const struct parser *parser, const struct token *name,
+COLD static tenon_status fail_unknown(const struct parser *parser, struct word name, int32_t column,
                                       bool is_called) {
-    struct suggestion suggestion = suggestion_for(name->text);
+    struct suggestion suggestion = suggestion_for(name);
     consider_foreign(name, &suggestion);
     for (int32_t i = 0; is_called && i < COUNT_OF(builtin_ops); i++) {
         if (is_function(&builtin_ops[i])) {
@@ -89,8 +98,8 @@ COLD static tenon_status fail_unknown(const struct parser *parser, const struct 
     for (int32_t i = 0; !is_called && i < parser->name_count; i++) {
         text_add(&hint, "%s%s", i ? ", " : "the inputs are ", parser->names[i]);
     }
-    return FAIL_AT(name->column, "no %s \"%.*s\"%s", is_called ? "function" : "input",
-                   WORD_ARGUMENTS(name->text), hint.data);
+    return FAIL_AT(column, "no %s \"%.*s\"%s", is_called ? "function" : "input",
+                   WORD_ARGUMENTS(name), hint.data);
 }
 
 static tenon_status advance(struct parser *parser) {
@@ -101,12 +110,15 @@ static tenon_status expect(struct parser *parser, const char *symbol, const char
     return token_is(&parser->token, symbol) ? advance(parser) : fail_expected(parser, expected);
 }
 
+/* Makes room for one more item. The capacity is the least power of two that holds them. */
+static void *grown(void *items, int32_t count, size_t size) {
+    return count & (count - 1) ? items : realloc(items, (count ? 2 * (size_t)count : 1) * size);
+}
+
 static bool same_term(const struct term *a, const struct term *b) {
-    return a->op == b->op && a->kind == b->kind && a->input == b->input &&
+    return a->op == b->op && a->kind == b->kind && a->index == b->index &&
            memcmp(a->operands, b->operands, sizeof a->operands) == 0 &&
-           same_dtype(a->dtype, b->dtype) && a->is_slash == b->is_slash &&
-           a->number.magnitude == b->number.magnitude && a->number.value == b->number.value &&
-           __builtin_signbit(a->number.value) == __builtin_signbit(b->number.value);
+           same_dtype(a->dtype, b->dtype) && a->is_operator == b->is_operator;
 }
 
 static tenon_status add_term(struct parser *parser, struct term term, int32_t *out) {
@@ -120,75 +132,96 @@ static tenon_status add_term(struct parser *parser, struct term term, int32_t *o
         return FAIL_AT(term.column, "more than the limit of %d nodes; split the expression",
                        MAX_NODES);
     }
-    if (graph->term_count == parser->capacity) {
-        parser->capacity = parser->capacity ? 2 * parser->capacity : 16;
-        struct term *terms = realloc(graph->terms, (size_t)parser->capacity * sizeof *terms);
-        if (!terms) {
-            return fail_no_memory("an expression");
-        }
-        graph->terms = terms;
+    struct term *terms = grown(graph->terms, graph->term_count, sizeof *terms);
+    if (!terms) {
+        return fail_no_memory("an expression");
     }
-    graph->terms[graph->term_count++] = term;
+    graph->terms = terms;
+    terms[graph->term_count++] = term;
     return TENON_OK;
 }
 
-static tenon_status add_op(struct parser *parser, struct term term, int32_t *out) {
-    term.kind = TERM_OP;
-    term.operand_count = term.op->info.min_inputs;
-    term.is_flexible = term.op->id != OP_cast && term.op->result != RESULT_TRUTH;
-    for (int32_t i = leading_input(term.op->id); i < term.operand_count; i++) {
-        const struct term *operand = &parser->graph->terms[term.operands[i]];
-        term.is_flexible = term.is_flexible && operand->is_flexible;
-        term.height = (int16_t)(operand->height < term.height ? term.height : operand->height + 1);
+static bool same_real(struct real a, struct real b) {
+    return a.significand == b.significand && a.exponent == b.exponent && a.form == b.form &&
+           a.is_negative == b.is_negative && a.is_inexact == b.is_inexact;
+}
+
+static bool same_value(const struct value *a, const struct value *b) {
+    return a->number.kind == b->number.kind && same_real(a->number.real, b->number.real) &&
+           same_real(a->number.imaginary, b->number.imaginary) &&
+           (!is_whole(a) || integer_compare(&a->integer, &b->integer) == 0);
+}
+
+static tenon_status add_number(struct parser *parser, int32_t column, const struct value *value,
+                               int32_t *out) {
+    struct graph *graph = parser->graph;
+    struct term term = {.kind = TERM_NUMBER, .column = column};
+    while (term.index < graph->number_count && !same_value(&graph->numbers[term.index], value)) {
+        term.index++;
     }
-    if (term.is_flexible && term.height > MAX_DEPTH) {
-        return FAIL_AT(term.column, "ops on numbers alone past the limit of depth %d", MAX_DEPTH);
+    if (term.index == graph->number_count) {
+        struct value *numbers = grown(graph->numbers, graph->number_count, sizeof *numbers);
+        if (!numbers) {
+            return fail_no_memory("an expression");
+        }
+        graph->numbers = numbers;
+        numbers[graph->number_count++] = *value;
     }
     return add_term(parser, term, out);
 }
 
-static tenon_status add_number(struct parser *parser, int32_t column, struct number number,
-                               enum type type, int32_t *out) {
-    return add_term(parser,
-                    (struct term){.kind = TERM_NUMBER,
-                                  .column = column,
-                                  .number = number,
-                                  .dtype = dtype_of_type[type],
-                                  .is_flexible = true},
-                    out);
-}
-
-static tenon_status add_name(struct parser *parser, const struct token *name, int32_t *out) {
+static tenon_status add_name(struct parser *parser, struct word name, int32_t column,
+                             int32_t *out) {
     struct graph *graph = parser->graph;
     for (int32_t i = 0; i < parser->name_count; i++) {
-        if (token_is(name, parser->names[i])) {
-            struct term term = {.kind = TERM_INPUT, .column = name->column};
-            while (term.input < graph->used_count && graph->used[term.input] != i) {
-                term.input++;
+        if (is_spelled(name, parser->names[i])) {
+            struct term term = {.kind = TERM_INPUT, .column = column};
+            while (term.index < graph->used_count && graph->used[term.index] != i) {
+                term.index++;
             }
-            graph->used_count += term.input == graph->used_count;
-            graph->used[term.input] = i;
+            graph->used_count += term.index == graph->used_count;
+            graph->used[term.index] = i;
             return add_term(parser, term, out);
         }
     }
-    static const struct {
-        char name[6];
-        enum type type;
-        double value;
-    } constants[] = {{"inf", TYPE_FLOAT64, __builtin_inf()},
-                     {"nan", TYPE_FLOAT64, __builtin_nan("")},
-                     {"True", TYPE_BOOL, 1},
-                     {"False", TYPE_BOOL, 0}};
+    static const char constants[][6] = {"inf", "nan", "True", "False"};
     for (int32_t i = 0; i < COUNT_OF(constants); i++) {
-        if (word_is(name->text, constants[i].name)) {
-            return add_number(parser, name->column, number_from_double(constants[i].value),
-                              constants[i].type, out);
+        struct value value;
+        if (word_is(name, constants[i]) && value_parse(constants[i], &value)) {
+            return add_number(parser, column, &value, out);
         }
     }
-    return fail_unknown(parser, name, false);
+    return fail_unknown(parser, name, column, false);
 }
 
-static tenon_status parse_level(struct parser *parser, enum level lowest, int32_t *out);
+static struct waiting *innermost(const struct parser *parser) {
+    return parser->height ? &parser->stack[parser->height - 1] : NULL;
+}
+
+/* Moves past the token that opens it. Each bracket, call, sign and `**` is one level deeper. */
+static tenon_status push(struct parser *parser, enum level level, struct term term) {
+    TRY(advance(parser));
+    int32_t depth =
+        (parser->height ? innermost(parser)->depth : 0) + (level == BRACKET || level >= PREFIX);
+    if (depth > MAX_DEPTH) {
+        return FAIL_AT(parser->token.column, "nested past the limit of depth %d", MAX_DEPTH);
+    }
+    struct waiting *stack = grown(parser->stack, parser->height, sizeof *stack);
+    if (!stack) {
+        return fail_no_memory("an expression");
+    }
+    parser->stack = stack;
+    term.kind = TERM_OP;
+    stack[parser->height++] = (struct waiting){level, depth, term};
+    return TENON_OK;
+}
+
+/* Gives the innermost its last operand, and replaces that by the result. */
+static tenon_status pop(struct parser *parser, int32_t *operand) {
+    struct term *term = &parser->stack[--parser->height].term;
+    term->operands[term->operand_count++] = *operand;
+    return term->op ? add_term(parser, *term, operand) : TENON_OK;
+}
 
 /* The dtype may be in quotes, as in Python's tenon.cast(x, "float16"). */
 static tenon_status parse_target(struct parser *parser, DLDataType *dtype) {
@@ -206,73 +239,32 @@ static tenon_status parse_target(struct parser *parser, DLDataType *dtype) {
     return quoted ? expect(parser, quote, "the closing quote") : TENON_OK;
 }
 
-static tenon_status parse_call(struct parser *parser, const struct token *name, int32_t *out) {
-    struct term term = {.op = find_builtin(name->text), .column = name->column};
-    if (!is_function(term.op)) {
-        return fail_unknown(parser, name, true);
-    }
-    const tenon_op_info *info = &term.op->info;
-    bool complete = true;
-    for (int32_t i = 0; complete && i < info->min_inputs; i++) {
-        TRY(advance(parser));
-        TRY(parse_level(parser, COMPARISON, &term.operands[i]));
-        bool is_last = i + 1 == info->min_inputs;
-        complete = term.op->id == OP_cast || !token_is(&parser->token, is_last ? "," : ")");
-        if (complete && !is_last && !token_is(&parser->token, ",")) {
-            return fail_expected(parser, "an operator or \",\"");
-        }
-    }
-    if (!complete) {
-        return FAIL_AT(parser->token.column, "%s takes %d arguments: %s(%s)", info->name,
-                       info->min_inputs, info->name, info->inputs);
-    }
-    TRY(term.op->id == OP_cast ? parse_target(parser, &term.dtype) : TENON_OK);
-    TRY(expect(parser, ")", "an operator or \")\""));
-    return add_op(parser, term, out);
-}
-
-static tenon_status parse_prefixed(struct parser *parser, const struct token *sign, int32_t *out) {
-    TRY(parse_level(parser, PREFIX, out));
-    if (token_is(sign, "+")) {
-        return TENON_OK;
-    }
-    bool is_minus = token_is(sign, "-");
-    const struct term *operand = &parser->graph->terms[*out];
-    /* The sign is part of the number, or -128 would not fit int8. */
-    if (is_minus && operand->kind == TERM_NUMBER && type_of(operand->dtype) != TYPE_BOOL) {
-        struct number negated = operand->number;
-        bool is_integer_zero = type_of(operand->dtype) == TYPE_INT64 && negated.value == 0;
-        negated.value = is_integer_zero ? 0 : -negated.value;
-        return add_number(parser, sign->column, negated, type_of(operand->dtype), out);
-    }
-    return add_op(parser,
-                  (struct term){.op = &builtin_ops[is_minus ? OP_neg : OP_bitwise_not],
-                                .column = sign->column,
-                                .operands = {*out}},
-                  out);
-}
-
+/* Reads signs, brackets and the starts of calls, up to the first name or number. */
 static tenon_status parse_operand(struct parser *parser, int32_t *out) {
-    struct token first = parser->token;
-    bool is_sign = token_is(&first, "-") || token_is(&first, "+") || token_is(&first, "~");
-    if (first.kind == TOKEN_END ||
-        (first.kind == TOKEN_SYMBOL && !is_sign && !token_is(&first, "("))) {
-        return fail_expected(parser, "a name, a number or \"(\"");
+    for (const struct token *token = &parser->token;;) {
+        struct term term = {.column = token->column};
+        if (token->kind == TOKEN_NUMBER) {
+            TRY(add_number(parser, term.column, &token->number, out));
+            return advance(parser);
+        }
+        if (token->kind == TOKEN_NAME) {
+            struct word name = token->text;
+            TRY(advance(parser));
+            if (!token_is(token, "(")) {
+                return add_name(parser, name, term.column, out);
+            }
+            term.op = find_builtin(name);
+            if (!is_function(term.op)) {
+                return fail_unknown(parser, name, term.column, true);
+            }
+        } else if (token_is(token, "-") || token_is(token, "~")) {
+            term.op = &builtin_ops[token_is(token, "-") ? OP_neg : OP_bitwise_not];
+            term.is_operator = true;
+        } else if (!token_is(token, "+") && !token_is(token, "(")) {
+            return fail_expected(parser, "a name, a number or \"(\"");
+        }
+        TRY(push(parser, token_is(token, "(") ? BRACKET : PREFIX, term));
     }
-    TRY(advance(parser));
-    if (first.kind == TOKEN_NAME) {
-        return token_is(&parser->token, "(") ? parse_call(parser, &first, out)
-                                             : add_name(parser, &first, out);
-    }
-    if (first.kind != TOKEN_SYMBOL) {
-        return add_number(parser, first.column, first.number,
-                          first.kind == TOKEN_INTEGER ? TYPE_INT64 : TYPE_FLOAT64, out);
-    }
-    if (is_sign) {
-        return parse_prefixed(parser, &first, out);
-    }
-    TRY(parse_level(parser, COMPARISON, out));
-    return expect(parser, ")", "an operator or \")\"");
 }
 
 static const struct infix *find_infix(const struct token *token) {
@@ -284,42 +276,62 @@ static const struct infix *find_infix(const struct token *token) {
     return NULL;
 }
 
-static tenon_status parse_infixes(struct parser *parser, enum level lowest, int32_t *out) {
-    bool compared = false;
-    for (const struct infix *infix;
-         (infix = find_infix(&parser->token)) && infix->level >= lowest;) {
-        struct term term = {.op = &builtin_ops[infix->id],
-                            .column = parser->token.column,
-                            .operands = {*out},
-                            .is_slash = infix->id == OP_div};
-        if (infix->level == COMPARISON && compared) {
-            return FAIL_AT(term.column, "comparisons do not chain; write (a %s b) & (b %s c)",
-                           infix->symbol, infix->symbol);
+/* Applies the operators that bind before `next`, which is NULL where no operator follows. */
+static tenon_status apply_operators(struct parser *parser, const struct infix *next,
+                                    int32_t *operand) {
+    enum level lowest = next ? next->level : COMPARISON;
+    /* `**` groups to the right. */
+    while (lowest != POWER && parser->height && innermost(parser)->level >= lowest) {
+        if (next && innermost(parser)->level == COMPARISON) {
+            return FAIL_AT(parser->token.column,
+                           "comparisons do not chain; write (a %s b) & (b %s c)", next->symbol,
+                           next->symbol);
         }
-        compared = infix->level == COMPARISON;
-        TRY(advance(parser));
-        /* `**` groups to the right, and takes a sign on that side. */
-        bool nests = infix->level == POWER;
-        if (nests) {
-            TRY(parse_level(parser, PREFIX, &term.operands[1]));
-        } else {
-            TRY(parse_operand(parser, &term.operands[1]));
-            TRY(parse_infixes(parser, infix->level + 1, &term.operands[1]));
-        }
-        TRY(add_op(parser, term, out));
+        TRY(pop(parser, operand));
     }
     return TENON_OK;
 }
 
-/* Each bracket, call, sign and `**` is one level deeper. */
-static tenon_status parse_level(struct parser *parser, enum level lowest, int32_t *out) {
-    if (parser->depth++ > MAX_DEPTH) {
-        return FAIL_AT(parser->token.column, "nested past the limit of depth %d", MAX_DEPTH);
+/* Reads what follows an operand in a bracket or a call: the end of that, or a comma. */
+static tenon_status end_argument(struct parser *parser, int32_t *operand, bool *wants_more) {
+    struct term *term = &innermost(parser)->term;
+    const tenon_op_info *info = term->op ? &term->op->info : NULL;
+    *wants_more = info && term->operand_count + 1 < info->min_inputs;
+    if (info && term->op->id == OP_cast) {
+        TRY(parse_target(parser, &term->dtype));
+    } else if (info && token_is(&parser->token, *wants_more ? ")" : ",")) {
+        return FAIL_AT(parser->token.column, "%s takes %d arguments: %s(%s)", info->name,
+                       info->min_inputs, info->name, info->inputs);
     }
-    TRY(parse_operand(parser, out));
-    TRY(parse_infixes(parser, lowest, out));
-    parser->depth--;
-    return TENON_OK;
+    if (*wants_more) {
+        term->operands[term->operand_count++] = *operand;
+        return expect(parser, ",", "an operator or \",\"");
+    }
+    TRY(expect(parser, ")", "an operator or \")\""));
+    return pop(parser, operand);
+}
+
+static tenon_status parse(struct parser *parser, int32_t *out) {
+    TRY(advance(parser));
+    for (bool wants_operand = true;;) {
+        TRY(wants_operand ? parse_operand(parser, out) : TENON_OK);
+        const struct infix *infix = find_infix(&parser->token);
+        TRY(apply_operators(parser, infix, out));
+        if (infix) {
+            TRY(push(parser, infix->level,
+                     (struct term){.op = &builtin_ops[infix->id],
+                                   .column = parser->token.column,
+                                   .operand_count = 1,
+                                   .operands = {*out},
+                                   .is_operator = true}));
+            wants_operand = true;
+        } else if (parser->height) {
+            TRY(end_argument(parser, out, &wants_operand));
+        } else {
+            return parser->token.kind == TOKEN_END ? TENON_OK
+                                                   : fail_expected(parser, "an operator");
+        }
+    }
 }
 
 tenon_status graph_parse(const char *text, const char *const *names, int32_t name_count,
@@ -328,12 +340,10 @@ tenon_status graph_parse(const char *text, const char *const *names, int32_t nam
         return FAIL(TENON_INVALID, "expression: the text is longer than the limit of %d KiB",
                     MAX_TEXT >> 10);
     }
-    struct parser parser = {text, names, name_count, {.text = {text, 0}}, graph, 0, 0};
-    TRY(advance(&parser));
-    TRY(parse_level(&parser, COMPARISON, &graph->root));
-    if (parser.token.kind != TOKEN_END) {
-        return fail_expected(&parser, "an operator");
-    }
+    struct parser parser = {text, names, name_count, {.text = {text, 0}}, graph, NULL, 0};
+    tenon_status status = parse(&parser, &graph->root);
+    free(parser.stack);
+    TRY(status);
     if (!graph->used_count) {
         return FAIL(TENON_INVALID, "expression: it names no input, so its result has no shape");
     }

@@ -1,24 +1,42 @@
 /* Gives a graph its dtypes, puts its nodes in order, and assigns their slots. */
 #include "expression.h"
 
+/* A term is flexible if it takes the dtype of what it meets, as numbers and select(c, 1, 0) do. */
+struct typing {
+    bool is_flexible;
+    uint8_t own_type; /* of a flexible term that meets nothing */
+    int16_t height;   /* of a flexible term, which is built by recursion */
+    int16_t node;     /* of any other */
+};
+
 struct builder {
     const struct graph *graph;
-    const DLDataType *dtypes;
+    const struct signature *signature;
+    const struct value *const *values;
+    bool has_numbers; /* among the inputs, so that each call sets the constants anew */
     int32_t count;
-    int16_t made[MAX_NODES]; /* the node of each term that has one dtype, plus 1 */
+    struct typing typings[MAX_NODES];
     int16_t last_use[MAX_NODES];
-    const tenon_op *ops[MAX_NODES];
+    struct origin origins[MAX_NODES];
     tenon_node nodes[MAX_NODES];
 };
 
-static tenon_status add_node(struct builder *builder, const struct term *term, const tenon_op *op,
+static bool is_number(DLDataType dtype) {
+    return dtype.code == kDLOpaqueHandle;
+}
+
+static tenon_status add_node(struct builder *builder, const struct term *term, struct origin origin,
                              const tenon_node *node, int32_t *out) {
     for (*out = 0; *out < builder->count; ++*out) {
         const tenon_node *other = &builder->nodes[*out];
+        struct origin *known = &builder->origins[*out];
         if (other->op == node->op && other->input == node->input &&
             same_dtype(other->dtype, node->dtype) &&
             memcmp(other->operands, node->operands, sizeof node->operands) == 0 &&
-            memcmp(other->constant, node->constant, sizeof node->constant) == 0) {
+            memcmp(other->constant, node->constant, sizeof node->constant) == 0 &&
+            (!builder->has_numbers ||
+             (known->term == origin.term && known->is_cast == origin.is_cast))) {
+            known->power_column = known->power_column ? known->power_column : origin.power_column;
             return TENON_OK;
         }
     }
@@ -26,105 +44,150 @@ static tenon_status add_node(struct builder *builder, const struct term *term, c
         return FAIL_AT(term->column, "more than the limit of %d nodes; split the expression",
                        MAX_NODES);
     }
-    builder->ops[builder->count] = op;
+    builder->origins[builder->count] = origin;
     builder->nodes[builder->count++] = *node;
     return TENON_OK;
 }
 
-/* The dtype of numbers that meet nothing else, as in NumPy: bool, else int64, else float64. */
-static enum type own_type(const struct graph *graph, const struct term *term) {
-    if (term->kind == TERM_NUMBER) {
-        return type_of(term->dtype);
+/* The dtype of a number that meets nothing else, as in NumPy. */
+static enum type own_type(const struct value *value) {
+    switch (value->number.kind) {
+    case TENON_NUMBER_BOOL:
+        return TYPE_BOOL;
+    case TENON_NUMBER_INTEGER:
+        return integer_bits(&value->integer) == 64 && !value->integer.is_negative ? TYPE_UINT64
+                                                                                  : TYPE_INT64;
+    case TENON_NUMBER_FLOAT:
+        return TYPE_FLOAT64;
+    default:
+        return TYPE_COMPLEX128;
     }
-    bool needs_float = term->is_slash || !type_in(TYPE_INT64, term->op->types);
-    enum type type = needs_float ? TYPE_FLOAT64 : TYPE_BOOL;
-    for (int32_t i = leading_input(term->op->id); i < term->operand_count; i++) {
-        enum type own = own_type(graph, &graph->terms[term->operands[i]]);
-        type = own > type ? own : type;
-    }
-    return type;
 }
 
-static tenon_status add_constant(struct builder *builder, const struct term *term, DLDataType dtype,
-                                 int32_t *out) {
+static tenon_status set_constant(tenon_node *node, struct origin origin, const struct graph *graph,
+                                 const struct value *const *values) {
+    struct number number = values[origin.term]->number;
+    if (number.kind == TENON_NUMBER_INTEGER && node->dtype.code == kDLBool) {
+        number.kind = least_kind(&number); /* as in `mask == 1` */
+    }
+    if (number_store(number, type_of(node->dtype), node->constant) || origin.is_cast) {
+        return TENON_OK;
+    }
+    fail_to_store(&number, node->dtype);
+    return FAIL_AT(graph->terms[origin.term].column, "%s", tenon_last_error());
+}
+
+/* This and add_op() stay out of the frames of the recursion. */
+__attribute__((noinline)) static tenon_status
+add_constant(struct builder *builder, int32_t index, DLDataType dtype, bool is_cast, int32_t *out) {
     tenon_node node = {.op = "constant", .dtype = dtype};
-    enum type type = type_of(dtype);
-    bool higher_kind = type_in(type, BOOLS | INTEGERS) && type_of(term->dtype) == TYPE_FLOAT64;
-    if (type == TYPE_OTHER || higher_kind || !number_store(term->number, type, node.constant)) {
-        return FAIL_AT(term->column,
-                       "the dtype %s cannot hold the %s %.17g; cast the other operand, as in "
-                       "cast(x, float32)",
-                       dtype_text(dtype).text, higher_kind ? "float" : "number",
-                       term->number.value);
-    }
-    return add_node(builder, term, NULL, &node, out);
+    struct origin origin = {.term = (int16_t)index,
+                            .own_type = builder->typings[index].own_type,
+                            .is_constant = true,
+                            .is_cast = is_cast};
+    TRY(set_constant(&node, origin, builder->graph, builder->values));
+    return add_node(builder, &builder->graph->terms[index], origin, &node, out);
 }
 
-static tenon_status emit(struct builder *builder, int32_t index, const DLDataType *context,
-                         int32_t *out);
+static bool is_written_as(const struct term *term, enum op_id id) {
+    return term->is_operator && term->op->id == id;
+}
 
-static tenon_status emit_op(struct builder *builder, const struct term *term,
-                            const DLDataType *context, int32_t *out) {
-    const struct term *terms = builder->graph->terms;
-    tenon_node node = {.op = term->op->info.name, .operand_count = term->operand_count};
-    int32_t lead = leading_input(term->op->id);
-    if (lead) {
-        TRY(emit(builder, term->operands[0], &dtype_of_type[TYPE_BOOL], &node.operands[0]));
-    }
-    /* First the operands that have a dtype, and then the numbers, which take it. */
-    const DLDataType *shared = term->is_flexible ? context : NULL;
-    enum type own = TYPE_BOOL;
-    for (int32_t i = lead; i < term->operand_count; i++) {
-        const struct term *operand = &terms[term->operands[i]];
-        if (!operand->is_flexible) {
-            TRY(emit(builder, term->operands[i], NULL, &node.operands[i]));
-            shared = shared ? shared : &builder->nodes[node.operands[i]].dtype;
-        } else if (!term->is_flexible) {
-            enum type type = own_type(builder->graph, operand);
-            own = type > own ? type : own;
-        }
-    }
-    DLDataType dtypes[3];
+__attribute__((noinline)) static tenon_status
+add_op(struct builder *builder, const struct term *term, const int32_t *operands, int32_t *out) {
+    tenon_node node = {term->op->info.name, term->dtype, term->operand_count, {0}, 0, 0, {0}};
+    DLDataType dtypes[COUNT_OF(node.operands)];
     for (int32_t i = 0; i < term->operand_count; i++) {
-        if (i >= lead && terms[term->operands[i]].is_flexible) {
-            TRY(emit(builder, term->operands[i], shared ? shared : &dtype_of_type[own],
-                     &node.operands[i]));
-        }
-        dtypes[i] = builder->nodes[node.operands[i]].dtype;
+        node.operands[i] = operands[i];
+        dtypes[i] = builder->nodes[operands[i]].dtype;
     }
-
-    node.dtype = term->dtype;
     if (term->op->id != OP_cast &&
         elementwise_dtype(term->op, dtypes, term->operand_count, &node.dtype) != TENON_OK) {
         return FAIL_AT(term->column, "%s (a cast is written cast(x, float32))", tenon_last_error());
     }
-    if (term->is_slash && type_in(type_of(node.dtype), INTEGERS)) {
+    if (is_written_as(term, OP_div) && type_in(type_of(node.dtype), INTEGERS)) {
         return FAIL_AT(term->column,
                        "`/` does not take the dtype %s; write `//`, div(a, b), or cast(a, float32)",
                        dtype_text(node.dtype).text);
     }
-    return add_node(builder, term, term->op, &node, out);
+    bool is_power = is_written_as(term, OP_pow) && type_in(type_of(node.dtype), SIGNED);
+    struct origin origin = {.op = term->op, .power_column = is_power ? term->column : 0};
+    return add_node(builder, term, origin, &node, out);
 }
 
-/* `context` is the dtype that a flexible term takes. */
-static tenon_status emit(struct builder *builder, int32_t index, const DLDataType *context,
-                         int32_t *out) {
+/* Gives the node of a flexible term in `dtype`, or of an op whose flexible operands take that. */
+static tenon_status emit(struct builder *builder, int32_t index, DLDataType dtype, int32_t *out) {
+    if (builder->values[index]) {
+        return add_constant(builder, index, dtype, false, out);
+    }
     const struct term *term = &builder->graph->terms[index];
-    if (term->is_flexible) {
-        context = context ? context : &dtype_of_type[own_type(builder->graph, term)];
-        return term->kind == TERM_NUMBER ? add_constant(builder, term, *context, out)
-                                         : emit_op(builder, term, context, out);
+    int32_t operands[COUNT_OF(term->operands)] = {0};
+    for (int32_t i = 0; i < term->operand_count; i++) {
+        const struct typing *operand = &builder->typings[term->operands[i]];
+        operands[i] = operand->node;
+        if (operand->is_flexible) {
+            TRY(emit(builder, term->operands[i],
+                     i < leading_input(term->op->id) ? dtype_of_type[TYPE_BOOL] : dtype,
+                     &operands[i]));
+        }
     }
-    if (builder->made[index]) {
-        *out = builder->made[index] - 1;
+    return add_op(builder, term, operands, out);
+}
+
+/* A number goes straight to a float dtype, since the way through its own would round twice. */
+static bool is_cast_of_number(const struct builder *builder, const struct term *term) {
+    const struct value *value = builder->values[term->operands[0]];
+    return term->op->id == OP_cast && value && type_in(type_of(term->dtype), INEXACT) &&
+           value->number.kind <= tenon_dtype_kind(term->dtype);
+}
+
+/* Finds that an op is flexible, or else makes its node. */
+static tenon_status type_op(struct builder *builder, int32_t index, int32_t *node) {
+    const struct term *term = &builder->graph->terms[index];
+    const DLDataType *shared = NULL;
+    enum type own = TYPE_BOOL;
+    int32_t height = 0;
+    for (int32_t i = 0; i < term->operand_count; i++) {
+        const struct typing *operand = &builder->typings[term->operands[i]];
+        height = operand->height > height ? operand->height : height;
+        if (i >= leading_input(term->op->id) && operand->is_flexible) {
+            own = operand->own_type > own ? operand->own_type : own;
+        } else if (i >= leading_input(term->op->id) && !shared) {
+            shared = &builder->nodes[operand->node].dtype;
+        }
+    }
+    if (is_cast_of_number(builder, term)) {
+        return add_constant(builder, term->operands[0], term->dtype, true, node);
+    }
+    if (shared || term->op->id == OP_cast || term->op->result == RESULT_TRUTH) {
+        return emit(builder, index, shared ? *shared : dtype_of_type[own], node);
+    }
+    if (height == MAX_DEPTH) {
+        return FAIL_AT(term->column, "ops that meet no tensor past the limit of depth %d",
+                       MAX_DEPTH);
+    }
+    bool needs_float = is_written_as(term, OP_div) || !type_in(TYPE_INT64, term->op->types);
+    own = needs_float && own < TYPE_FLOAT64 ? TYPE_FLOAT64 : own;
+    builder->typings[index] = (struct typing){true, (uint8_t)own, (int16_t)(height + 1), 0};
+    return TENON_OK;
+}
+
+static tenon_status type_term(struct builder *builder, int32_t index) {
+    const struct term *term = &builder->graph->terms[index];
+    int32_t made = 0;
+    if (builder->values[index]) {
+        builder->typings[index] =
+            (struct typing){.is_flexible = true, .own_type = own_type(builder->values[index])};
     } else if (term->kind == TERM_INPUT) {
-        tenon_node node = {
-            .op = "input", .dtype = builder->dtypes[term->input], .input = term->input};
-        TRY(add_node(builder, term, NULL, &node, out));
+        tenon_node node = {.op = "input", .dtype = builder->signature->inputs[term->index]};
+        for (int32_t i = 0; i < term->index; i++) {
+            node.input += !is_number(builder->signature->inputs[i]);
+        }
+        TRY(add_node(builder, term, (struct origin){0}, &node, &made));
     } else {
-        TRY(emit_op(builder, term, NULL, out));
+        TRY(type_op(builder, index, &made));
     }
-    builder->made[index] = (int16_t)(*out + 1);
+    builder->typings[index].node = (int16_t)made;
     return TENON_OK;
 }
 
@@ -148,56 +211,108 @@ static int32_t assign_slots(struct builder *builder) {
     return slot_count;
 }
 
-/* That of the first input that is not bool, since a bool one is likely a condition. */
+/* That of the first input that is not bool, since a bool one is likely a condition. Where all the
+ * inputs are numbers, that of the first node. */
 static DLDataType kernel_dtype(const struct builder *builder) {
+    DLDataType dtype = builder->nodes[0].dtype;
     for (int32_t i = 0; i < builder->graph->used_count; i++) {
-        if (type_of(builder->dtypes[i]) != TYPE_BOOL) {
-            return builder->dtypes[i];
+        if (!is_number(builder->signature->inputs[i])) {
+            dtype = builder->signature->inputs[i];
+            if (type_of(dtype) != TYPE_BOOL) {
+                break;
+            }
         }
     }
-    return builder->dtypes[0];
+    return dtype;
+}
+
+static tenon_status make_nodes(struct builder *builder) {
+    const struct graph *graph = builder->graph;
+    for (int32_t i = 0; i < graph->term_count; i++) {
+        TRY(type_term(builder, i));
+    }
+    const struct typing *typing = &builder->typings[graph->root];
+    int32_t root = typing->node;
+    if (typing->is_flexible) {
+        DLDataType destination = builder->signature->destination;
+        TRY(emit(builder, graph->root,
+                 destination.bits ? destination : dtype_of_type[typing->own_type], &root));
+    }
+    if (builder->origins[root].op) {
+        return TENON_OK;
+    }
+    /* A bare name or number: the last node has to write the result. */
+    struct term cast = {.column = graph->terms[graph->root].column,
+                        .op = &builtin_ops[OP_cast],
+                        .operand_count = 1,
+                        .dtype = builder->nodes[root].dtype};
+    return add_op(builder, &cast, (int32_t[]){root}, &root);
+}
+
+static void place_nodes(struct program *program, const tenon_node *nodes,
+                        const struct origin *origins) {
+    size_t count = (size_t)program->view.node_count;
+    program->view.nodes = memcpy(program->nodes, nodes, count * sizeof *nodes);
+    program->origins = memcpy(&program->nodes[count], origins, count * sizeof *origins);
 }
 
 static tenon_status build(struct builder *builder, struct program **out) {
-    const struct graph *graph = builder->graph;
-    int32_t root;
-    /* Operands come before their users, so in this order a long sum does not recurse. */
-    for (int32_t i = 0; i < graph->term_count; i++) {
-        TRY(graph->terms[i].is_flexible ? TENON_OK : emit(builder, i, NULL, &root));
-    }
-    TRY(emit(builder, graph->root, NULL, &root));
-    if (!builder->ops[root]) { /* a bare name: the last node has to write the result */
-        const tenon_op *cast = &builtin_ops[OP_cast];
-        tenon_node node = {cast->info.name, builder->nodes[root].dtype, 1, {root}, 0, 0, {0}};
-        TRY(add_node(builder, &graph->terms[graph->root], cast, &node, &root));
-    }
-    int32_t slot_count = assign_slots(builder);
-
-    size_t count = (size_t)builder->count;
-    struct program *program =
-        calloc(1, sizeof *program + count * (sizeof(tenon_node) + sizeof(tenon_op *)));
+    TRY(make_nodes(builder));
+    struct program *program = calloc(1, program_bytes(builder->count));
     if (!program) {
         return fail_no_memory("an expression's program");
     }
-    memcpy(program->dtypes, builder->dtypes, (size_t)graph->used_count * sizeof(DLDataType));
-    memcpy(program->nodes, builder->nodes, count * sizeof(tenon_node));
-    program->ops = memcpy(&program->nodes[count], builder->ops, count * sizeof(tenon_op *));
+    program->signature = *builder->signature;
     program->kernel_dtype = kernel_dtype(builder);
     program->view =
-        (tenon_program){sizeof(tenon_program), program->nodes, builder->count, slot_count};
+        (tenon_program){sizeof(tenon_program), NULL, builder->count, assign_slots(builder)};
+    place_nodes(program, builder->nodes, builder->origins);
+    for (int32_t i = 0; i < builder->count; i++) {
+        program->has_integer_power |= builder->origins[i].power_column != 0;
+    }
     *out = program;
     return TENON_OK;
 }
 
-tenon_status program_build(const struct graph *graph, const DLDataType *dtypes,
-                           struct program **out) {
+tenon_status program_build(const struct graph *graph, const struct signature *signature,
+                           const struct value *const *values, struct program **out) {
     struct builder *builder = calloc(1, sizeof *builder);
     if (!builder) {
         return fail_no_memory("an expression's program");
     }
     builder->graph = graph;
-    builder->dtypes = dtypes;
+    builder->signature = signature;
+    builder->values = values;
+    for (int32_t i = 0; i < graph->used_count; i++) {
+        builder->has_numbers |= is_number(signature->inputs[i]);
+    }
     tenon_status status = build(builder, out);
     free(builder);
     return status;
+}
+
+void program_copy(struct program *to, const struct program *from) {
+    *to = *from;
+    place_nodes(to, from->nodes, from->origins);
+}
+
+bool program_takes(const struct program *program, const struct value *const *values) {
+    for (int32_t i = 0; i < program->view.node_count; i++) {
+        const struct origin *origin = &program->origins[i];
+        if (origin->is_constant &&
+            (!values[origin->term] || own_type(values[origin->term]) != origin->own_type)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+tenon_status program_bind(struct program *program, const struct graph *graph,
+                          const struct value *const *values) {
+    for (int32_t i = 0; i < program->view.node_count; i++) {
+        if (program->origins[i].is_constant) {
+            TRY(set_constant(&program->nodes[i], program->origins[i], graph, values));
+        }
+    }
+    return TENON_OK;
 }

@@ -1,8 +1,5 @@
 #include "token.h"
 
-#include <errno.h>
-#include <locale.h>
-
 static bool is_name_character(char c) {
     return is_letter(c) || is_digit(c) || c == '_';
 }
@@ -35,22 +32,8 @@ static tenon_status read_number(struct token *token) {
                        LONGEST_NUMBER - 1);
     }
 
-    char *end;
-    bool hexadecimal = digits[0] == '0' && (digits[1] | ' ') == 'x';
-    errno = 0;
-    uint64_t magnitude = strtoull(digits, &end, hexadecimal ? 16 : 10);
-    token->kind = *end ? TOKEN_FLOAT : TOKEN_INTEGER;
-    if (!*end && errno == 0) {
-        token->number = (struct number){(double)magnitude, magnitude, true};
-        return TENON_OK;
-    }
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain) {
-        return fail_no_memory("the C locale");
-    }
-    token->number = (struct number){strtod_l(digits, &end, plain), 0, false};
-    freelocale(plain);
-    if (*end || (hexadecimal && token->kind == TOKEN_FLOAT)) {
+    token->kind = TOKEN_NUMBER;
+    if (!value_parse(digits, &token->number)) {
         return FAIL_AT(token->column,
                        "\"%.*s\" is not a number; write one like 2, 0.5, 1e-3 or 0xff",
                        WORD_ARGUMENTS(token->text));
@@ -80,7 +63,9 @@ tenon_status token_next(const char *text, struct token *token) {
     while (is_space(*start)) {
         start++;
     }
-    *token = (struct token){TOKEN_END, {start, 0}, (int32_t)(start - text) + 1, {0, 0, false}};
+    token->kind = TOKEN_END;
+    token->text = (struct word){start, 0};
+    token->column = (int32_t)(start - text) + 1;
     if (is_digit(*start) || (*start == '.' && is_digit(start[1]))) {
         token->text.length = (size_t)(number_end(start) - start);
         return read_number(token);

@@ -1,6 +1,8 @@
 /* Every public call that can fail for want of memory or through a device, and can be repeated. */
 #include "faults.h"
 
+#include <tenon/number.h>
+
 static tenon_tensor *square, *tall, *indices, *one;
 static const tenon_backend *cpu;
 static const tenon_allocator *allocators[3];
@@ -174,6 +176,18 @@ static tenon_status evaluate_on(const tenon_tensor *x) {
     return check_last(y, 227.25F * 227.25F);
 }
 
+static tenon_status expressions_with_numbers(int variant) {
+    (void)variant;
+    tenon_op *op = NULL;
+    tenon_tensor *k, *y;
+    TENSOR_STEP(k, tenon_number_input, &((tenon_number){TENON_NUMBER_INTEGER, .magnitude = 3}));
+    STEP_TO(op, drop_op, tenon_compile, "cast(k ** cast(a + 1, int32), float32)",
+            ((const char *[]){"a", "k"}), 2);
+    TENSOR_STEP(y, call_one, op, TENSORS(k, k), NULL);
+    TENSOR_STEP(y, call_one, op, TENSORS(one, k), NULL);
+    return check_last(y, 9);
+}
+
 static tenon_status expressions(int variant) {
     (void)variant;
     return evaluate_on(square);
@@ -290,6 +304,7 @@ const scenario repeatable_scenarios[] = {
     {"attributes", attributes, 1},
     {"slots", slots, 1},
     {"expressions", expressions, 1},
+    {"expressions_with_numbers", expressions_with_numbers, 1},
     {"expressions_on_a_device", expressions_on_a_device, 1},
     {"host_buffers", host_buffers, 16},
     {"transfers", transfers, 6},

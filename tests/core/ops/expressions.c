@@ -187,7 +187,9 @@ static void *reach_every_limit(void *unused) {
     REFUSED(TENON_INVALID, "1024", on_seven_and_two, repeated("a+", 1024, "a", ""), I32);
     EXPECT_VALUES(RESULT(on_seven_and_two, repeated("abs(", 127, "a", ")"), I32), 7);
     EXPECT_VALUES(RESULT(on_seven_and_two, repeated("1+", 129, "a", ""), I32), 129 + 7);
-    REFUSED(TENON_INVALID, "128", on_seven_and_two, repeated("1+", 1000, "a", ""), I32);
+    EXPECT_VALUES(RESULT(on_seven_and_two, repeated("1+", 1000, "a", ""), I32), 1000 + 7);
+    REFUSED(TENON_INVALID, "128", on_seven_and_two, repeated("", 200, "select(a>b,1,0)", "+1"),
+            I32);
     const char *nestings[][2] = {{"(", ")"}, {"-", ""}, {"+", ""}, {"abs(", ")"}, {"a**", ""}};
     for (int i = 0; i < COUNT_OF(nestings); i++) {
         REFUSED(TENON_INVALID, "128", on_seven_and_two,

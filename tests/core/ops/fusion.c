@@ -65,7 +65,7 @@ static bool extend(term *terms, int count) {
     static const char *const ops[][2] = {{"add", "+"},
                                          {"sub", "-"},
                                          {"mul", "*"},
-                                         {"pow", "**"},
+                                         {"pow"},
                                          {"floor_div", "//"},
                                          {"mod", "%"},
                                          {"bitwise_and", "&"},

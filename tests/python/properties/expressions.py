@@ -50,7 +50,8 @@ class Builder:
     def apply(self, name, dtype, depth):
         texts, values = zip(*self.operands(name, dtype, depth), strict=True)
         value = getattr(tenon, name)(*values)
-        if name not in SYMBOLS or (name == "div" and dtype in INTEGERS) or self.rng.random() < 0.2:
+        truncates = name in ("div", "pow") and dtype in INTEGERS  # which the operators refuse
+        if name not in SYMBOLS or truncates or self.rng.random() < 0.2:
             return f"{name}({', '.join(texts)})", value
         left = texts[0] if len(texts) == 2 else ""
         return f"({left} {SYMBOLS[name]} {texts[-1]})", value

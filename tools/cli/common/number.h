@@ -3,26 +3,18 @@
 #define TENON_CLI_NUMBER_H
 
 #include <stdbool.h>
-#include <tenon/status.h>
+#include <tenon/number.h>
 
-/* Each kind can stand for those before it. */
-typedef enum { NUMBER_BOOL, NUMBER_INTEGER, NUMBER_REAL, NUMBER_COMPLEX } number_kind;
-
-typedef struct {
-    const char *text;
-    number_kind kind;
-    double real;
-    double imaginary;
-    long double exact; /* the real part again, wide enough for any 64-bit integer */
-} number;
+typedef tenon_number number;
+enum { NUMBER_INTEGER = TENON_NUMBER_INTEGER, NUMBER_COMPLEX = TENON_NUMBER_COMPLEX };
 
 /* Returns false if the text is not a number. */
-bool number_parse(const char *text, number *out);
+bool number_parse(const char *text, tenon_number *out);
 
 /* The dtype of numbers of this kind when nothing else gives one. */
-DLDataType number_default_dtype(number_kind kind);
+DLDataType number_default_dtype(tenon_number_kind kind);
 
 /* Makes a host scalar. Reports a number that the dtype cannot hold, and returns an exit status. */
-int number_to_scalar(const number *value, DLDataType dtype, tenon_tensor **out);
+int number_to_scalar(const tenon_number *value, DLDataType dtype, tenon_tensor **out);
 
 #endif

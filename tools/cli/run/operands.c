@@ -17,8 +17,8 @@ static DLDataType own_dtype(const cli_job *job, int32_t index) {
     if (job->is_expression) {
         return (DLDataType){0};
     }
-    return cli_input_is(info, index, "cond")      ? number_default_dtype(NUMBER_BOOL)
-           : cli_input_is(info, index, "indices") ? number_default_dtype(NUMBER_INTEGER)
+    return cli_input_is(info, index, "cond")      ? number_default_dtype(TENON_NUMBER_BOOL)
+           : cli_input_is(info, index, "indices") ? number_default_dtype(TENON_NUMBER_INTEGER)
                                                   : (DLDataType){0};
 }
 
@@ -26,7 +26,7 @@ static int load_files(const cli_job *job, tenon_tensor **inputs) {
     const tenon_op_info *info = tenon_op_describe(job->op);
     for (int32_t i = 0; i < job->operand_count; i++) {
         const char *word = job->operands[i];
-        number value;
+        tenon_number value;
         if (number_parse(word, &value) ||
             (i >= info->min_inputs && strcasecmp(word, "none") == 0)) {
             continue;
@@ -48,19 +48,16 @@ static DLDataType shared_dtype(const cli_job *job, tenon_tensor **inputs) {
     if (job->number_dtype.bits != 0) {
         return job->number_dtype;
     }
-    number_kind widest = NUMBER_BOOL;
+    tenon_number_kind widest = TENON_NUMBER_BOOL;
     for (int32_t i = 0; i < job->operand_count; i++) {
-        number value;
+        tenon_number value;
         if (own_dtype(job, i).bits != 0) {
             continue;
         }
         if (number_parse(job->operands[i], &value)) {
             widest = MAX(widest, value.kind);
         } else if (inputs[i] != NULL) {
-            DLDataType dtype = tenon_dltensor(inputs[i])->dtype;
-            if (dtype.code != kDLBool || !job->is_expression) {
-                return dtype;
-            }
+            return tenon_dltensor(inputs[i])->dtype;
         }
     }
     return number_default_dtype(widest);
@@ -78,8 +75,8 @@ static bool numbers_stay_on_host(const cli_job *job, tenon_tensor **inputs) {
            (info->kind == TENON_OP_ELEMENTWISE && has_file);
 }
 
-static int load_number(const cli_job *job, const number *value, DLDataType dtype, bool on_host,
-                       tenon_tensor **out) {
+static int load_number(const cli_job *job, const tenon_number *value, DLDataType dtype,
+                       bool on_host, tenon_tensor **out) {
     int status = number_to_scalar(value, dtype, out);
     if (status == CLI_OK && !on_host) {
         tenon_tensor *scalar = *out;
@@ -97,15 +94,24 @@ int operands_load(const cli_job *job, tenon_tensor **inputs) {
     bool on_host = numbers_stay_on_host(job, inputs);
     bool has_number = false;
     for (int32_t i = 0; i < job->operand_count; i++) {
-        number value;
+        tenon_number value;
         if (!number_parse(job->operands[i], &value)) {
             continue;
         }
-        DLDataType dtype = own_dtype(job, i);
-        if (dtype.bits == 0) {
-            dtype = value.kind == NUMBER_BOOL ? number_default_dtype(NUMBER_BOOL) : shared;
+        if (job->is_expression &&
+            (job->number_dtype.bits == 0 || value.kind == TENON_NUMBER_BOOL)) {
             has_number = true;
+            if (tenon_number_input(&value, &inputs[i]) != TENON_OK) {
+                return cli_fail_library();
+            }
+            continue;
         }
+        DLDataType dtype = own_dtype(job, i);
+        has_number = has_number || dtype.bits == 0;
+        /* A bool stays one, so that the op refuses it as an index. */
+        dtype = value.kind == TENON_NUMBER_BOOL ? number_default_dtype(TENON_NUMBER_BOOL)
+                : dtype.bits == 0               ? shared
+                                                : dtype;
         if (load_number(job, &value, dtype, on_host, &inputs[i]) != CLI_OK) {
             return CLI_FAILED;
         }

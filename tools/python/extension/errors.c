@@ -15,6 +15,10 @@ PyObject *raise_last_error(PyObject *type) {
 static PyObject *exception_for(tenon_status status) {
     switch (status) {
     case TENON_INVALID:
+        if (strstr(tenon_last_error(), "the number ") != NULL &&
+            strstr(tenon_last_error(), " is out of range for ") != NULL) {
+            return PyExc_OverflowError;
+        }
         /* The core uses this word whenever the type of an element is at fault. */
         return strstr(tenon_last_error(), "dtype") != NULL ? PyExc_TypeError : PyExc_ValueError;
     case TENON_NO_MEMORY:

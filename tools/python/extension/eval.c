@@ -1,11 +1,13 @@
 /* tenon.eval: expressions, compiled once for each text and set of names. */
 #include "call.h"
 
+#include <stdatomic.h>
+
 enum { MOST_PROGRAMS = 256 };
 
 /* From (text, keyword names) to a capsule of an op_binding, the oldest first. A running call has
  * its own reference, so another thread may evict its program. */
-static PyObject *programs;
+static _Atomic(PyObject *) cache;
 
 static void free_program(PyObject *capsule) {
     op_binding *binding = PyCapsule_GetPointer(capsule, NULL);
@@ -66,29 +68,52 @@ static PyObject *new_program(PyObject *text, PyObject *keywords) {
     return capsule;
 }
 
-static int remember(PyObject *key, PyObject *program) {
-    Py_ssize_t position = 0;
-    PyObject *oldest = NULL;
-    if (PyDict_GET_SIZE(programs) >= MOST_PROGRAMS &&
-        PyDict_Next(programs, &position, &oldest, NULL) && PyDict_DelItem(programs, oldest) < 0) {
-        return -1;
+static PyObject *get_cache(void) {
+    PyObject *programs = cache;
+    PyObject *fresh = programs == NULL ? PyDict_New() : NULL;
+    if (fresh != NULL && !atomic_compare_exchange_strong(&cache, &programs, fresh)) {
+        Py_DECREF(fresh);
     }
-    return PyDict_SetItem(programs, key, program);
+    return cache;
 }
 
+/* Another thread may evict the same program first. */
+static int evict_oldest(PyObject *programs) {
+    PyObject *keys = PyDict_Keys(programs);
+    int result = keys != NULL ? 0 : -1;
+    if (keys != NULL && PyList_GET_SIZE(keys) > MOST_PROGRAMS &&
+        PyDict_DelItem(programs, PyList_GET_ITEM(keys, 0)) < 0) {
+        result = PyErr_ExceptionMatches(PyExc_KeyError) ? (PyErr_Clear(), 0) : -1;
+    }
+    Py_XDECREF(keys);
+    return result;
+}
+
+static int remember(PyObject *programs, PyObject *key, PyObject *program) {
+    int result = PyDict_SetItem(programs, key, program);
+    while (result == 0 && PyDict_Size(programs) > MOST_PROGRAMS) {
+        result = evict_oldest(programs);
+    }
+    return result;
+}
+
+/* Each step is one operation of the dict that gives a reference of its own, so none needs the GIL.
+ */
 static PyObject *find_program(PyObject *text, PyObject *keywords) {
-    if (programs == NULL && (programs = PyDict_New()) == NULL) {
+    PyObject *programs = get_cache();
+    PyObject *key = programs != NULL ? PyTuple_Pack(2, text, keywords) : NULL;
+    if (key == NULL) {
         return NULL;
     }
-    PyObject *key = PyTuple_Pack(2, text, keywords);
-    PyObject *program = key != NULL ? Py_XNewRef(PyDict_GetItemWithError(programs, key)) : NULL;
-    if (program == NULL && !PyErr_Occurred()) {
+    PyObject *program = PyObject_GetItem(programs, key);
+    if (program == NULL && PyErr_ExceptionMatches(PyExc_KeyError)) {
+        PyErr_Clear();
         program = new_program(text, keywords);
-        if (program != NULL && remember(key, program) < 0) {
+        if (program != NULL && remember(programs, key, program) < 0) {
             Py_CLEAR(program);
         }
     }
-    Py_XDECREF(key);
+    Py_DECREF(key);
     return program;
 }
 
@@ -126,7 +151,7 @@ PyMethodDef eval_functions[] = {
      "eval($module, expression, /, *, out=None, **operands)\n--\n\n"
      "Runs an elementwise expression in one pass over memory.\n\n"
      "The result equals that of its ops run one by one. Compiled programs are cached, so pass a\n"
-     "number that changes as an operand rather than in the text.\n\n"
+     "number that changes as an operand rather than in the text: it behaves the same.\n\n"
      ">>> x = tenon.asarray([1.0, 2.0, 3.0])\n"
      ">>> tenon.eval('select(x > 1, x*k + 1, 0)', x=x, k=10).tolist()\n"
      "[0.0, 21.0, 31.0]"},

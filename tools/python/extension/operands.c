@@ -20,8 +20,7 @@ static DLDataType number_dtype(const op_binding *binding, PyObject *const *input
             best = view;
         }
     }
-    /* In an expression a bool tensor may be only a condition. */
-    if (best != NULL && !(binding->is_expression && best->dtype.code == kDLBool)) {
+    if (best != NULL) {
         return best->dtype;
     }
     if (list->count > list->input_count) {
@@ -43,6 +42,9 @@ static tenon_tensor *import_nested(PyObject *object, const DLDataType *dtype) {
 /* The core reads an elementwise op's scalar before it returns, so that can stay in the operand. */
 tenon_tensor *import_number(const op_binding *binding, PyObject *number, DLDataType dtype,
                             operand *item) {
+    if (binding->is_expression) {
+        return number_as_input(number);
+    }
     if (binding->info->kind != TENON_OP_ELEMENTWISE) {
         return import_nested(number, &dtype);
     }
@@ -54,10 +56,44 @@ tenon_tensor *import_number(const op_binding *binding, PyObject *number, DLDataT
     return handle;
 }
 
+/* Whether nested lists hold a bool, of Python's or with a dtype; -1 after an error. */
+static int holds_bool(PyObject *object, int32_t depth) {
+    if (PyLong_Check(object)) {
+        return PyBool_Check(object);
+    }
+    if (depth == 0) {
+        PyObject *tensor = as_tensor(object);
+        int result = tensor != NULL ? view_of(tensor)->dtype.code == kDLBool : -1;
+        Py_XDECREF(tensor);
+        return result;
+    }
+    PyObject *items = PySequence_Tuple(object);
+    int result = items != NULL ? 0 : -1;
+    for (Py_ssize_t i = 0; result == 0 && i < PyTuple_GET_SIZE(items); i++) {
+        result = holds_bool(PyTuple_GET_ITEM(items, i), depth - 1);
+    }
+    Py_XDECREF(items);
+    return result;
+}
+
+/* A bool would pass as the integer 0 or 1, where it most likely means a mask. */
+static int refuse_mask(PyObject *object, const DLTensor *indices) {
+    int found = element_count(indices) != 0 ? holds_bool(object, indices->ndim) : 0;
+    if (found > 0) {
+        PyErr_SetString(PyExc_TypeError, "take: an index is a bool, and must be an integer; for a "
+                                         "mask, give the positions where it is true");
+    }
+    return found != 0 ? -1 : 0;
+}
+
 /* Indices that were given as Python numbers follow the data to its device. */
 static tenon_tensor *import_indices(PyObject *object, const tenon_tensor *data) {
     DLDataType dtype = default_dtype(KIND_INTEGER);
     tenon_tensor *indices = import_nested(object, &dtype);
+    if (indices != NULL && refuse_mask(object, tenon_dltensor(indices)) < 0) {
+        tenon_release(indices);
+        return NULL;
+    }
     if (indices == NULL || data == NULL || on_host(tenon_dltensor(data)->device)) {
         return indices;
     }
@@ -79,9 +115,7 @@ static int gather_numbers(const op_binding *binding, PyObject *const *inputs,
         if (list->handles[i] != NULL || is_left_out(binding, inputs, i)) {
             continue;
         }
-        bool is_condition =
-            i == binding->condition || (binding->is_expression && PyBool_Check(inputs[i]));
-        DLDataType dtype = is_condition ? default_dtype(KIND_BOOL) : shared;
+        DLDataType dtype = i == binding->condition ? default_dtype(KIND_BOOL) : shared;
         list->handles[i] = i == binding->indices
                                ? import_indices(inputs[i], list->handles[0])
                                : import_number(binding, inputs[i], dtype, &list->operands[i]);

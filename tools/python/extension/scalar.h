@@ -4,8 +4,16 @@
 
 #include "binding.h"
 
+#include <tenon/number.h>
+
 /* A number takes any dtype of its own kind or of a later one. */
-typedef enum { KIND_NONE, KIND_BOOL, KIND_INTEGER, KIND_FLOAT, KIND_COMPLEX } number_kind;
+typedef enum {
+    KIND_NONE = TENON_NUMBER_NONE,
+    KIND_BOOL = TENON_NUMBER_BOOL,
+    KIND_INTEGER = TENON_NUMBER_INTEGER,
+    KIND_FLOAT = TENON_NUMBER_FLOAT,
+    KIND_COMPLEX = TENON_NUMBER_COMPLEX,
+} number_kind;
 enum { LARGEST_ELEMENT = 16 };
 
 /* KIND_NONE for all but Python's numbers. NumPy's scalars have a dtype, and count as tensors. */
@@ -15,6 +23,8 @@ number_kind kind_of_dtype(DLDataType dtype);
 DLDataType default_dtype(number_kind kind);
 /* Stores a Python number as one element, or raises if the dtype cannot hold it. */
 int store_number(PyObject *number, DLDataType dtype, void *element);
+/* A Python number as an input of an expression, where it has no dtype yet. */
+tenon_tensor *number_as_input(PyObject *number);
 /* The dtype must have a kind. */
 PyObject *load_number(const void *element, DLDataType dtype);
 
