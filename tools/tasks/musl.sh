@@ -24,6 +24,7 @@ if [[ ! -d $check ]]; then
             --disable-shared --disable-subunit --disable-build-docs
         quietly make -j"${jobs:?}" install SUBDIRS="lib src"
     )
+    rm "$work/root/lib/libcheck.la" # it names this folder
     mv "$work/root" "$check"
     rm -rf "$work"
 fi
