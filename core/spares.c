@@ -1,17 +1,18 @@
 #include "spares.h"
 
-/* valgrind and AddressSanitizer hold freed blocks back, so as to catch a later use of them. */
+/* valgrind and AddressSanitizer hold freed blocks back, so as to catch a later use of them. glibc
+ * reuses a block at once, and musl goes round a few. */
 static bool heap_reuses_blocks(void) {
-    enum { TRIES = 4, BYTES = 256 };
-    uintptr_t previous = 0;
+    enum { TRIES = 16, BYTES = 1000 };
+    uintptr_t first = 0;
     for (int32_t i = 0; i < TRIES; i++) {
         void *volatile block = malloc(BYTES); /* or the compiler would answer for the heap */
         uintptr_t address = (uintptr_t)block;
         free(block);
-        if (address && address == previous) {
-            return true;
+        if (!address || address == first) {
+            return address != 0;
         }
-        previous = address;
+        first = first ? first : address;
     }
     return false;
 }

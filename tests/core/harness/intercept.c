@@ -51,6 +51,8 @@ static void *__libc_calloc(size_t count, size_t size) {
 }
 #endif
 
+enum { HELD_BACK = 64 };
+
 typedef struct {
     int64_t seen;
     int64_t chosen;
@@ -61,7 +63,8 @@ static heap_use use;
 static plan memory_plan, thread_plan;
 static int64_t failures;
 static bool holds_back;
-static void *held_back;
+static void *held_back[HELD_BACK];
+static uint64_t frees_held;
 static _Thread_local bool is_spared;
 static __typeof__(pthread_getattr_np) *libc_getattr;
 
@@ -151,7 +154,8 @@ REPLACEMENT int posix_memalign(void **out, size_t alignment, size_t bytes) {
 REPLACEMENT void free(void *block) {
     ADD(use.live, -(block != NULL));
     if (block && READ(holds_back)) {
-        block = __atomic_exchange_n(&held_back, block, __ATOMIC_ACQ_REL);
+        void **place = &held_back[ADD(frees_held, 1) % HELD_BACK];
+        block = __atomic_exchange_n(place, block, __ATOMIC_ACQ_REL);
     }
     NEXT(free, __libc_free)(block);
 }

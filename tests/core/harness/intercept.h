@@ -15,7 +15,7 @@ typedef struct {
 
 heap_use heap_so_far(void);
 
-/* From now on the latest freed block is not reused, as under a memory checker. Threads that start
+/* From now on the latest freed blocks are not reused, as under a memory checker. Threads that start
  * later therefore keep no spare tensors, and go to the heap for each. Not for a sanitizer's heap.
  */
 void hold_back_frees(void);

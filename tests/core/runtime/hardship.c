@@ -1,6 +1,7 @@
 /* Loading when the process is short of something, and plugins that behave oddly. */
 #include "core/harness/doubles.h"
 
+#include <errno.h>
 #include <elf.h>
 #include <limits.h>
 #include <sys/resource.h>
@@ -17,24 +18,25 @@ static const tenon_plugin_def plain = PLUGIN("plain", succeed);
 TEST(a_start_with_no_file_descriptor_left_is_tried_again_later) {
     SKIP_IF(is_instrumented(), "the descriptors are not Tenon's alone");
     const char *path = write_plugin("plain.so", &plain);
+    const char *cause = strerror(EMFILE);
     struct rlimit usual;
     EXPECT_EQ(getrlimit(RLIMIT_NOFILE, &usual), 0);
     struct rlimit none = {0, usual.rlim_max};
     DLDevice device;
     int32_t count = 0;
     EXPECT_EQ(setrlimit(RLIMIT_NOFILE, &none), 0);
-    ASSERT_FAILS(tenon_init(), TENON_NO_MEMORY, "open files");
-    ASSERT_FAILS(tenon_load_plugin(path), TENON_NO_MEMORY, "open files");
-    ASSERT_FAILS(tenon_parse_device("abacus", &device), TENON_NO_MEMORY, "open files");
-    ASSERT_FAILS(tenon_device_count(kDLCUDA, &count), TENON_NO_MEMORY, "open files");
-    ASSERT_FAILS(tenon_synchronize(TESTDEV(0)), TENON_NO_MEMORY, "open files");
-    REFUSED(TENON_NO_MEMORY, "open files", tenon_find_op, "acme.op");
-    REFUSED(TENON_NO_MEMORY, "open files", tenon_find_backend, "cpu");
+    ASSERT_FAILS(tenon_init(), TENON_NO_MEMORY, cause);
+    ASSERT_FAILS(tenon_load_plugin(path), TENON_NO_MEMORY, cause);
+    ASSERT_FAILS(tenon_parse_device("abacus", &device), TENON_NO_MEMORY, cause);
+    ASSERT_FAILS(tenon_device_count(kDLCUDA, &count), TENON_NO_MEMORY, cause);
+    ASSERT_FAILS(tenon_synchronize(TESTDEV(0)), TENON_NO_MEMORY, cause);
+    REFUSED(TENON_NO_MEMORY, cause, tenon_find_op, "acme.op");
+    REFUSED(TENON_NO_MEMORY, cause, tenon_find_backend, "cpu");
     EXPECT_EQ(setrlimit(RLIMIT_NOFILE, &usual), 0);
     EXPECT_VALUES(RESULT(tenon_neg, VECTOR(F32, 1)), -1);
 
     EXPECT_EQ(setrlimit(RLIMIT_NOFILE, &none), 0);
-    ASSERT_FAILS(tenon_load_plugin(path), TENON_NO_MEMORY, "open files");
+    ASSERT_FAILS(tenon_load_plugin(path), TENON_NO_MEMORY, cause);
     EXPECT_EQ(setrlimit(RLIMIT_NOFILE, &usual), 0);
     ASSERT_OK(tenon_load_plugin(path));
 }

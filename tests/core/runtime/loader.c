@@ -42,7 +42,11 @@ static const char *patched_plugin(const char *old, const char *new) {
 }
 
 TEST(a_plugin_with_a_missing_dependency_is_skipped) {
+#ifdef __GLIBC__
     expect_skipped(patched_plugin("libc.so.6", "libq.so.6"), TENON_INVALID, "libq.so.6");
+#else
+    expect_skipped(patched_plugin("libc.so", "libq.so"), TENON_INVALID, "libq.so");
+#endif
 }
 
 TEST(a_library_with_no_entry_symbol_is_skipped) {
