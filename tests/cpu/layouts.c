@@ -241,7 +241,8 @@ static void check_random_layouts(int32_t cases, int64_t most, uint64_t state) {
         {"(a*b - c) * (a*b) + (2 - a) * c", 3, {F32, F32, F32}, F32},
         {"b", 2, {F64, I16}, I16},
     };
-    for (int32_t number = 0; number < cases; number++) {
+    for (int32_t number = 0; number < rounds_of(cases - COUNT_OF(jobs)) + COUNT_OF(jobs);
+         number++) {
         const job *work = &jobs[number % COUNT_OF(jobs)];
         extents box = random_extents(most, &state);
         arrangement layouts[MAX_INPUTS + 1];

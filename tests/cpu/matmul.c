@@ -15,7 +15,7 @@ START_TEST(every_dtype_is_exact_on_random_shapes_and_layouts) {
     for (int i = 0; i < COUNT_OF(names); i++) {
         DLDataType dtype;
         ASSERT_OK(tenon_parse_dtype(names[i], &dtype));
-        for (int left = dtype.code <= kDLUInt ? 30 : 120; left > 0; left--) {
+        for (int64_t left = rounds_of(dtype.code <= kDLUInt ? 30 : 120); left > 0; left--) {
             check_product(random_product(dtype, 100, LAYOUTS, &seed));
         }
     }

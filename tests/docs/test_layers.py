@@ -46,7 +46,7 @@ def test_the_core_links_only_the_c_library(prefix, run):
     dynamic = run("readelf", "--dynamic", prefix / "lib" / "libtenon.so").stdout
     needed = set(re.findall(r"Shared library: \[(lib\w+)", dynamic))
     assert "libc" in needed
-    assert needed <= {"libc", "libdl", "libpthread"}
+    assert needed <= {"libc", "libm", "libdl", "libpthread"}
 
 
 def test_the_core_names_no_plugin():

@@ -36,7 +36,7 @@ static void choose(const char *backends) {
 START_TEST(every_layout_of_blas_is_served) {
     choose("openblas");
     uint64_t seed = (uint64_t)_i;
-    for (int i = 0; i < 120; i++) {
+    for (int i = 0; i < rounds_of(120); i++) {
         check_product(random_product(DTYPES[_i], 80, BLAS_LAYOUTS, &seed));
     }
     check_product((product_case){DTYPES[_i], 600, 1, 500, .b = REVERSED, .c = STEPPED_ROWS});
@@ -212,7 +212,7 @@ START_TEST(another_blas_in_the_process_is_not_called) {
     ck_assert_msg(other, "%s", dlerror());
     ((standin * (*)(void)) dlsym(other, "standin_state"))()->hook = refuse;
     uint64_t seed = 9;
-    for (int i = 0; i < 100; i++) {
+    for (int i = 0; i < rounds_of(100); i++) {
         check_product(random_product(DTYPES[i % 4], 80, BLAS_LAYOUTS, &seed));
     }
 }

@@ -77,5 +77,7 @@ def difference(old, new):
         return f"it ends with status {new.status}:\n{new.printed}{new.errors}"
     if not same_text(old.printed, new.printed):
         return f"it printed\n{old.printed}and now prints\n{new.printed}"
-    files = (file_difference(name, old.written[name], new.written.get(name)) for name in old.written)
+    files = (
+        file_difference(name, old.written[name], new.written.get(name)) for name in old.written
+    )
     return "\n".join(filter(None, files)) or None

@@ -6,7 +6,7 @@ targets=("${@:2}")
 [[ ${#targets[@]} -gt 0 ]] || mapfile -t targets < <(basename -s .c "${root:?}"/tests/fuzz/*.c)
 
 need_packages "for libFuzzer" clang libclang-rt-dev llvm
-read -ra flags <<<"$(address_flags)"
+read -ra flags <<<"$(clang_sanitizer_flags)"
 configure_test_tree fuzz clang "${flags[*]}" --enable-werror --with-cuda=no
 tree=$root/build/fuzz
 say "building"

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # release [STEP...] run the checks that are too slow for every change, and print a table of results
-# Each step is a task.
-all_steps=(oldest-gcc musl cross coverage valgrind fuzz wheels dist)
+# Each step is a task, but for "clang", which is `sanitize clang`.
+all_steps=(oldest-gcc musl cross coverage valgrind clang fuzz wheels dist)
 [[ $# -gt 0 ]] || set -- "${all_steps[@]}"
 for step in "$@"; do
     [[ " ${all_steps[*]} " == *" $step "* ]] ||
@@ -19,11 +19,12 @@ row() {
 rows=()
 overall=passed
 for step in "$@"; do
-    echo "== tools/dev $step (at $SECONDS s)"
+    if [[ $step == clang ]]; then command=(sanitize clang); else command=("$step"); fi
+    echo "== tools/dev ${command[*]} (at $SECONDS s)"
     log=build/release-logs/$step.log
     start=$SECONDS
     result=passed
-    tools/dev "$step" 2>&1 | tee "$log" || result=FAILED overall=FAILED
+    tools/dev "${command[@]}" 2>&1 | tee "$log" || result=FAILED overall=FAILED
     rows+=("$(row "$step" $result $((SECONDS - start)) "$log")")
 done
 printf '%s\n' "" "${rows[@]}" "$(row all $overall $SECONDS)"

@@ -163,6 +163,8 @@ static int64_t inject_all(const scenario *chosen, fault_kind kind, void (*try_on
     if (!is_instrumented()) {
         hold_back_frees(); /* so that every tensor is a request that can fail */
     }
+    /* A new process takes valgrind a third of a second. */
+    bool is_slow = is_emulated() && kind == MEMORY && try_once == try_in_new_process;
     trial.scenario = chosen;
     trial.kind = kind;
     for (int round = 0; round < 2 * chosen->variants; round++) {
@@ -172,7 +174,8 @@ static int64_t inject_all(const scenario *chosen, fault_kind kind, void (*try_on
         try_once();
         do {
             results->was_injected = false;
-            require(++trial.number < MAX_FAULTS, "the faults do not end");
+            trial.number += is_slow && trial.number > 0 ? 7 : 1;
+            require(trial.number < MAX_FAULTS, "the faults do not end");
             try_once();
             results->injected[kind] += results->was_injected;
         } while (results->was_injected);

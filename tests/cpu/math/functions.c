@@ -34,7 +34,7 @@ START_TEST(errors_stay_within_the_bounds) {
     uint64_t seed = 1;
     for (dtype_id dtype = DTYPE_F16; dtype <= DTYPE_F64; dtype++) {
         for (const math_function *f = math_functions; f < math_functions + FUNCTIONS; f++) {
-            assert_within_bound(f, dtype, measure_sample(f, dtype, 10000, &seed));
+            assert_within_bound(f, dtype, measure_sample(f, dtype, rounds_of(10000), &seed));
         }
     }
 }

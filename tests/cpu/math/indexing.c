@@ -48,7 +48,7 @@ static void check_take(const array *x, const array *indices, int32_t axis, uint6
 
 START_TEST(take_is_right_for_any_layout_and_index_dtype) {
     uint64_t seed = 400;
-    for (int round = 0; round < 600; round++) {
+    for (int round = 0; round < rounds_of(600); round++) {
         int64_t limit = round % 20 ? 3000 : 150000;
         array x =
             random_bytes(DTYPE_I8 + round % 14, random_shape(1 + round % 3, limit, &seed), &seed);
@@ -109,7 +109,7 @@ END_TEST
 START_TEST(concat_is_right_for_any_layouts_with_empty_inputs_among_them) {
     enum { MOST_INPUTS = 5 };
     uint64_t seed = 500;
-    for (int round = 0; round < 300; round++) {
+    for (int round = 0; round < rounds_of(300); round++) {
         dtype_id dtype = DTYPE_I8 + round % 14;
         shape sizes = random_shape(1 + round % 3, round % 20 ? 1000 : 100000, &seed);
         int32_t axis = (int32_t)random_below(&seed, sizes.ndim);

@@ -137,7 +137,7 @@ START_TEST(every_reduction_is_right_on_random_axes_and_layouts) {
     uint64_t seed = 100;
     for (dtype_id dtype = 0; dtype < DTYPE_OTHER; dtype++) {
         for (reduction op = SUM; op < (dtype_is_complex(dtype) ? MAX : REDUCTIONS); op++) {
-            for (int round = 0; round < 24; round++) {
+            for (int round = 0; round < 3 + rounds_of(21); round++) {
                 shape sizes = random_shape(1 + round % 4, round < 3 ? 50000 : 2500, &seed);
                 /* A repeated factor would take a product out of range. */
                 array x = random_layout(dtype, sizes,

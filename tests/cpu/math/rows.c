@@ -101,7 +101,7 @@ static shape shape_for(int round, uint64_t *seed) {
 START_TEST(softmax_is_right_on_random_axes_and_layouts) {
     uint64_t seed = 200;
     for (dtype_id dtype = DTYPE_F16; dtype <= DTYPE_F64; dtype++) {
-        for (int round = 0; round < 80; round++) {
+        for (int round = 0; round < 10 + rounds_of(70); round++) {
             array x = random_values(dtype, shape_for(round, &seed), (round % 3 - 1) * 900, &seed);
             array out = random_layout(dtype, x.shape, WRITABLE, &seed);
             /* A masked start leaves whole pieces of a long row with nothing but -infinity. */
@@ -120,7 +120,7 @@ END_TEST
 START_TEST(layer_norm_is_right_on_random_layouts_and_far_from_zero) {
     uint64_t seed = 300;
     for (dtype_id dtype = DTYPE_F16; dtype <= DTYPE_F64; dtype++) {
-        for (int round = 0; round < 80; round++) {
+        for (int round = 0; round < 10 + rounds_of(70); round++) {
             double center = round % 5 == 4 ? 1 / epsilon_of(dtype) : round % 2;
             array x = random_values(dtype, shape_for(round, &seed), center, &seed);
             shape vector = SHAPE_OF(x.shape.sizes[x.shape.ndim - 1]);

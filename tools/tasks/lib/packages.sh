@@ -80,7 +80,7 @@ need_test_tools() {
     need_packages "so that the tests' further builds are quick" ccache
     need_packages "for the tests of packaging, of the ABI and of older CPUs" \
         abigail-tools binutils cmake git locales man-db meson qemu-user
-    need_packages "for the tests of the command's files" acl attr strace
+    need_packages "for the tests of the command's files" mount strace util-linux
     need_packages "for the example plugin in C++" g++
     rustc --version >/dev/null 2>&1 || need_packages "for the example plugin in Rust" rustc
     need_python_packages "for the tests" pytest pytest-xdist numpy ml_dtypes apache-tvm-ffi pandas \

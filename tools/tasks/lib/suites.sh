@@ -17,8 +17,8 @@ machine_isas() {
     echo "$isas"
 }
 
-# For clang. A loop that is marked for vectors cannot be vectorized once it is instrumented.
-address_flags() {
+# A loop that is marked for vectors cannot be vectorized once it is instrumented.
+clang_sanitizer_flags() {
     echo "-O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=address,undefined" \
         "-fno-sanitize-recover=all -Wno-pass-failed"
 }
