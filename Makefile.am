@@ -39,6 +39,7 @@ pkginclude_HEADERS = \
 	include/tenon/plugin.h \
 	include/tenon/runtime.h \
 	include/tenon/slots.h \
+	include/tenon/spelling.h \
 	include/tenon/status.h \
 	include/tenon/tensor.h \
 	include/tenon/tenon.h

@@ -1,5 +1,6 @@
 #include "cpu_count.h"
 
+#include "descriptors.h"
 #include "text.h"
 
 #include <fcntl.h>
@@ -12,7 +13,9 @@ enum { MASKS = 8 }; /* of 1,024 CPUs each */
 
 /* Reads the start of a file as a string, which is empty if the file cannot be read. */
 static void read_start(const char *path, char *text, size_t size) {
+    unsigned covered = descriptors_cover();
     int file = open(path, O_RDONLY | O_CLOEXEC);
+    descriptors_uncover(covered);
     ssize_t length = file < 0 ? 0 : read(file, text, size - 1);
     text[length > 0 ? length : 0] = '\0';
     if (file >= 0) {
@@ -76,16 +79,6 @@ static bool lists_cpu(const char *controllers) {
     return false;
 }
 
-/* As strsep(), for which libc would map another 64 KiB of its code into a short process. */
-static char *cut_at(char **rest, char separator) {
-    char *field = *rest;
-    *rest = field ? strchr(field, separator) : NULL;
-    if (*rest) {
-        *(*rest)++ = '\0';
-    }
-    return field;
-}
-
 int32_t usable_cpu_count(void) {
     /* The main thread's mask, since the first caller may be a thread that is pinned to one CPU. */
     cpu_set_t masks[MASKS];
@@ -96,9 +89,9 @@ int32_t usable_cpu_count(void) {
 
     char groups[4096]; /* lines of "number:controllers:path" */
     read_start("/proc/self/cgroup", groups, sizeof groups);
-    for (char *rest = groups, *line; (line = cut_at(&rest, '\n'));) {
-        cut_at(&line, ':');
-        const char *controllers = cut_at(&line, ':');
+    for (char *rest = groups, *line; (line = strsep(&rest, "\n"));) {
+        strsep(&line, ":");
+        const char *controllers = strsep(&line, ":");
         if (line && (!*controllers || lists_cpu(controllers))) {
             int64_t limit = hierarchy_limit(word_of(line), !*controllers);
             count = limit < count ? limit : count;

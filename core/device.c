@@ -1,5 +1,6 @@
 #include "device.h"
 
+#include "descriptors.h"
 #include "discovery.h"
 #include "option_value.h"
 
@@ -72,9 +73,7 @@ static tenon_status parse_device_type(struct word name, DLDeviceType *out) {
         return TENON_OK;
     }
     struct suggestion suggestion = suggestion_for(name);
-    if (!word_is(name, "gpu")) { /* one letter away, and the opposite of what was meant */
-        suggestion_consider(&suggestion, "cpu");
-    }
+    suggestion_consider(&suggestion, "cpu");
     for (const struct entry *entry = registry_first(DRIVERS); entry; entry = entry->next) {
         suggestion_consider(&suggestion, entry->name);
     }
@@ -170,7 +169,10 @@ tenon_status driver_count(struct driver *driver, int32_t *out) {
     if (*out == 0) {
         uint32_t mark = error_mark();
         int32_t count = 0;
-        TRY(DRIVE(driver, mark, count, &count));
+        unsigned covered = descriptors_cover(); /* this is where a driver starts */
+        tenon_status status = DRIVE(driver, mark, count, &count);
+        descriptors_uncover(covered);
+        TRY(status);
         *out = count > 0 ? count : 0;
         driver->count = *out;
     }

@@ -1,5 +1,6 @@
 #include "discovery.h"
 
+#include "descriptors.h"
 #include "loader.h"
 #include "log.h"
 #include "option.h"
@@ -112,7 +113,9 @@ static tenon_status search(struct word entry, bool *whole) {
         return skip(folder, "the path is too long, or relative to a folder that is gone");
     }
     struct dirent **files;
+    unsigned covered = descriptors_cover();
     int count = scandir(folder, &files, is_plugin_name, by_bytes);
+    descriptors_uncover(covered);
     if (count < 0) {
         if (errno == ENOMEM || errno == EMFILE || errno == ENFILE) {
             return FAIL(TENON_NO_MEMORY, "cannot list %s: %s", folder, strerror(errno));

@@ -1,5 +1,6 @@
 #include "loader.h"
 
+#include "descriptors.h"
 #include "float_mode.h"
 #include "lock.h"
 #include "log.h"
@@ -217,7 +218,7 @@ static tenon_status open_and_start(const char *path, struct loading *loading,
     return start_plugin(path, handle, &def, loading, outcome);
 }
 
-tenon_status load_plugin_file(const char *path, enum load_outcome *outcome) {
+static tenon_status check_and_load(const char *path, enum load_outcome *outcome) {
     *outcome = STARVED;
     struct thread *thread;
     TRY(need_thread(&thread));
@@ -239,5 +240,12 @@ tenon_status load_plugin_file(const char *path, enum load_outcome *outcome) {
     if (status == TENON_OK) {
         *outcome = LOADED;
     }
+    return status;
+}
+
+tenon_status load_plugin_file(const char *path, enum load_outcome *outcome) {
+    unsigned covered = descriptors_cover();
+    tenon_status status = check_and_load(path, outcome);
+    descriptors_uncover(covered);
     return status;
 }

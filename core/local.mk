@@ -14,6 +14,8 @@ libtenon_la_SOURCES = \
 	core/config.h \
 	core/cpu_count.c \
 	core/cpu_count.h \
+	core/descriptors.c \
+	core/descriptors.h \
 	core/device.c \
 	core/device.h \
 	core/discovery.c \
@@ -83,6 +85,7 @@ libtenon_la_SOURCES = \
 	core/slots.h \
 	core/spares.c \
 	core/spares.h \
+	core/spelling.c \
 	core/statistics.c \
 	core/statistics.h \
 	core/stream.c \

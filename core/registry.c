@@ -1,6 +1,7 @@
 #include "registry.h"
 
 #include "config.h"
+#include "descriptors.h"
 #include "lock.h"
 
 static _Atomic(struct entry *) firsts[ENTRY_KINDS];
@@ -199,7 +200,9 @@ tenon_status entry_start(const struct entry *entry, atomic_bool *started,
         return TENON_OK;
     }
     uint32_t mark = error_mark();
+    unsigned covered = start ? descriptors_cover() : 0;
     tenon_status status = start ? start(ctx) : TENON_OK;
+    descriptors_uncover(covered);
     if (status != TENON_OK) {
         return FAIL(status, "the %s \"%s\" cannot start: %s", entry_kind_name(entry->kind),
                     entry->name, reason_since(mark));

@@ -54,10 +54,6 @@ struct word word_trim(struct word word) {
     return word;
 }
 
-static bool same_letter(char a, char b) {
-    return a == b || (is_letter(a) && (a ^ b) == ('a' ^ 'A'));
-}
-
 bool same_word(struct word a, struct word b) {
     for (size_t i = 0; a.length == b.length && i < a.length; i++) {
         if (!same_letter(a.start[i], b.start[i])) {
@@ -81,54 +77,4 @@ bool next_item(const char **rest, char separator, struct word *item) {
         }
     }
     return false;
-}
-
-enum { LONGEST_SUGGESTION = 63 };
-
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
-/* Counts insertions, deletions, changes and swaps of neighbours. */
-static size_t edit_distance(struct word a, struct word b) {
-    size_t rows[3][LONGEST_SUGGESTION + 1] = {{0}};
-    for (size_t i = 0; i <= a.length; i++) {
-        size_t *row = rows[i % 3];
-        const size_t *above = rows[(i + 2) % 3];
-        for (size_t j = 0; j <= b.length; j++) {
-            if (i == 0 || j == 0) {
-                row[j] = i + j;
-                continue;
-            }
-            row[j] = smaller(smaller(above[j], row[j - 1]) + 1,
-                             above[j - 1] + !same_letter(a.start[i - 1], b.start[j - 1]));
-            if (i > 1 && j > 1 && same_letter(a.start[i - 1], b.start[j - 2]) &&
-                same_letter(a.start[i - 2], b.start[j - 1])) {
-                row[j] = smaller(row[j], rows[(i + 1) % 3][j - 2] + 1);
-            }
-        }
-    }
-    return rows[a.length % 3][b.length];
-}
-
-struct suggestion suggestion_for(struct word typed) {
-    return (struct suggestion){typed, NULL, 2 + typed.length / 4};
-}
-
-void suggestion_consider(struct suggestion *suggestion, const char *name) {
-    struct word known = word_of(name);
-    if (known.length > LONGEST_SUGGESTION || suggestion->typed.length > LONGEST_SUGGESTION) {
-        return;
-    }
-    size_t distance = edit_distance(suggestion->typed, known);
-    if (distance < suggestion->distance) {
-        suggestion->best = name;
-        suggestion->distance = distance;
-    }
-}
-
-void suggestion_add(const struct suggestion *suggestion, struct text *text) {
-    if (suggestion->best) {
-        text_add(text, " (did you mean \"%s\"?)", suggestion->best);
-    }
 }

@@ -41,6 +41,10 @@ static inline bool is_letter(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+static inline bool same_letter(char a, char b) {
+    return a == b || (is_letter(a) && (a ^ b) == ('a' ^ 'A'));
+}
+
 static inline bool is_space(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
@@ -53,11 +57,11 @@ bool word_is(struct word word, const char *string);
 /* Takes the next trimmed item that is not empty from a list, and moves `rest` past it. */
 bool next_item(const char **rest, char separator, struct word *item);
 
-/* Finds the known name that a mistyped one most likely meant. */
+/* Finds the known name that a mistyped one most likely meant. These are in spelling.c. */
 struct suggestion {
     struct word typed;
     const char *best;
-    size_t distance;
+    int32_t distance;
 };
 
 struct suggestion suggestion_for(struct word typed);

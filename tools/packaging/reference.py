@@ -16,7 +16,8 @@ INTRODUCTION = """\
 # C reference
 
 A host program includes `<tenon/tenon.h>` and a plugin `<tenon/plugin.h>`; both bring in all of the
-headers below but `<tenon/number.h>`. Every function may be called from any thread.
+headers below but `<tenon/number.h>` and `<tenon/spelling.h>`.
+Every function may be called from any thread.
 
 `tools/dev reference` writes this page from the headers' comments, so make changes there."""
 
