@@ -32,6 +32,7 @@ include plugins/cpu/math/local.mk
 include plugins/cpu/matmul/local.mk
 
 noinst_HEADERS += \
+	plugins/common/axes.h \
 	plugins/common/cast.h \
 	plugins/common/complex_number.h \
 	plugins/common/dtype.h \

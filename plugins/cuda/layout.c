@@ -1,12 +1,9 @@
 #include "layout.h"
 
-#include <stdlib.h>
+#include "common/axes.h"
 
-static void copy_axis(const layout *shape, layout_axis *to, const layout_axis *from) {
-    to->size = from->size;
-    for (int32_t i = 0; i < shape->operand_count; i++) {
-        to->strides[i] = from->strides[i];
-    }
+static axis_list axes_of(const layout *shape) {
+    return (axis_list){(void *)shape->axes, sizeof(layout_axis), shape->rank, shape->operand_count};
 }
 
 void add_axis(layout *shape, int64_t size, const int64_t *strides) {
@@ -28,61 +25,28 @@ void add_tensor_axes(layout *shape, const DLTensor *const *tensors, int32_t firs
 }
 
 void move_axis(layout *shape, int32_t from, int32_t to) {
-    layout_axis moved;
-    copy_axis(shape, &moved, &shape->axes[from]);
     for (; from > to; from--) {
-        copy_axis(shape, &shape->axes[from], &shape->axes[from - 1]);
+        axes_swap(axes_of(shape), from, from - 1);
     }
-    copy_axis(shape, &shape->axes[to], &moved);
-}
-
-/* A stride of 0 wraps round to the greatest key. */
-static uint64_t order_key(const layout *shape, int32_t axis, int32_t which) {
-    return (uint64_t)llabs(shape->axes[axis].strides[which]) - 1;
 }
 
 void sort_axes(layout *shape, int32_t which) {
-    for (int32_t axis = 1; axis < shape->rank; axis++) {
-        int32_t to = axis;
-        while (to > 0 && order_key(shape, to - 1, which) > order_key(shape, axis, which)) {
-            to--;
-        }
-        if (to != axis) {
-            move_axis(shape, axis, to);
-        }
-    }
+    axes_sort(axes_of(shape), which);
 }
 
 int32_t fastest_axis(const layout *shape, int32_t which) {
     int32_t fastest = 0;
     for (int32_t axis = 1; axis < shape->rank; axis++) {
-        fastest = order_key(shape, axis, which) < order_key(shape, fastest, which) ? axis : fastest;
+        fastest = axis_is_faster(axes_of(shape), which, axis, fastest) ? axis : fastest;
     }
     return fastest;
 }
 
-static bool continues(const layout *shape, const layout_axis *inner, const layout_axis *outer) {
-    for (int32_t i = 0; i < shape->operand_count; i++) {
-        if ((uint64_t)outer->strides[i] != (uint64_t)inner->strides[i] * inner->size) {
-            return false;
-        }
-    }
-    return true;
-}
-
 void merge_axes(layout *shape) {
     if (shape->rank == 0) {
-        shape->axes[0] = (layout_axis){.size = 1};
+        shape->axes[shape->rank++] = (layout_axis){.size = 1};
     }
-    int32_t last = 0;
-    for (int32_t axis = 1; axis < shape->rank; axis++) {
-        if (continues(shape, &shape->axes[last], &shape->axes[axis])) {
-            shape->axes[last].size *= shape->axes[axis].size;
-        } else {
-            copy_axis(shape, &shape->axes[++last], &shape->axes[axis]);
-        }
-    }
-    shape->rank = last + 1;
+    shape->rank = axes_join(axes_of(shape));
 }
 
 uint64_t element_count(const layout *shape) {

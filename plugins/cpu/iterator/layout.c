@@ -1,24 +1,6 @@
 /* Reduces the operands' dimensions to the fewest axes, in the order of the output's memory. */
+#include "common/axes.h"
 #include "cpu/iterator/plan.h"
-
-#include <stdlib.h>
-
-/* Lists the dimensions longer than 1 by the size of their stride, and returns how many. */
-static int32_t sort_dimensions(const DLTensor *out, uint8_t *order) {
-    int32_t count = 0;
-    for (int32_t dimension = out->ndim - 1; dimension >= 0; dimension--) {
-        if (out->shape[dimension] == 1) {
-            continue;
-        }
-        int32_t place = count++;
-        for (; place > 0 && llabs(out->strides[order[place - 1]]) > llabs(out->strides[dimension]);
-             place--) {
-            order[place] = order[place - 1];
-        }
-        order[place] = (uint8_t)dimension;
-    }
-    return count;
-}
 
 static void add_dense_axis(cpu_plan *plan, int64_t size) {
     cpu_plan_axis *axis = &plan->axes[plan->axis_count++];
@@ -30,13 +12,12 @@ static void add_dense_axis(cpu_plan *plan, int64_t size) {
     plan->element_count *= size;
 }
 
-/* Adds a dimension, or lengthens the last axis if every operand just goes on from its end. */
+/* Adds a dimension, turned so that the output runs forwards along it. */
 static void add_dimension(cpu_plan *plan, const DLTensor *const *tensors, const int32_t *sizes,
                           int32_t dimension) {
     int64_t size = tensors[0]->shape[dimension];
     int is_reversed = tensors[0]->strides[dimension] < 0;
-    cpu_plan_axis *axis = &plan->axes[plan->axis_count];
-    int continues = plan->axis_count > 0;
+    cpu_plan_axis *axis = &plan->axes[plan->axis_count++];
     for (int32_t i = 0; i < plan->operand_count; i++) {
         int64_t stride = tensors[i]->strides[dimension] * sizes[i];
         if (is_reversed) {
@@ -44,16 +25,10 @@ static void add_dimension(cpu_plan *plan, const DLTensor *const *tensors, const 
             stride = -stride;
         }
         axis->strides[i] = stride;
-        continues = continues && stride == axis[-1].strides[i] * axis[-1].size;
     }
     plan->element_count *= size;
-    if (continues) {
-        axis[-1].size *= size;
-        return;
-    }
     axis->size = size;
     axis->tile = 1;
-    plan->axis_count++;
 }
 
 void cpu_plan_layout(cpu_plan *plan, const tenon_kernel_args *args) {
@@ -80,11 +55,14 @@ void cpu_plan_layout(cpu_plan *plan, const tenon_kernel_args *args) {
     if (args->flat_count > 0 && plan->axis_count == 0) {
         add_dense_axis(plan, args->flat_count);
     } else {
-        uint8_t order[TENON_MAX_RANK];
-        int32_t count = sort_dimensions(tensors[0], order);
-        for (int32_t i = 0; i < count; i++) {
-            add_dimension(plan, tensors, sizes, order[i]);
+        for (int32_t dimension = tensors[0]->ndim - 1; dimension >= 0; dimension--) {
+            if (tensors[0]->shape[dimension] != 1) {
+                add_dimension(plan, tensors, sizes, dimension);
+            }
         }
+        axis_list axes = {plan->axes, sizeof(cpu_plan_axis), plan->axis_count, plan->operand_count};
+        axes_sort(axes, 0);
+        plan->axis_count = axes_join(axes);
     }
     while (plan->axis_count < 2) {
         add_dense_axis(plan, 1);

@@ -6,8 +6,8 @@
 
 typedef struct {
     int64_t size;
-    int64_t tile; /* how much of the axis one tile takes */
     int64_t strides[CPU_MAX_OPERANDS];
+    int64_t tile; /* how much of the axis one tile takes */
 } cpu_plan_axis;
 
 /* How the loops reach an operand within a tile. */

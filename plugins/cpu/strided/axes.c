@@ -1,32 +1,36 @@
 #include "cpu/strided/axes.h"
 
-void cpu_join_axes(cpu_axes *axes) {
+#include "common/axes.h"
+
+static axis_list list_of(cpu_axes *axes) {
+    return (axis_list){axes->axis, sizeof(cpu_axis), axes->count, 2};
+}
+
+/* Between the order of cpu_axes and that of an axis_list. */
+static void reverse(cpu_axes *axes) {
+    for (int32_t i = 0; i < axes->count / 2; i++) {
+        axes_swap(list_of(axes), i, axes->count - 1 - i);
+    }
+}
+
+static void reduce_axes(cpu_axes *axes, bool sorts) {
     if (axes->count == 0) {
         axes->axis[axes->count++] = (cpu_axis){1, 0, 0};
     }
-    int32_t last = 0;
-    for (int32_t i = 1; i < axes->count; i++) {
-        cpu_axis *outer = &axes->axis[last];
-        cpu_axis inner = axes->axis[i];
-        if (outer->in == inner.in * inner.size && outer->out == inner.out * inner.size) {
-            *outer = (cpu_axis){outer->size * inner.size, inner.in, inner.out};
-        } else {
-            axes->axis[++last] = inner;
-        }
+    reverse(axes);
+    if (sorts) {
+        axes_sort(list_of(axes), 0);
     }
-    axes->count = last + 1;
+    axes->count = axes_join(list_of(axes));
+    reverse(axes);
+}
+
+void cpu_join_axes(cpu_axes *axes) {
+    reduce_axes(axes, false);
 }
 
 void cpu_simplify_axes(cpu_axes *axes) {
-    for (int32_t i = 1; i < axes->count; i++) {
-        cpu_axis axis = axes->axis[i];
-        int32_t j = i;
-        for (; j > 0 && cpu_distance(axes->axis[j - 1].in) < cpu_distance(axis.in); j--) {
-            axes->axis[j] = axes->axis[j - 1];
-        }
-        axes->axis[j] = axis;
-    }
-    cpu_join_axes(axes);
+    reduce_axes(axes, true);
 }
 
 int32_t cpu_longest_axis(const cpu_axes *axes) {
