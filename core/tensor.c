@@ -139,6 +139,12 @@ ALWAYS_INLINE tenon_status describe_existing(const char *who, const DLTensor *vi
     if (UNLIKELY(!view || !out)) {
         return fail_null(who, view ? "out" : "the description");
     }
+    DLTensor located;
+    if (UNLIKELY(view->device.device_type == kDLCUDAManaged && view->data)) {
+        located = *view;
+        TRY(device_locate_managed(view->data, &located.device));
+        view = &located;
+    }
     TRY(tensor_describe(who, view, flags, out));
     tenon_tensor *tensor = *out;
     if (UNLIKELY(tensor->count &&

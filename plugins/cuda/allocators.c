@@ -72,7 +72,8 @@ static tenon_status allocate(void *ctx, DLDevice device, size_t bytes, size_t al
     memory_kind kind = (uintptr_t)ctx;
     gpu_scope scope;
     CUdeviceptr block = 0;
-    RETURN_IF_FAILED(enter_gpu(gpu_for(kind, device), stream, &scope));
+    RETURN_IF_FAILED(kind == PINNED_MEMORY ? enter_gpu(gpu_for(kind, device), stream, &scope)
+                                           : enter_stream(device.device_id, stream, &scope));
     tenon_status status = alignment <= BLOCK_ALIGNMENT
                               ? allocate_block(&scope, kind, bytes, &block)
                               : allocate_padded(&scope, kind, bytes, alignment, &block);

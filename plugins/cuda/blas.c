@@ -5,11 +5,15 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
 /* Batch axes that do not merge cost a call each. Beyond this, one launch of Tenon's kernel wins. */
 enum { MOST_CALLS = 64 };
+
+/* The versions of cuBLAS that blas_abi.h describes. */
+enum { OLDEST_MAJOR = 12, NEWEST_MAJOR = 13 };
 
 /* A handle has one stream at a time, so the lock covers setting it and queueing the work. */
 struct blas_handle {
@@ -42,12 +46,22 @@ const char *describe_blas(void) {
                           : "cuBLAS, if it can be opened";
 }
 
+/* A library needs a driver of its own major version of CUDA, or a later one. */
+static void *open_newest_supported(void) {
+    void *library = NULL;
+    int major = driver.version / 1000 < NEWEST_MAJOR ? driver.version / 1000 : NEWEST_MAJOR;
+    for (; !library && major >= OLDEST_MAJOR; major--) {
+        char name[32];
+        snprintf(name, sizeof name, "libcublas.so.%d", major);
+        library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    }
+    return library;
+}
+
 /* Leaves `calls` empty if no library was asked for and none is there. */
 static tenon_status open_library(blas_table *calls) {
-    void *library = dlopen(library_name ? library_name : "libcublas.so.13", RTLD_NOW | RTLD_LOCAL);
-    if (!library && !library_name) {
-        library = dlopen("libcublas.so.12", RTLD_NOW | RTLD_LOCAL);
-    }
+    void *library =
+        library_name ? dlopen(library_name, RTLD_NOW | RTLD_LOCAL) : open_newest_supported();
     bool is_whole = library != NULL;
 #define X(name) is_whole = is_whole && (calls->name = dlsym(library, #name));
     BLAS_CALLS(X)
@@ -63,7 +77,9 @@ static tenon_status open_library(blas_table *calls) {
             "auto or off",
             library_name, dlerror());
     }
-    host->log(TENON_LOG_INFO, "cuda: libcublas.so.13 cannot be opened; matmul uses Tenon's kernel");
+    host->log(
+        TENON_LOG_INFO,
+        "cuda: no libcublas that the driver supports can be opened; matmul uses Tenon's kernel");
     is_absent = true;
     return TENON_OK;
 }
@@ -81,7 +97,7 @@ static tenon_status create_context(const gpu_scope *scope, struct blas_handle *b
     const blas_table *calls = &blas->calls;
     if (calls->cublasCreate_v2(&blas->context) != BLAS_SUCCESS) {
         /* The usual cause is that the pool has kept all of the memory. */
-        trim_cache(scope, DEVICE_MEMORY);
+        make_room(scope, DEVICE_MEMORY);
         RETURN_IF_FAILED(check_blas(calls, calls->cublasCreate_v2(&blas->context), "cublasCreate"));
     }
     unsigned result = calls->cublasSetMathMode(blas->context, BLAS_FULL_PRECISION);
@@ -91,9 +107,25 @@ static tenon_status create_context(const gpu_scope *scope, struct blas_handle *b
     return check_blas(calls, result, "cublasSetMathMode");
 }
 
+static tenon_status add_handle(const gpu_scope *scope, const blas_table *calls) {
+    struct blas_handle *blas = malloc(sizeof *blas);
+    if (!blas) {
+        return FAIL(TENON_NO_MEMORY, "no host memory for a cuBLAS handle");
+    }
+    *blas = (struct blas_handle){*calls, NULL, PTHREAD_MUTEX_INITIALIZER};
+    tenon_status status = create_context(scope, blas);
+    if (status == TENON_OK) {
+        atomic_store(&scope->gpu->blas, blas);
+    } else {
+        free(blas);
+    }
+    return status;
+}
+
+/* A new handle starts out on the legacy stream, so none is made while a capture bars that. */
 static tenon_status need_handle(const gpu_scope *scope, struct blas_handle **out) {
     *out = atomic_load(&scope->gpu->blas);
-    if (*out) {
+    if (*out || is_captured(CU_STREAM_LEGACY)) {
         return TENON_OK;
     }
     blas_table calls;
@@ -101,20 +133,12 @@ static tenon_status need_handle(const gpu_scope *scope, struct blas_handle **out
     if (!calls.cublasCreate_v2) {
         return TENON_OK;
     }
-    struct blas_handle *blas = malloc(sizeof *blas);
-    if (!blas) {
-        return FAIL(TENON_NO_MEMORY, "no host memory for a cuBLAS handle");
-    }
-    *blas = (struct blas_handle){calls, NULL, PTHREAD_MUTEX_INITIALIZER};
-    tenon_status status = create_context(scope, blas);
-    if (status == TENON_OK && atomic_compare_exchange_strong(&scope->gpu->blas, out, blas)) {
-        *out = blas;
-        return TENON_OK;
-    }
-    if (status == TENON_OK) {
-        calls.cublasDestroy_v2(blas->context);
-    }
-    free(blas);
+    /* Threads do not race to make one, since destroying the loser's would wait for the context. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    tenon_status status = scope->gpu->blas ? TENON_OK : add_handle(scope, &calls);
+    pthread_mutex_unlock(&lock);
+    *out = atomic_load(&scope->gpu->blas);
     return status;
 }
 
@@ -241,7 +265,7 @@ tenon_status multiply_with_blas(const gpu_scope *scope, const DLTensor *const *t
         name = "cublasGemmStridedBatchedEx";
         result = queue_products(blas, tensors, batch, &plan, call);
         if (result == BLAS_ALLOC_FAILED) {
-            trim_cache(scope, DEVICE_MEMORY);
+            make_room(scope, DEVICE_MEMORY);
             result = queue_products(blas, tensors, batch, &plan, call);
         }
     }

@@ -8,6 +8,7 @@
 
 #define LIBRARY "libcuda.so.1"
 #define MESSAGE_SIZE 512
+#define OLDEST_DRIVER 12000
 
 enum { UNTOUCHED, TOUCHED, RUNNING, FORKED };
 
@@ -27,7 +28,9 @@ static const char *advice_on(CUresult result) {
     case CUDA_ERROR_NOT_INITIALIZED:
         return ": if this process was forked from one that had used CUDA, start it with exec";
     case CUDA_ERROR_UNSUPPORTED_PTX_VERSION:
-        return ": the driver is older than the toolkit that built the kernels; update it";
+        return ": the driver's PTX compiler is too old for the kernels; update the driver";
+    case CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED:
+        return ": a CUDA graph was being captured on this GPU, and that capture is now invalid";
     case CUDA_ERROR_ILLEGAL_ADDRESS:
     case CUDA_ERROR_MISALIGNED_ADDRESS:
     case CUDA_ERROR_ILLEGAL_INSTRUCTION:
@@ -74,20 +77,19 @@ bool logged(CUresult result, const char *call) {
     return result == CUDA_SUCCESS;
 }
 
-/* The driver compiles the kernels' PTX, and cannot read that of a newer toolkit. */
+/* The build holds the kernels to what the first driver for CUDA 12 can read, whatever the toolkit.
+ */
 static tenon_status check_version(void *library, driver_table *table) {
     PFN_cuDriverGetVersion_v2020 get_version = dlsym(library, "cuDriverGetVersion");
     if (!get_version) {
         return FAIL(TENON_DEVICE, LIBRARY " has no cuDriverGetVersion, so it is no CUDA driver");
     }
     RETURN_IF_FAILED(check_with(table, get_version(&table->version), "cuDriverGetVersion"));
-    if (table->version / 10 < CUDA_VERSION / 10) {
+    if (table->version < OLDEST_DRIVER) {
         return FAIL(TENON_DEVICE,
                     "the driver (" LIBRARY ") supports CUDA %d.%d, and the kernels need CUDA "
-                    "%d.%d%s; update the driver, or build Tenon with an older toolkit",
-                    table->version / 1000, table->version % 1000 / 10, CUDA_VERSION / 1000,
-                    CUDA_VERSION % 1000 / 10,
-                    CUDA_VERSION / 10 == 1300 ? " (driver 580 or later)" : "");
+                    "12.0; update it to 525 or later",
+                    table->version / 1000, table->version % 1000 / 10);
     }
     return TENON_OK;
 }
@@ -95,7 +97,7 @@ static tenon_status check_version(void *library, driver_table *table) {
 static tenon_status find_calls(void *library, driver_table *table) {
     /* Arrays, since pointers would have to be relocated in every process that loads the plugin. */
     static const struct {
-        char name[28];
+        char name[36];
         uint16_t version;
         uint16_t offset;
     } calls[] = {

@@ -8,9 +8,9 @@
 #include <stdbool.h>
 #include <tenon/plugin.h>
 
-/* Each call, with the version of it whose signature this plugin uses. A plain dlsym would find the
- * oldest one, which for cuMemAlloc has 32-bit sizes. cuda.h renames many of these by macros, so a
- * name is only ever pasted or quoted. */
+/* Each call, with the version of it whose signature this plugin uses; none is after 12000. A plain
+ * dlsym would find the oldest one, which for cuMemAlloc has 32-bit sizes. cuda.h renames many of
+ * these by macros, so a name is only ever pasted or quoted. */
 #define DRIVER_CALLS(X)                                                                            \
     X(Init, 2000)                                                                                  \
     X(DeviceGetCount, 2000)                                                                        \
@@ -23,6 +23,8 @@
     X(CtxPushCurrent, 4000)                                                                        \
     X(CtxPopCurrent, 4000)                                                                         \
     X(CtxSynchronize, 2000)                                                                        \
+    X(ThreadExchangeStreamCaptureMode, 10010)                                                      \
+    X(PointerGetAttributes, 7000)                                                                  \
     X(MemAlloc, 3020)                                                                              \
     X(MemAllocManaged, 6000)                                                                       \
     X(MemFree, 3020)                                                                               \
@@ -41,6 +43,7 @@
     X(MemcpyPeerAsync, 4000)                                                                       \
     X(StreamCreate, 2000)                                                                          \
     X(StreamDestroy, 4000)                                                                         \
+    X(StreamIsCapturing, 10000)                                                                    \
     X(StreamQuery, 2000)                                                                           \
     X(StreamSynchronize, 2000)                                                                     \
     X(StreamWaitEvent, 3020)                                                                       \
@@ -48,6 +51,7 @@
     X(EventRecord, 2000)                                                                           \
     X(EventQuery, 2000)                                                                            \
     X(EventSynchronize, 2000)                                                                      \
+    X(EventElapsedTime, 2000)                                                                      \
     X(EventDestroy, 4000)                                                                          \
     X(ModuleLoadData, 2000)                                                                        \
     X(ModuleUnload, 2000)                                                                          \

@@ -1,11 +1,9 @@
-/* Elementwise ops, and the planning that the other elementwise kernels share. */
+/* Elementwise ops, which are expressions of one step unless a flat kernel fits, and the planning
+ * that all elementwise kernels share. */
 #include "ops.h"
 
 /* A warp's 32 packs then make 8 rows, so that both operands are read in whole sectors. */
 enum { TILE_PACKS = 4, TILE_ROWS = 8 };
-
-/* Enough elements to fill a card with the interpreter's threads. */
-enum { LARGE_COUNT = 1 << 20 };
 
 void lay_out_elementwise(layout *shape, const DLTensor *const *tensors, int32_t count,
                          int64_t flat_count) {
@@ -61,23 +59,6 @@ void describe_operand(const layout *shape, int32_t which, const DLTensor *tensor
     out->access = ACCESS_CONSTANT;
 }
 
-tenon_status launch_map(const gpu_scope *scope, kernel_id kernel, dtype_id type, int32_t op,
-                        layout *shape, const DLTensor *const *tensors) {
-    int64_t lanes = lanes_of(type);
-    tile_crossed_axes(shape, lanes);
-    map_parameters p = {.op = op};
-    for (uint64_t slab = 0; slab < slab_count(shape); slab++) {
-        bool is_packed = false;
-        for (int32_t i = 0; i < shape->operand_count; i++) {
-            describe_operand(shape, i, tensors[i], lanes, slab, &p.operands[i]);
-            is_packed |= p.operands[i].access == ACCESS_PACKED;
-        }
-        p.packs = plan_walk(shape, MAX_AXES, lanes, is_packed, p.axes);
-        RETURN_IF_FAILED(launch(scope, launch_for(kernel, type, p.packs.pack_count), &p, sizeof p));
-    }
-    return TENON_OK;
-}
-
 tenon_status launch_flat(const gpu_scope *scope, kernel_id kernel, dtype_id type, int64_t lanes,
                          const layout *shape, const DLTensor *const *tensors, bool *is_done) {
     flat_parameters p = {.count = shape->axes[0].size};
@@ -118,38 +99,28 @@ static dtype_id flat_type(op_id op, dtype_id type) {
     return DTYPE_OTHER;
 }
 
-/* The interpreter keeps more loads in flight than a map kernel, which pays on large operands. */
-static tenon_status run_as_program(const gpu_scope *scope, const tenon_kernel_args *args,
-                                   bool *is_done) {
+static tenon_status run_as_program(const gpu_scope *scope, const tenon_kernel_args *args) {
     tenon_node nodes[4];
     int32_t count = args->input_count;
     for (int32_t i = 0; i < count; i++) {
-        nodes[i] = (tenon_node){.op = "input", .dtype = args->inputs[i]->dtype, .input = i};
+        nodes[i] =
+            (tenon_node){.op = "input", .dtype = args->inputs[i]->dtype, .input = i, .slot = i};
     }
     nodes[count] = (tenon_node){args->op, args->outputs[0]->dtype, count, .operands = {0, 1, 2}};
-    tenon_program program = {sizeof program, nodes, .node_count = count + 1};
-    return run_float_program(scope, args, &program, is_done);
+    tenon_program program = {sizeof program, nodes, .node_count = count + 1, .slot_count = count};
+    return run_expression(scope, args, &program);
 }
 
 tenon_status run_formula(const gpu_scope *scope, const tenon_kernel_args *args, op_id op) {
-    const DLTensor *tensors[4] = {args->outputs[0]};
-    for (int32_t i = 0; i < args->input_count; i++) {
-        tensors[i + 1] = args->inputs[i];
-    }
-    layout shape;
-    lay_out_elementwise(&shape, tensors, args->input_count + 1, args->flat_count);
-    dtype_id type = dtype_id_of(args->inputs[0]->dtype);
-    kernel_id kernel = type < DTYPE_F16   ? KERNEL_MAP_INTEGER
-                       : type < DTYPE_F64 ? KERNEL_MAP_FLOAT
-                                          : KERNEL_MAP_DOUBLE;
+    dtype_id flat = flat_type(op, dtype_id_of(args->inputs[0]->dtype));
     bool is_done = false;
-    dtype_id flat = flat_type(op, type);
     if (flat != DTYPE_OTHER) {
+        const DLTensor *tensors[] = {args->outputs[0], args->inputs[0],
+                                     args->inputs[args->input_count - 1]};
+        layout shape;
+        lay_out_elementwise(&shape, tensors, args->input_count + 1, args->flat_count);
         RETURN_IF_FAILED(
-            launch_flat(scope, flat_kernel(op), flat, lanes_of(type), &shape, tensors, &is_done));
+            launch_flat(scope, flat_kernel(op), flat, lanes_of(flat), &shape, tensors, &is_done));
     }
-    if (!is_done && kernel == KERNEL_MAP_FLOAT && element_count(&shape) >= LARGE_COUNT) {
-        RETURN_IF_FAILED(run_as_program(scope, args, &is_done));
-    }
-    return is_done ? TENON_OK : launch_map(scope, kernel, type, op, &shape, tensors);
+    return is_done ? TENON_OK : run_as_program(scope, args);
 }

@@ -77,7 +77,7 @@ tenon_status open_gpu(int32_t id, gpu_state **out) {
     return status;
 }
 
-static CUresult make_current(gpu_scope *scope, const char **call) {
+static CUresult push_context(gpu_scope *scope, const char **call) {
     CUcontext current = NULL;
     *call = "cuCtxGetCurrent";
     CUresult result = driver.CtxGetCurrent(&current);
@@ -85,6 +85,27 @@ static CUresult make_current(gpu_scope *scope, const char **call) {
     if (result == CUDA_SUCCESS && scope->pushed) {
         *call = "cuCtxPushCurrent";
         result = driver.CtxPushCurrent(scope->gpu->context);
+    }
+    return result;
+}
+
+static void pop_context(const gpu_scope *scope) {
+    CUcontext popped = NULL;
+    if (scope->pushed) {
+        CALL_QUIETLY(CtxPopCurrent, &popped);
+    }
+}
+
+static CUresult make_current(gpu_scope *scope, const char **call) {
+    CUresult result = push_context(scope, call);
+    if (result != CUDA_SUCCESS) {
+        return result;
+    }
+    *call = "cuThreadExchangeStreamCaptureMode";
+    scope->callers_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    result = driver.ThreadExchangeStreamCaptureMode(&scope->callers_mode);
+    if (result != CUDA_SUCCESS) {
+        pop_context(scope);
     }
     return result;
 }
@@ -114,10 +135,54 @@ bool enter_gpu_quietly(int32_t id, void *stream, gpu_scope *scope) {
     return false;
 }
 
-tenon_status leave_gpu(const gpu_scope *scope, tenon_status status) {
-    CUcontext popped = NULL;
-    if (scope->pushed) {
-        CALL_QUIETLY(CtxPopCurrent, &popped);
+/* Any other failure is left for the call that uses the stream to report. */
+bool is_captured(CUstream stream) {
+    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+    CUresult result = driver.StreamIsCapturing(stream_for_any_thread(stream), &status);
+    return result == CUDA_SUCCESS ? status != CU_STREAM_CAPTURE_STATUS_NONE
+                                  : result == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
+}
+
+tenon_status enter_stream(int32_t id, void *stream, gpu_scope *scope) {
+    RETURN_IF_FAILED(enter_gpu(id, stream, scope));
+    if (!is_captured(stream)) {
+        return TENON_OK;
     }
+    leave_gpu(scope, TENON_OK);
+    return FAIL(TENON_DEVICE,
+                "a CUDA graph is being captured on this stream of cuda:%d, or on one that it waits "
+                "for, and Tenon's work cannot be part of a graph; do it outside the capture, or on "
+                "a stream from tenon_stream_create",
+                id);
+}
+
+CUresult finish_stream(CUstream stream, const char **call) {
+    *call = "cuStreamSynchronize";
+    if (stream != CU_STREAM_PER_THREAD) {
+        return driver.StreamSynchronize(stream);
+    }
+    /* Only work on the legacy stream is promised to wait for the other default streams. */
+    CUevent event = NULL;
+    *call = "cuEventCreate";
+    CUresult result = driver.EventCreate(&event, CU_EVENT_DISABLE_TIMING);
+    if (result != CUDA_SUCCESS) {
+        return result;
+    }
+    *call = "cuEventRecord";
+    result = driver.EventRecord(event, CU_STREAM_LEGACY);
+    if (result == CUDA_SUCCESS) {
+        *call = "cuEventSynchronize";
+        result = driver.EventSynchronize(event);
+    }
+    CALL_QUIETLY(EventDestroy, event);
+    return result;
+}
+
+tenon_status leave_gpu(const gpu_scope *scope, tenon_status status) {
+    CUstreamCaptureMode mode = scope->callers_mode;
+    if (mode != CU_STREAM_CAPTURE_MODE_RELAXED) {
+        CALL_QUIETLY(ThreadExchangeStreamCaptureMode, &mode);
+    }
+    pop_context(scope);
     return status;
 }

@@ -22,13 +22,17 @@ typedef struct {
     _Atomic(struct blas_handle *) blas;
     _Atomic(CUmodule) modules[MODULE_COUNT];
     _Atomic(CUfunction) functions[KERNEL_COUNT][TYPE_COUNT];
+    _Atomic(struct late_block *) late_blocks; /* freed during a capture; this list does change */
 } gpu_state;
 
-/* A stretch of a call during which a GPU's context is current. */
+/* A stretch of a call during which a GPU's context is current. The thread's capture mode is relaxed
+ * too: in the default one, a query, a wait or an allocation on any stream ruins any thread's
+ * capture of a graph. That is sound, since nothing of Tenon's is ever part of a graph. */
 typedef struct {
     gpu_state *gpu;
     CUstream stream;
     bool pushed;
+    CUstreamCaptureMode callers_mode;
 } gpu_scope;
 
 /* Starts the driver and retains the GPU's primary context, if that has not been done. */
@@ -42,8 +46,20 @@ gpu_state *gpu_in_use(int32_t id);
 tenon_status enter_gpu(int32_t id, void *stream, gpu_scope *scope);
 bool enter_gpu_quietly(int32_t id, void *stream, gpu_scope *scope);
 
-/* Puts the caller's context back, and returns `status`. A failure of that is only logged: to report
- * it would tell the core that work which is queued, or a block that was made, is not. */
+/* enter_gpu() for a call that uses the stream. It fails if that is being captured. */
+tenon_status enter_stream(int32_t id, void *stream, gpu_scope *scope);
+
+/* Whether to use the stream would add to a graph that is being captured, or ruin it. That is so of
+ * the default streams while any stream that synchronizes with them is captured. */
+bool is_captured(CUstream stream);
+
+/* Waits for what any thread has queued on the stream, and sets `call` to the last call it made.
+ * Unlike a wait for the context, it leaves captures on other streams intact. */
+CUresult finish_stream(CUstream stream, const char **call);
+
+/* Puts the caller's context and capture mode back, and returns `status`. A failure of that is only
+ * logged: to report it would tell the core that work which is queued, or a block that was made, is
+ * not. */
 tenon_status leave_gpu(const gpu_scope *scope, tenon_status status);
 
 /* The card's name, memory and compute capability. It makes no context. */

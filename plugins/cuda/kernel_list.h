@@ -8,9 +8,6 @@
 #define MODULES(X)                                                                                 \
     X(flat)                                                                                        \
     X(move)                                                                                        \
-    X(map_float)                                                                                   \
-    X(map_integer)                                                                                 \
-    X(map_double)                                                                                  \
     X(program_f16)                                                                                 \
     X(program_bf16)                                                                                \
     X(program_f32)                                                                                 \
@@ -29,9 +26,6 @@
     X(TRANSPOSE, transpose, move)                                                                  \
     X(TAKE, take, move)                                                                            \
     X(UPLOAD, upload, move)                                                                        \
-    X(MAP_FLOAT, map, map_float)                                                                   \
-    X(MAP_INTEGER, map, map_integer)                                                               \
-    X(MAP_DOUBLE, map, map_double)                                                                 \
     X(F16_PROGRAM, f16_program, program_f16)                                                       \
     X(BF16_PROGRAM, bf16_program, program_bf16)                                                    \
     X(F32_PROGRAM, f32_program, program_f32)                                                       \

@@ -28,7 +28,7 @@ static const void *image_of(module_id module) {
     do {                                                                                           \
         CUresult result = driver.name(__VA_ARGS__);                                                \
         if (result == CUDA_ERROR_OUT_OF_MEMORY) {                                                  \
-            trim_cache(scope, DEVICE_MEMORY);                                                      \
+            make_room(scope, DEVICE_MEMORY);                                                       \
             result = driver.name(__VA_ARGS__);                                                     \
         }                                                                                          \
         RETURN_IF_FAILED(checked(result, "cu" #name));                                             \

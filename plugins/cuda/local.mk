@@ -1,9 +1,6 @@
 # The cuda plugin. nvcc turns each module in kernels/ into PTX, which is compressed and embedded.
 CUDA_MODULES = \
 	plugins/cuda/kernels/flat.cu \
-	plugins/cuda/kernels/map_double.cu \
-	plugins/cuda/kernels/map_float.cu \
-	plugins/cuda/kernels/map_integer.cu \
 	plugins/cuda/kernels/matmul.cu \
 	plugins/cuda/kernels/move.cu \
 	plugins/cuda/kernels/program.cu \
@@ -25,10 +22,10 @@ CUDA_KERNEL_INCLUDED = \
 	plugins/common/portable.h \
 	plugins/common/real.h \
 	plugins/cuda/kernels/casts.cuh \
+	plugins/cuda/kernels/claims.h \
 	plugins/cuda/kernels/float_program.cuh \
 	plugins/cuda/kernels/formulas.cuh \
 	plugins/cuda/kernels/hardware.cuh \
-	plugins/cuda/kernels/map.cuh \
 	plugins/cuda/kernels/packs.cuh \
 	plugins/cuda/kernels/parameters.h \
 	plugins/cuda/kernels/program.cuh \
@@ -38,6 +35,7 @@ EXTRA_DIST += $(CUDA_MODULES) $(CUDA_KERNEL_INCLUDED)
 if WITH_CUDA
 plugin_LTLIBRARIES += tenon-cuda.la
 tenon_cuda_la_SOURCES = \
+	plugins/common/axes.h \
 	plugins/cuda/allocators.c \
 	plugins/cuda/allocators.h \
 	plugins/cuda/blas.c \
@@ -86,11 +84,18 @@ CLEANFILES += $(CUDA_PTX) $(CUDA_NEWER_PTX) $(CUDA_FATBINS) plugins/cuda/images.
 CUDA_COMPILE = $(MKDIR_P) $(@D) && $(COMPILER_CACHE) $(NVCC) -std=c++17 -fmad=false \
 	-Werror=cross-execution-space-call $(CUDA_KERNEL_CPPFLAGS) --ptx -c $< -o $@
 
+# A driver refuses PTX that is marked with a later version than its own, and nvcc always writes its
+# latest. So the mark is set to that of CUDA 12.0, and ptxas checks that the code needs no more.
+# The pragma, which is newer, is only a hint on a load.
+cuda_ptx = $(CUDA_COMPILE) -arch=compute_$(1) && \
+	sed -i -e 's/^\.version .*/.version 8.0/' -e '/\.pragma "used_bytes_mask/d' $@ && \
+	$(CUDA_BIN)/ptxas -arch=compute_$(1) $@ || { rm -f $@; exit 1; }
+
 $(CUDA_PTX): %.ptx: %.cu $(CUDA_KERNEL_INCLUDED)
-	$(AM_V_GEN)$(CUDA_COMPILE) -arch=compute_$(PTX_ARCHITECTURE)
+	$(AM_V_GEN)$(call cuda_ptx,$(PTX_ARCHITECTURE))
 
 $(CUDA_NEWER_PTX): %.80.ptx: %.cu $(CUDA_KERNEL_INCLUDED)
-	$(AM_V_GEN)$(CUDA_COMPILE) -arch=compute_80
+	$(AM_V_GEN)$(call cuda_ptx,80)
 
 $(CUDA_FATBINS): %.fatbin: %.ptx $(CUDA_NEWER_PTX)
 	$(AM_V_GEN)newer=; case " $(CUDA_NEWER_PTX) " in \

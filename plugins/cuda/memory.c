@@ -1,6 +1,7 @@
 #include "memory.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 /* Pinning takes milliseconds and unpinning waits for the GPU, so freed pinned blocks are kept, in
  * sizes that are powers of two. Larger ones would waste too much by rounding, and are not. */
@@ -106,7 +107,7 @@ tenon_status allocate_block(const gpu_scope *scope, memory_kind kind, size_t byt
     const char *call = NULL;
     CUresult result = try_allocating(scope, kind, bytes, out, &call);
     if (result == CUDA_ERROR_OUT_OF_MEMORY) {
-        trim_cache(scope, kind);
+        make_room(scope, kind);
         result = try_allocating(scope, kind, bytes, out, &call);
     }
     if (result == CUDA_ERROR_OUT_OF_MEMORY) {
@@ -118,8 +119,49 @@ tenon_status allocate_block(const gpu_scope *scope, memory_kind kind, size_t byt
     return checked(result, call);
 }
 
-static bool finish_all_work(void) {
-    return logged(driver.CtxSynchronize(), "cuCtxSynchronize");
+static bool finish_own_work(const gpu_scope *scope) {
+    const char *call = NULL;
+    CUresult result = finish_stream(scope->stream, &call);
+    return logged(result, call);
+}
+
+/* A free cannot be queued on a stream that is being captured, nor later, when the stream may be
+ * gone. So the block waits until all work is known to be over. */
+typedef struct late_block {
+    struct late_block *next;
+    CUdeviceptr address;
+} late_block;
+
+static void add_late_block(gpu_state *gpu, late_block *block) {
+    block->next = atomic_load(&gpu->late_blocks);
+    while (!atomic_compare_exchange_weak(&gpu->late_blocks, &block->next, block)) {
+    }
+}
+
+static void free_late(gpu_state *gpu, CUdeviceptr address) {
+    late_block *block = malloc(sizeof *block);
+    if (!block) {
+        host->log(TENON_LOG_WARN, "cuda: no host memory to note a block, which stays allocated");
+        return;
+    }
+    block->address = address;
+    add_late_block(gpu, block);
+}
+
+CUresult finish_all_work(const gpu_scope *scope) {
+    late_block *blocks = atomic_exchange(&scope->gpu->late_blocks, NULL);
+    CUresult result = driver.CtxSynchronize();
+    while (blocks) {
+        late_block *block = blocks;
+        blocks = block->next;
+        if (result == CUDA_SUCCESS) {
+            CALL_QUIETLY(MemFree, block->address);
+            free(block);
+        } else {
+            add_late_block(scope->gpu, block);
+        }
+    }
+    return result;
 }
 
 void free_block(const gpu_scope *scope, memory_kind kind, CUdeviceptr block, size_t bytes) {
@@ -130,16 +172,19 @@ void free_block(const gpu_scope *scope, memory_kind kind, CUdeviceptr block, siz
         }
         return;
     }
+    if (is_captured(scope->stream)) {
+        free_late(scope->gpu, block);
+        return;
+    }
     if (kind == DEVICE_MEMORY && scope->gpu->has_pools &&
         CALL_QUIETLY(MemFreeAsync, block, stream_for_any_thread(scope->stream))) {
         return;
     }
-    /* cuMemFree does not promise to wait. This wait is also right if the stream is gone. */
-    for (int tries = 0; tries < 2; tries++) {
-        if (finish_all_work()) {
-            CALL_QUIETLY(MemFree, block);
-            return;
-        }
+    /* cuMemFree does not promise to wait. */
+    if (finish_own_work(scope)) {
+        CALL_QUIETLY(MemFree, block);
+    } else {
+        free_late(scope->gpu, block);
     }
 }
 
@@ -157,7 +202,8 @@ uint64_t cached_bytes(const gpu_scope *scope, memory_kind kind) {
     return known && reserved > used ? reserved - used : 0;
 }
 
-void trim_cache(const gpu_scope *scope, memory_kind kind) {
+/* A block counts as in use until the host has seen its queued free complete. */
+void make_room(const gpu_scope *scope, memory_kind kind) {
     if (kind == PINNED_MEMORY) {
         for (int class = SMALLEST_CLASS; class <= LARGEST_CLASS; class += 1) {
             for (pinned_block *block; (block = take_pinned(class));) {
@@ -165,8 +211,17 @@ void trim_cache(const gpu_scope *scope, memory_kind kind) {
             }
         }
     } else if (scope->gpu->pool) {
-        /* A block counts as in use until the host has seen its queued free complete. */
-        finish_all_work();
+        if (!is_captured(scope->stream)) {
+            finish_own_work(scope);
+        }
         CALL_QUIETLY(MemPoolTrimTo, scope->gpu->pool, 0);
     }
+}
+
+void trim_cache(const gpu_scope *scope, memory_kind kind) {
+    bool keeps_blocks = scope->gpu->pool || scope->gpu->late_blocks;
+    if (kind != PINNED_MEMORY && keeps_blocks && !is_captured(CU_STREAM_LEGACY)) {
+        logged(finish_all_work(scope), "cuCtxSynchronize");
+    }
+    make_room(scope, kind);
 }

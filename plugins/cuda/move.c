@@ -31,6 +31,24 @@ static tenon_status decline(const DLTensor *tensor) {
                 dtype_size(tensor->dtype));
 }
 
+static tenon_status launch_move(const gpu_scope *scope, dtype_id type, int32_t op, layout *shape,
+                                const DLTensor *const *tensors) {
+    int64_t lanes = lanes_of(type);
+    tile_crossed_axes(shape, lanes);
+    map_parameters p = {.op = op};
+    for (uint64_t slab = 0; slab < slab_count(shape); slab++) {
+        bool is_packed = false;
+        for (int32_t i = 0; i < shape->operand_count; i++) {
+            describe_operand(shape, i, tensors[i], lanes, slab, &p.operands[i]);
+            is_packed |= p.operands[i].access == ACCESS_PACKED;
+        }
+        p.packs = plan_walk(shape, MAX_AXES, lanes, is_packed, p.axes);
+        RETURN_IF_FAILED(
+            launch(scope, launch_for(KERNEL_MOVE, type, p.packs.pack_count), &p, sizeof p));
+    }
+    return TENON_OK;
+}
+
 static tenon_status transpose(const gpu_scope *scope, dtype_id carrier, layout *shape,
                               const DLTensor *const *tensors) {
     move_axis(shape, fastest_axis(shape, 1), 1);
@@ -71,8 +89,7 @@ static tenon_status copy_as_bytes(const gpu_scope *scope, const DLTensor *const 
     DLTensor to = *tensors[0];
     DLTensor from = *tensors[1];
     to.dtype = from.dtype = (DLDataType){kDLUInt, 8, 1};
-    return launch_map(scope, KERNEL_MOVE, DTYPE_U8, OP_COPY, &shape,
-                      (const DLTensor *[]){&to, &from});
+    return launch_move(scope, DTYPE_U8, OP_COPY, &shape, (const DLTensor *[]){&to, &from});
 }
 
 static tenon_status copy(const gpu_scope *scope, const DLTensor *to, const DLTensor *from,
@@ -84,9 +101,8 @@ static tenon_status copy(const gpu_scope *scope, const DLTensor *to, const DLTen
     }
     layout shape;
     lay_out_elementwise(&shape, tensors, 2, flat_count);
-    return is_transposed(&shape)
-               ? transpose(scope, carrier, &shape, tensors)
-               : launch_map(scope, KERNEL_MOVE, carrier, OP_COPY, &shape, tensors);
+    return is_transposed(&shape) ? transpose(scope, carrier, &shape, tensors)
+                                 : launch_move(scope, carrier, OP_COPY, &shape, tensors);
 }
 
 tenon_status run_copy(const gpu_scope *scope, const tenon_kernel_args *args) {
@@ -104,7 +120,7 @@ tenon_status run_select(const gpu_scope *scope, const tenon_kernel_args *args) {
     }
     layout shape;
     lay_out_elementwise(&shape, tensors, 4, args->flat_count);
-    return launch_map(scope, KERNEL_MOVE, carrier, OP_SELECT, &shape, tensors);
+    return launch_move(scope, carrier, OP_SELECT, &shape, tensors);
 }
 
 tenon_status run_concat(const gpu_scope *scope, const tenon_kernel_args *args) {

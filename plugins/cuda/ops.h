@@ -19,10 +19,6 @@ void tile_crossed_axes(layout *shape, int64_t lanes);
 void describe_operand(const layout *shape, int32_t which, const DLTensor *tensor, int64_t lanes,
                       uint64_t slab, operand *out);
 
-/* Launches a kernel that takes map_parameters, with as many lanes as `type` has. */
-tenon_status launch_map(const gpu_scope *scope, kernel_id kernel, dtype_id type, int32_t op,
-                        layout *shape, const DLTensor *const *tensors);
-
 /* Launches a kernel of flat.cu, if the operands are compact and aligned; else sets `is_done` to
  * false and does nothing. */
 tenon_status launch_flat(const gpu_scope *scope, kernel_id kernel, dtype_id type, int64_t lanes,
@@ -41,7 +37,8 @@ tenon_status report_bad_index(gpu_state *gpu);
 
 /* program.c */
 tenon_status run_cast(const gpu_scope *scope, const tenon_kernel_args *args);
-tenon_status run_expression(const gpu_scope *scope, const tenon_kernel_args *args);
+tenon_status run_expression(const gpu_scope *scope, const tenon_kernel_args *args,
+                            const tenon_program *program);
 
 /* float_program.c. It sets `is_done` to false, and does nothing, for an expression that is not of
  * one float dtype, or is too large for its kernel. */

@@ -2,6 +2,7 @@
 #include "allocators.h"
 #include "blas.h"
 #include "device.h"
+#include "kernels/claims.h"
 #include "ops.h"
 
 #include <stdio.h>
@@ -11,7 +12,7 @@
     static tenon_status name##_entry(void *ctx, const tenon_kernel_args *args) {                   \
         (void)ctx;                                                                                 \
         gpu_scope scope;                                                                           \
-        RETURN_IF_FAILED(enter_gpu(args->outputs[0]->device.device_id, args->stream, &scope));     \
+        RETURN_IF_FAILED(enter_stream(args->outputs[0]->device.device_id, args->stream, &scope));  \
         return leave_gpu(&scope, run);                                                             \
     }
 
@@ -25,7 +26,7 @@ typedef enum { ANY_BYTES, ANY_NUMBER, ORDERED, FLOATS } dtype_set;
     X(take, ANY_BYTES, run_take(&scope, args))                                                     \
     X(concat, ANY_BYTES, run_concat(&scope, args))                                                 \
     X(cast, ANY_NUMBER, run_cast(&scope, args))                                                    \
-    X(expression, ANY_NUMBER, run_expression(&scope, args))                                        \
+    X(expression, ANY_NUMBER, run_expression(&scope, args, args->program))                         \
     X(sum, ANY_NUMBER, run_reduction(&scope, args, REDUCE_SUM))                                    \
     X(prod, ANY_NUMBER, run_reduction(&scope, args, REDUCE_PROD))                                  \
     X(mean, ANY_NUMBER, run_reduction(&scope, args, REDUCE_MEAN))                                  \
@@ -61,7 +62,8 @@ static tenon_kernel lookup(void *ctx, const char *op, DLDataType dtype) {
     }
     OTHER_OPS(X)
 #undef X
-    switch (is_in(ANY_NUMBER, dtype) ? op_id_of(op) : OP_OTHER) {
+    op_id id = op_id_of(op);
+    switch (is_in(ANY_NUMBER, dtype) && claims_formula(id, dtype_id_of(dtype)) ? id : OP_OTHER) {
 #define X(ID, name, inputs)                                                                        \
     case OP_##ID:                                                                                  \
         return name##_formula_entry;

@@ -147,10 +147,11 @@ static tenon_status run_program(const gpu_scope *scope, const tenon_kernel_args 
     return status;
 }
 
-tenon_status run_expression(const gpu_scope *scope, const tenon_kernel_args *args) {
+tenon_status run_expression(const gpu_scope *scope, const tenon_kernel_args *args,
+                            const tenon_program *program) {
     bool is_done = false;
-    tenon_status status = run_float_program(scope, args, args->program, &is_done);
-    return is_done ? status : run_program(scope, args, args->program, KERNEL_WIDE_PROGRAM);
+    tenon_status status = run_float_program(scope, args, program, &is_done);
+    return is_done ? status : run_program(scope, args, program, KERNEL_WIDE_PROGRAM);
 }
 
 tenon_status run_cast(const gpu_scope *scope, const tenon_kernel_args *args) {

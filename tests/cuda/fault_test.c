@@ -41,20 +41,22 @@ static bool run_steps(program *run) {
     DLTensor indices = {picks, CPU, 1, I32, (int64_t[]){2}, NULL, 0};
     DLTensor result = {&run->result, CPU, 0, F32, NULL, NULL, 0};
     int32_t done = 0;
-    return !(
-        tenon_inspect("devices", ignore_record, NULL) || tenon_stream_create(GPU, &run->stream) ||
-        tenon_set_stream(GPU, run->stream, NULL) ||
-        tenon_from_host(&input, new_hold(run), TENON_COPY_ASYNC, GPU, &t[0]) ||
-        tenon_from_host(&indices, new_hold(run), TENON_COPY_NOW, GPU, &t[1]) ||
-        tenon_wrap(tenon_dltensor(t[0]), 0, new_hold(run), &t[2]) ||
-        tenon_take(t[2], t[1], 0, &t[3]) || tenon_matmul(t[3], t[0], &t[4]) ||
-        tenon_call(run->expression, (const tenon_tensor *[]){t[4]}, 1, NULL, &t[5], 1) ||
-        tenon_sum(t[0], 0, NULL, 0, &t[6]) || tenon_event_record(GPU, run->stream, &run->event) ||
-        tenon_stream_wait(GPU, NULL, run->event) || tenon_event_query(run->event, &done) ||
-        use_allocator(kDLCUDA, "cuda_managed") || tenon_add(t[5], t[6], &t[7]) ||
-        tenon_max(t[7], 0, NULL, 0, &t[8]) || tenon_copy_to(t[8], SECOND_GPU, &t[9]) ||
-        use_allocator(kDLCPU, "cuda_pinned") || tenon_copy_to(t[9], CPU, &t[10]) ||
-        tenon_to_host(t[10], &result) || tenon_event_wait(run->event) || tenon_synchronize(GPU));
+    double seconds = 0;
+    return !(tenon_inspect("devices", ignore_record, NULL) ||
+             tenon_stream_create(GPU, &run->stream) || tenon_set_stream(GPU, run->stream, NULL) ||
+             tenon_from_host(&input, new_hold(run), TENON_COPY_ASYNC, GPU, &t[0]) ||
+             tenon_from_host(&indices, new_hold(run), TENON_COPY_NOW, GPU, &t[1]) ||
+             tenon_wrap(tenon_dltensor(t[0]), 0, new_hold(run), &t[2]) ||
+             tenon_take(t[2], t[1], 0, &t[3]) || tenon_matmul(t[3], t[0], &t[4]) ||
+             tenon_call(run->expression, (const tenon_tensor *[]){t[4]}, 1, NULL, &t[5], 1) ||
+             tenon_sum(t[0], 0, NULL, 0, &t[6]) ||
+             tenon_event_record_timed(GPU, run->stream, &run->event) ||
+             tenon_stream_wait(GPU, NULL, run->event) || tenon_event_query(run->event, &done) ||
+             use_allocator(kDLCUDA, "cuda_managed") || tenon_add(t[5], t[6], &t[7]) ||
+             tenon_max(t[7], 0, NULL, 0, &t[8]) || tenon_copy_to(t[8], SECOND_GPU, &t[9]) ||
+             use_allocator(kDLCPU, "cuda_pinned") || tenon_copy_to(t[9], CPU, &t[10]) ||
+             tenon_to_host(t[10], &result) ||
+             tenon_event_elapsed(run->event, run->event, &seconds) || tenon_synchronize(GPU));
 }
 
 static void clean_up(program *run) {
@@ -150,7 +152,7 @@ END_TEST
 START_TEST(ptx_that_the_driver_cannot_read_says_what_to_do) {
     tenon_tensor *x = ramp(GPU, 4, 0);
     standin_fail("cuModuleLoadData", 0, 1, CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
-    ASSERT_FAILS(tenon_neg_into(x, x), TENON_DEVICE, "the driver is older than the toolkit");
+    ASSERT_FAILS(tenon_neg_into(x, x), TENON_DEVICE, "PTX compiler is too old");
     tenon_release(x);
 }
 END_TEST

@@ -67,6 +67,7 @@ int main(void) {
     add_start_tests(suite);
     add_memory_tests(suite);
     add_stream_tests(suite);
+    add_capture_tests(suite);
     add_fault_tests(suite);
     add_kernel_tests(suite);
     return run_suite(suite);

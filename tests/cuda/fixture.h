@@ -33,6 +33,7 @@ tenon_hold counting_hold(atomic_int *releases);
 void add_start_tests(Suite *suite);
 void add_memory_tests(Suite *suite);
 void add_stream_tests(Suite *suite);
+void add_capture_tests(Suite *suite);
 void add_fault_tests(Suite *suite);
 void add_kernel_tests(Suite *suite);
 void add_standin_tests(Suite *suite);

@@ -119,7 +119,7 @@ START_TEST(compact_operands_take_the_flat_kernels_at_any_length) {
         ASSERT_SAME(bytes, "from_f32_to_i8");
         ASSERT_SAME(BOTH(tenon_cast, bytes.on[side], F32), "to_f32_from_i8");
         twin shifted = sliced(x, 0, 1, 1);
-        ASSERT_SAME(BOTH(tenon_neg, shifted.on[side]), "map_f32");
+        ASSERT_SAME(BOTH(tenon_neg, shifted.on[side]), "f32_program");
     }
 }
 END_TEST
@@ -199,7 +199,7 @@ START_TEST(more_axes_than_a_kernel_takes_are_looped_over) {
     twin indices = numbers(BOOL, SHAPE(3));
     indices = BOTH(tenon_cast, indices.on[side], U8);
     tenon_op *op = compile("a * b - a");
-    ASSERT_SAME(BOTH(tenon_add, x.on[side], turned.on[side]), "map_f32");
+    ASSERT_SAME(BOTH(tenon_add, x.on[side], turned.on[side]), "narrow_program");
     ASSERT_SAME(BOTH(tenon_copy, turned.on[side]), "move_u32");
     ASSERT_SAME(BOTH(evaluate, op, x.on[side], turned.on[side]), "narrow_program");
     ASSERT_SAME(BOTH(tenon_take, turned.on[side], indices.on[side], 5), "take");

@@ -15,6 +15,7 @@ STANDIN_PLAIN_CODE = $(STANDIN_KERNELS) tests/cuda/standin/threads.lo
 check_LTLIBRARIES += tests/cuda/libcuda.la
 tests_cuda_libcuda_la_SOURCES = \
 	tests/cuda/standin/calls.c \
+	tests/cuda/standin/capture.c \
 	tests/cuda/standin/contexts.c \
 	tests/cuda/standin/generated.h \
 	tests/cuda/standin/memory.c \
@@ -54,6 +55,7 @@ tests/cuda/standin/threads.lo: tests/cuda/standin/threads.c $(STANDIN_INTERFACE)
 check_PROGRAMS += tests/cuda/cuda_test
 TESTS += tests/cuda/cuda_test
 tests_cuda_cuda_test_SOURCES = \
+	tests/cuda/capture_test.c \
 	tests/cuda/fault_test.c \
 	tests/cuda/fixture.c \
 	tests/cuda/fixture.h \
@@ -72,7 +74,7 @@ check_LTLIBRARIES += tests/cuda/libcublas.la
 tests_cuda_libcublas_la_SOURCES = tests/cuda/standin/cublas.c
 tests_cuda_libcublas_la_CPPFLAGS = $(STANDIN_CPPFLAGS) $(CUBLAS_CPPFLAGS)
 tests_cuda_libcublas_la_LDFLAGS = $(STANDIN_LDFLAGS) -version-info 13
-tests_cuda_libcublas_la_LIBADD = tests/cuda/libcuda.la -lm
+tests_cuda_libcublas_la_LIBADD = tests/cuda/libcuda.la -ldl -lm
 tests_cuda_cuda_test_CPPFLAGS += -DHAVE_CUBLAS_STANDIN
 endif
 endif

@@ -118,6 +118,45 @@ START_TEST(managed_memory_is_the_hosts_too) {
 }
 END_TEST
 
+/* With the id that DLPack prescribes, with CuPy's, and with one that is no GPU's. */
+START_TEST(imported_managed_memory_is_on_the_gpu_that_the_driver_names) {
+    tenon_tensor *plain = ramp(SECOND_GPU, 4, 1);
+    ASSERT_OK(tenon_set_allocator(kDLCUDA, TENON_THREAD, allocator_named("cuda_managed"), NULL));
+    tenon_tensor *owner = ramp(SECOND_GPU, 5, 0);
+    DLTensor view = *tenon_dltensor(owner);
+    view.device = (DLDevice){kDLCUDAManaged, (int32_t[]){0, 1, -1}[_i]};
+    view.shape = (int64_t[]){4};
+    view.data = (float *)view.data + 1;
+    tenon_tensor *imported = NULL;
+    ASSERT_OK(tenon_wrap(&view, 0, BORROW, &imported));
+    DLDevice device = tenon_dltensor(imported)->device;
+    ck_assert(device.device_type == kDLCUDAManaged && device.device_id == 1);
+    ASSERT_OK(tenon_add_into(imported, plain, plain));
+    assert_ramp(plain, 2, 2);
+    ck_assert_int_eq(standin_count().contexts, 1);
+    tenon_release(imported);
+
+    atomic_int releases = 0;
+    standin_fail("cuPointerGetAttributes", 0, 1, CUDA_ERROR_UNKNOWN);
+    ASSERT_FAILS(tenon_wrap(&view, 0, counting_hold(&releases), &imported), TENON_DEVICE,
+                 "cuPointerGetAttributes");
+    ck_assert_int_eq(releases, 1);
+    tenon_release(owner);
+    tenon_release(plain);
+}
+END_TEST
+
+START_TEST(managed_memory_that_no_driver_knows_keeps_its_id) {
+    standin_settings()->gpu_count = _i ? 2 : 0;
+    float values[4] = {0};
+    DLTensor view = {values, {kDLCUDAManaged, 1}, 1, F32, (int64_t[]){4}, NULL, 0};
+    tenon_tensor *imported = NULL;
+    ASSERT_OK(tenon_wrap(&view, 0, BORROW, &imported));
+    ck_assert_int_eq(tenon_dltensor(imported)->device.device_id, 1);
+    tenon_release(imported);
+}
+END_TEST
+
 START_TEST(pinned_blocks_are_reused_up_to_a_cap_and_need_no_second_context) {
     tenon_release(bytes_on(SECOND_GPU, 1));
     ASSERT_OK(tenon_set_allocator(kDLCPU, TENON_THREAD, allocator_named("cuda_pinned"), NULL));
@@ -169,6 +208,8 @@ void add_memory_tests(Suite *suite) {
                         5);
     tcase_add_loop_test(tests, a_queued_kernel_reads_the_old_values_of_a_dropped_input, 0, 6);
     tcase_add_test(tests, managed_memory_is_the_hosts_too);
+    tcase_add_loop_test(tests, imported_managed_memory_is_on_the_gpu_that_the_driver_names, 0, 3);
+    tcase_add_loop_test(tests, managed_memory_that_no_driver_knows_keeps_its_id, 0, 2);
     tcase_add_test(tests, pinned_blocks_are_reused_up_to_a_cap_and_need_no_second_context);
     tcase_add_loop_test(tests, any_alignment_is_honoured, 0, 3);
 }

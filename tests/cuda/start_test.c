@@ -61,6 +61,13 @@ START_TEST(a_driver_that_cannot_start_says_why) {
 }
 END_TEST
 
+/* Those numbered 525, 535, 550 and 575. */
+START_TEST(every_driver_for_cuda_12_runs_the_kernels) {
+    standin_settings()->driver_version = (int[]){12000, 12020, 12040, 12090}[_i];
+    add_on(GPU);
+}
+END_TEST
+
 START_TEST(a_card_that_is_too_old_or_absent_is_refused) {
     standin_settings()->compute_capability = 61;
     tenon_tensor *x = NULL;
@@ -215,6 +222,7 @@ void add_start_tests(Suite *suite) {
     tcase_add_test(tests, work_on_the_cpu_and_listing_backends_never_call_the_driver);
     tcase_add_test(tests, cards_are_described_without_making_a_context);
     tcase_add_loop_test(tests, a_driver_that_cannot_start_says_why, 0, 4);
+    tcase_add_loop_test(tests, every_driver_for_cuda_12_runs_the_kernels, 0, 4);
     tcase_add_test(tests, a_card_that_is_too_old_or_absent_is_refused);
     tcase_add_test(tests, a_module_is_loaded_once_for_each_gpu_at_its_first_use);
     tcase_add_loop_test(tests, the_primary_context_is_shared_and_the_callers_is_left_current, 0, 4);

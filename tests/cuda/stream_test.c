@@ -108,6 +108,20 @@ START_TEST(an_event_orders_two_streams_without_blocking_the_host) {
 }
 END_TEST
 
+START_TEST(timed_events_give_the_seconds_between_their_work) {
+    tenon_event *events[2];
+    double seconds = 0;
+    ASSERT_OK(tenon_event_record_timed(GPU, NULL, &events[0]));
+    ASSERT_OK(tenon_event_wait(events[0]));
+    ASSERT_OK(tenon_event_record_timed(GPU, NULL, &events[1]));
+    usleep(20000); /* The stand-in comes to the second only when that is waited for. */
+    ASSERT_OK(tenon_event_elapsed(events[0], events[1], &seconds));
+    ck_assert(seconds >= 0.02 && seconds < 15);
+    tenon_event_free(events[0]);
+    tenon_event_free(events[1]);
+}
+END_TEST
+
 static void *release_elsewhere(void *tensor) {
     tenon_release(tensor);
     tenon_trim(NULL);
@@ -205,6 +219,7 @@ void add_stream_tests(Suite *suite) {
     tcase_add_loop_test(tests, a_strided_copy_between_gpus_follows_the_work_on_its_source, 0, 2);
     tcase_add_test(tests, an_event_orders_two_streams_without_blocking_the_host);
     tcase_add_test(tests, a_tensor_used_on_the_per_thread_stream_can_be_released_by_another_thread);
+    tcase_add_test(tests, timed_events_give_the_seconds_between_their_work);
     tcase_add_test(tests, threads_can_share_cublas_on_their_per_thread_streams);
     tcase_add_loop_test(tests, an_index_out_of_range_is_reported_once_by_the_next_wait, 0, 3);
     tcase_add_test(tests, a_pending_hold_is_released_after_the_context_has_failed);

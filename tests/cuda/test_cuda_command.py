@@ -72,6 +72,40 @@ def test_matmul_conforms_through_cublas(standin_with_cublas, tenon_command):
     assert MISUSE not in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("driver", "installed", "chosen"),
+    [
+        (12000, [12, 13], 12),
+        (12090, [12, 13], 12),
+        (12090, [13], None),
+        (13000, [12, 13], 13),
+        (13000, [12], 12),
+        (14000, [12, 13], 13),
+    ],
+)
+def test_matmul_uses_the_newest_cublas_that_the_driver_supports(
+    driver, installed, chosen, standin_with_cublas, tenon_command, tmp_path
+):
+    built = standin_with_cublas["LD_LIBRARY_PATH"]
+    (tmp_path / "libcuda.so.1").symlink_to(built / "libcuda.so.1")
+    for major in installed:
+        (tmp_path / f"libcublas.so.{major}").symlink_to(built / "libcublas.so.13")
+    values = np.arange(9, dtype=np.float32).reshape(3, 3)
+    np.save(tmp_path / "a.npy", values)
+    variables = {
+        **standin_with_cublas,
+        **ON_GPU,
+        "LD_LIBRARY_PATH": tmp_path,
+        "STANDIN_DRIVER_VERSION": str(driver),
+        "LD_DEBUG": "files",
+    }
+    command = ["run", "matmul", "a.npy", "a.npy", "-o", "c.npy"]
+    log = tenon_command(*command, cwd=tmp_path, env=variables).stderr
+    opened = re.findall(r"calling init: .*libcublas\.so\.(\d+)", log)
+    assert opened == ([str(chosen)] if chosen else [])
+    np.testing.assert_array_equal(np.load(tmp_path / "c.npy"), values @ values)
+
+
 @pytest.mark.parametrize("device", ["cuda", "cuda:1"])
 @pytest.mark.parametrize(
     "command",

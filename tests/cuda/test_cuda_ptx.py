@@ -43,7 +43,7 @@ def test_the_driver_is_left_no_multiply_and_add_to_fuse(module, ptx_file):
 def test_compact_operands_are_read_and_written_128_bits_at_a_time(ptx_file):
     kernels = [
         kernel
-        for module in ("flat", "map_float", "map_integer", "map_double", "move")
+        for module in ("flat", "move")
         for kernel in ptx_file(module).read_text().split(".entry ")[1:]
         if not kernel.startswith(("transpose", "upload", "to_f32", "from_f32"))
     ]
@@ -51,3 +51,16 @@ def test_compact_operands_are_read_and_written_128_bits_at_a_time(ptx_file):
     for kernel in kernels:
         for access in ("ld", "st"):
             assert re.search(rf"{access}\.global\.(v4\..32|v2\..64)", kernel), kernel[:30]
+
+
+def test_a_claimed_op_with_no_formula_does_not_compile(build_tree, cuda_settings, source, run, tmp_path):
+    (tmp_path / "common").mkdir()
+    ops = (source / "plugins/common/op.h").read_text()
+    (tmp_path / "common/op.h").write_text(ops.replace("X(CONJ,", "X(NOVEL, novel, 1) X(CONJ,"))
+    folders = [tmp_path, source / "include", source / "plugins"]
+    flags = [f"-I{folder}" for folder in folders] + cuda_settings["DLPACK_CPPFLAGS"].split()
+    module = source / "plugins/cuda/kernels/program.cu"
+    flags += ["-std=c++17", "--ptx", "-o", tmp_path / "program.ptx"]
+    result = run(cuda_settings["NVCC"], *flags, module, cwd=build_tree, status=None)
+    assert result.returncode != 0
+    assert re.findall(r"(\w+) lacks a formula", result.stderr) == ["novel"]

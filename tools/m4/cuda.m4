@@ -16,8 +16,9 @@ END
       CUDA_INCLUDE=`cd "\`dirname "$tenon_header"\`" && pwd`
       AS_IF([test "x$CUDA_INCLUDE" != x/usr/include], [CUDA_CPPFLAGS="-isystem $CUDA_INCLUDE"])
       CUDA_BIN=`$NVCC --dryrun --ptx conftest.cu 2>&1 | sed -n 's/^.. _HERE_=//p' | sed 1q`
+      dnl Of the modes, drivers before 550 can unpack only `speed`, which older toolkits always use.
       AS_IF([$CUDA_BIN/fatbinary --help | grep -e --compress-mode >/dev/null],
-        [FATBINARY_FLAGS=--compress-mode=size], [FATBINARY_FLAGS=--compress-all])
+        [FATBINARY_FLAGS=--compress-mode=speed], [FATBINARY_FLAGS=--compress-all])
     ], [
       AC_MSG_RESULT([no])
       tenon_cuda_problem="$NVCC is older than 12.0, or fails (see config.log; it needs g++)"

@@ -10,7 +10,7 @@
 #include <string.h>
 
 standin_machine machine = {
-    .driver_version = CUDA_VERSION,
+    .driver_version = CUDA_VERSION > 13000 ? CUDA_VERSION : 13000,
     .gpu_count = 2,
     .compute_capability = 90,
     .has_pools = 1,
@@ -32,6 +32,14 @@ static struct {
     CUresult result;
     const char *hit;
 } injection;
+
+/* Lets a test give another process an older driver. */
+__attribute__((constructor)) static void read_driver_version(void) {
+    const char *version = getenv("STANDIN_DRIVER_VERSION");
+    if (version) {
+        machine.driver_version = (int)strtol(version, NULL, 10);
+    }
+}
 
 static void print_misuse(const char *where, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
@@ -91,7 +99,8 @@ CUresult begin_call(const char *call, int needs) {
     current_call = call;
     CUresult injected = injected_failure(call);
     late_failure = needs & RELEASES ? injected : CUDA_SUCCESS;
-    return injected != late_failure ? injected : check_state(needs);
+    CUresult result = injected != late_failure ? injected : check_state(needs);
+    return result == CUDA_SUCCESS ? check_call_against_captures(call) : result;
 }
 
 CUresult end_call(CUresult result) {
@@ -179,6 +188,8 @@ CUresult cuGetErrorName(CUresult error, const char **pStr) {
         NAME_OF(CUDA_ERROR_ILLEGAL_ADDRESS);
         NAME_OF(CUDA_ERROR_MISALIGNED_ADDRESS);
         NAME_OF(CUDA_ERROR_LAUNCH_FAILED);
+        NAME_OF(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+        NAME_OF(CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
         NAME_OF(CUDA_ERROR_UNKNOWN);
     default:
         *pStr = NULL;

@@ -5,8 +5,10 @@
 #include "standin.h"
 
 #include <complex.h>
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #pragma GCC visibility push(default)
 #include <cublas_v2.h>
@@ -68,7 +70,18 @@ const char *cublasGetStatusName(cublasStatus_t status) {
                                                       : "CUBLAS_STATUS_INVALID_VALUE";
 }
 
+/* It plays the version at the end of the name that it was opened by. */
+static bool driver_is_too_old(void) {
+    Dl_info self;
+    return dladdr((const void *)driver_is_too_old, &self) &&
+           strtol(strrchr(self.dli_fname, '.') + 1, NULL, 10) >
+               standin_settings()->driver_version / 1000;
+}
+
 cublasStatus_t cublasCreate(cublasHandle_t *handle) {
+    if (driver_is_too_old()) {
+        return CUBLAS_STATUS_NOT_INITIALIZED;
+    }
     cublasStatus_t status = begin("cublasCreate");
     if (status != CUBLAS_STATUS_SUCCESS) {
         return status;

@@ -13,10 +13,11 @@ FNR == 1 {
     printf "%s_start[], %s_end[];\n", module, module
 }
 
-/^\/\/ Cuda compilation tools, release/ {
-    split($6, release, /[.,]/)
+# PTX 8.0 came with CUDA 12.0, and 9.0 with 13.0.
+$1 == ".version" {
+    split($2, release, ".")
     images = images sprintf("{\"%s\", %d, %s_start, %s_end},\n", module,
-        release[1] * 1000 + release[2] * 10, module, module)
+        (release[1] + 4) * 1000 + release[2] * 10, module, module)
 }
 
 function bytes(line) {

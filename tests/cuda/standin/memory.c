@@ -35,6 +35,7 @@ typedef struct host_block {
     char *data;
     uint64_t size;
     bool managed;
+    int gpu; /* whose context was current when it was made */
 } host_block;
 
 static device_block blocks[BLOCK_LIMIT];
@@ -140,7 +141,7 @@ static CUresult new_host_block(void **out, size_t size, bool managed) {
         free(block);
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    *block = (host_block){host_blocks, data, size, managed};
+    *block = (host_block){host_blocks, data, size, managed, current_context()->id};
     host_blocks = block;
     counts.host_blocks++;
     *out = data;
@@ -195,6 +196,34 @@ static CUresult allocate_managed(CUdeviceptr *out, size_t size, unsigned flags) 
 
 CUresult cuMemAllocManaged(CUdeviceptr *dptr, size_t bytesize, unsigned flags) {
     return DRIVER_CALL("cuMemAllocManaged", NEEDS_CONTEXT, allocate_managed(dptr, bytesize, flags));
+}
+
+static CUresult describe_address(unsigned count, const CUpointer_attribute *attributes,
+                                 void **values, CUdeviceptr address) {
+    const host_block *host = host_blocks;
+    while (host && address - (uintptr_t)host->data >= host->size) {
+        host = host->next;
+    }
+    for (unsigned i = 0; i < count; i++) {
+        if (attributes[i] == CU_POINTER_ATTRIBUTE_IS_MANAGED) {
+            *(unsigned *)values[i] = host && host->managed;
+        } else if (attributes[i] == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL) {
+            const device_block *block = block_at(address);
+            *(int *)values[i] = host                   ? host->gpu
+                                : block && block->data ? block->context->id
+                                                       : CU_DEVICE_INVALID;
+        } else {
+            return misuse(CUDA_ERROR_INVALID_VALUE, "the stand-in lacks attribute %d",
+                          attributes[i]);
+        }
+    }
+    return CUDA_SUCCESS;
+}
+
+CUresult cuPointerGetAttributes(unsigned numAttributes, CUpointer_attribute *attributes,
+                                void **data, CUdeviceptr ptr) {
+    return DRIVER_CALL("cuPointerGetAttributes", NEEDS_INIT,
+                       describe_address(numAttributes, attributes, data, ptr));
 }
 
 CUresult cuMemFree(CUdeviceptr dptr) {

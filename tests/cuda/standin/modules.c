@@ -34,10 +34,22 @@ static const module_info *identify(const void *image) {
     return NULL;
 }
 
+/* The flags of a fat binary's first entry say whether it is packed in the way that came with CUDA
+ * 12.4, which is that of every --compress-mode but `speed`. */
+static bool can_unpack(const module_info *info) {
+    enum { FLAGS_OFFSET = 56, NEWER_PACKING = 0x8000 };
+    uint32_t flags = 0;
+    memcpy(&flags, info->start + FLAGS_OFFSET, sizeof flags);
+    return !(flags & NEWER_PACKING) || machine.driver_version >= 12040;
+}
+
 static CUresult load(CUmodule *out, const void *image) {
     const module_info *info = (uintptr_t)image % 8 == 0 ? identify(image) : NULL;
     if (!info) {
         return misuse(CUDA_ERROR_INVALID_IMAGE, "that is no aligned fat binary of this build");
+    }
+    if (!can_unpack(info)) {
+        return CUDA_ERROR_INVALID_IMAGE;
     }
     if (info->cuda_version > machine.driver_version) {
         return CUDA_ERROR_UNSUPPORTED_PTX_VERSION;

@@ -57,4 +57,17 @@ CUresult queue_work(CUstream stream, const char *name, void (*run)(const void *d
                     const void *data, size_t size);
 extern const char *running_name;
 
+/* What a handle names in the current context. `stream` is NULL if it names none. */
+typedef struct {
+    CUstream stream;
+    CUcontext context;
+    bool is_blocking;
+} stream_facts;
+
+stream_facts facts_of(CUstream handle);
+
+/* These fail, and ruin the capture, if one that is under way forbids the call or the stream. */
+CUresult check_call_against_captures(const char *call);
+CUresult check_stream_against_captures(CUstream stream);
+
 #endif

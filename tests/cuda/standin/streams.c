@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 /* Beyond this much queued work, a stream runs its oldest, as the driver's queue is finite too. */
 enum { QUEUE_LIMIT = 1024 };
@@ -37,6 +38,8 @@ struct CUevent_st {
     CUevent next;
     CUcontext context;
     point point;
+    bool is_timed;
+    struct timespec time; /* when it was reached */
 };
 
 CUcontext running_context;
@@ -73,6 +76,16 @@ static CUstream find_stream(CUstream handle) {
     return NULL;
 }
 
+stream_facts facts_of(CUstream handle) {
+    CUstream stream = find_stream(handle);
+    return (stream_facts){stream, current_context(), stream && stream->blocking};
+}
+
+static CUresult use_stream(CUstream *stream) {
+    *stream = find_stream(*stream);
+    return *stream ? check_stream_against_captures(*stream) : CUDA_ERROR_INVALID_HANDLE;
+}
+
 static void run_until(CUstream stream, uint64_t number);
 
 static void run_implied(CUstream stream, uint64_t number) {
@@ -103,10 +116,10 @@ static void run_until(CUstream stream, uint64_t number) {
 
 CUresult queue_work(CUstream stream, const char *name, void (*run)(const void *data),
                     const void *data, size_t size) {
-    stream = find_stream(stream);
-    work *item = stream ? malloc(sizeof *item + size) : NULL;
+    CUresult result = use_stream(&stream);
+    work *item = result == CUDA_SUCCESS ? malloc(sizeof *item + size) : NULL;
     if (!item) {
-        return stream ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_ERROR_INVALID_HANDLE;
+        return result == CUDA_SUCCESS ? CUDA_ERROR_OUT_OF_MEMORY : result;
     }
     *item = (work){NULL, ++last_number, name, run};
     memcpy(item->data, data, size);
@@ -196,9 +209,9 @@ CUresult cuStreamDestroy(CUstream hStream) {
     return DRIVER_CALL("cuStreamDestroy", NEEDS_CONTEXT | RELEASES, destroy_stream(hStream));
 }
 
-static CUresult at_end_of(CUstream handle, CUresult (*action)(point at)) {
-    CUstream stream = find_stream(handle);
-    return stream ? action(end_of(stream)) : CUDA_ERROR_INVALID_HANDLE;
+static CUresult at_end_of(CUstream stream, CUresult (*action)(point at)) {
+    CUresult result = use_stream(&stream);
+    return result == CUDA_SUCCESS ? action(end_of(stream)) : result;
 }
 
 CUresult cuStreamQuery(CUstream hStream) {
@@ -229,6 +242,7 @@ static CUresult create_event(CUevent *out, unsigned flags) {
     }
     event->next = events;
     event->context = current_context();
+    event->is_timed = !(flags & CU_EVENT_DISABLE_TIMING);
     *out = events = event;
     counts.events++;
     return CUDA_SUCCESS;
@@ -260,12 +274,20 @@ static void reach_point(const void *data) {
     }
 }
 
+/* The event may have been destroyed since. */
+static void note_time(const void *data) {
+    for (CUevent event = events; event; event = event->next) {
+        if (event == *(const CUevent *)data) {
+            clock_gettime(CLOCK_MONOTONIC, &event->time);
+        }
+    }
+}
+
 static CUresult record(CUevent event, CUstream stream) {
     if (!find_event(event) || event->context != current_context()) {
         return misuse(CUDA_ERROR_INVALID_HANDLE, "the event is not of the stream's context");
     }
-    point nothing = {NULL, 0};
-    CUresult result = queue_work(stream, "an event", reach_point, &nothing, sizeof nothing);
+    CUresult result = queue_work(stream, "an event", note_time, &event, sizeof(CUevent));
     if (result == CUDA_SUCCESS) {
         event->point = (point){find_stream(stream), last_number};
     }
@@ -284,6 +306,23 @@ CUresult cuEventQuery(CUevent hEvent) {
 CUresult cuEventSynchronize(CUevent hEvent) {
     return DRIVER_CALL("cuEventSynchronize", NEEDS_CONTEXT,
                        find_event(hEvent) ? wait_for(hEvent->point) : CUDA_ERROR_INVALID_HANDLE);
+}
+
+static CUresult elapsed(float *milliseconds, CUevent start, CUevent end) {
+    if (!find_event(start) || !find_event(end) || !start->is_timed || !end->is_timed ||
+        !start->point.stream || !end->point.stream) {
+        return misuse(CUDA_ERROR_INVALID_HANDLE, "both events must be timed and recorded");
+    }
+    if (!is_reached(start->point) || !is_reached(end->point)) {
+        return CUDA_ERROR_NOT_READY;
+    }
+    *milliseconds = (float)(end->time.tv_sec - start->time.tv_sec) * 1e3F +
+                    (float)(end->time.tv_nsec - start->time.tv_nsec) / 1e6F;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd) {
+    return DRIVER_CALL("cuEventElapsedTime", NEEDS_CONTEXT, elapsed(pMilliseconds, hStart, hEnd));
 }
 
 static CUresult queue_wait(CUstream stream, CUevent event, unsigned flags) {

@@ -20,6 +20,7 @@ file == 2 && !old && $1 == "typedef" && match($0, /PFN_cu[A-Za-z0-9]+_v[0-9]+\)/
         second[name] = version
     }
     if (version > highest[name]) highest[name] = version
+    parameters[name, version] = substr($0, RSTART + RLENGTH)
 }
 
 END {
@@ -27,8 +28,9 @@ END {
     print "const call_info driver_calls[] = {"
     for (name in lowest) {
         renamed = name in symbol
+        changed = renamed && parameters[name, lowest[name]] != parameters[name, highest[name]]
         printf "{\"%s\", \"%s\", %d, %d},\n", name, renamed ? symbol[name] : name,
-            renamed ? highest[name] : lowest[name], renamed || !second[name] ? 99999 : second[name]
+            changed ? highest[name] : lowest[name], renamed || !second[name] ? 99999 : second[name]
     }
     print "{0}};"
 }
