@@ -1,6 +1,7 @@
 """Uses all of the package's shared state from many threads at once. It needs only Tenon."""
 
 import array
+import contextlib
 import copy
 import gc
 import pickle
@@ -22,10 +23,8 @@ changing = [1.0] * 50
 
 def convert_a_list_that_others_change(number: int) -> None:
     changing[:] = [float(number + place) for place in range(number % 100)]
-    try:
+    with contextlib.suppress(ValueError, IndexError):
         assert tenon.asarray(changing).ndim == 1
-    except (ValueError, IndexError):
-        pass
 
 
 def work(index: int) -> None:

@@ -23,7 +23,7 @@ def test_take_from_a_vector_needs_no_axis():
 
 
 def test_a_bool_does_not_pass_for_an_axis():
-    with pytest.raises(TypeError, match="axis.*not bool"):
+    with pytest.raises(TypeError, match="axis: expected an integer, not bool"):
         tenon.sum(MATRIX, True)
 
 

@@ -1,4 +1,4 @@
-"""Lists that stand for more than any machine holds. A walk through one would run into the timeout."""
+"""Lists that stand for more than any machine holds. A walk through one would time out."""
 
 import sys
 

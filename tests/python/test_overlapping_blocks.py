@@ -14,7 +14,7 @@ EMPTY = (None, None, 0)
 def slots(probe):
     """Gives this thread's own slots, and keeps a failure from reaching other tests."""
     with tenon.use():
-        yield lambda: tuple(value or empty for value, empty in zip(probe.own_slots(), EMPTY))
+        yield probe.own_slots
 
 
 def opened(settings):
