@@ -57,7 +57,7 @@ bool metadata_copy(const char *path, const struct stat *old, int fd) {
      * last, so that it never grants anything to the wrong group, or without the ACL. */
     bool same_owner = made.st_uid == old->st_uid && made.st_gid == old->st_gid;
     return (same_owner || fchown(fd, old->st_uid, old->st_gid) == 0) && copy_attributes(path, fd) &&
-           (fchmod(fd, old->st_mode & ALLPERMS) == 0 ||
+           (fchmod(fd, old->st_mode & ~S_IFMT) == 0 ||
             (fstat(fd, &made) == 0 && made.st_mode == old->st_mode));
 }
 
