@@ -1,6 +1,5 @@
 #include "run/summary.h"
 
-#include "check/reference/number.h"
 #include "common/report.h"
 
 #include <inttypes.h>
@@ -9,20 +8,22 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <tenon/number.h>
 #include <tenon/tenon.h>
 
 enum { SHOWN_WHOLE = 8, SHOWN_AT_EACH_END = 3, PART_SIZE = 40, CELL_SIZE = 2 * PART_SIZE + 2 };
 
-typedef union {
-    uint8_t u8;
-    uint16_t u16;
-    uint32_t u32;
-    uint64_t u64;
-} element;
+/* The dtype of a complex number's parts; any other dtype itself. */
+static DLDataType part_dtype(DLDataType dtype) {
+    return dtype.code == kDLComplex ? (DLDataType){kDLFloat, dtype.bits / 2, dtype.lanes} : dtype;
+}
+
+static bool can_format(DLDataType dtype) {
+    return tenon_dtype_kind(part_dtype(dtype)) != TENON_NUMBER_NONE;
+}
 
 /* With enough digits to tell the value from its neighbours in its dtype. */
-static void format_real(const char *data, uint8_t code, int bits, char cell[PART_SIZE]) {
-    double value = (double)load_number(find_type((DLDataType){code, (uint8_t)bits, 1}), data).re;
+static void format_real(double value, int bits, char cell[PART_SIZE]) {
     for (int digits = bits == 16 ? 5 : bits == 32 ? 6 : 15; digits <= 17; digits++) {
         snprintf(cell, PART_SIZE, "%.*g", digits, isnan(value) ? NAN : value);
         if (bits == 16 || (bits == 32 ? strtof(cell, NULL) : strtod(cell, NULL)) == value) {
@@ -31,44 +32,24 @@ static void format_real(const char *data, uint8_t code, int bits, char cell[PART
     }
 }
 
-static void format_integer(const char *data, DLDataType dtype, char cell[CELL_SIZE]) {
-    element raw = {.u64 = 0};
-    memcpy(&raw, data, dtype.bits / 8U);
-    uint64_t value = dtype.bits == 8    ? raw.u8
-                     : dtype.bits == 16 ? raw.u16
-                     : dtype.bits == 32 ? raw.u32
-                                        : raw.u64;
-    uint64_t sign = UINT64_C(1) << (dtype.bits - 1);
-    if (dtype.code == kDLBool) {
-        snprintf(cell, CELL_SIZE, "%s", value != 0 ? "true" : "false");
-    } else if (dtype.code == kDLInt) {
-        snprintf(cell, CELL_SIZE, "%" PRId64, (int64_t)((value ^ sign) - sign));
-    } else {
-        snprintf(cell, CELL_SIZE, "%" PRIu64, value);
-    }
-}
-
 static void format_element(const char *data, DLDataType dtype, char cell[CELL_SIZE]) {
+    DLDataType part = part_dtype(dtype);
+    tenon_number value = {0};
+    tenon_number_load(data, part, &value);
     if (dtype.code == kDLComplex) {
         char real[PART_SIZE];
         char imaginary[PART_SIZE];
-        format_real(data, kDLFloat, dtype.bits / 2, real);
-        format_real(data + dtype.bits / 16, kDLFloat, dtype.bits / 2, imaginary);
+        format_real(value.real, part.bits, real);
+        tenon_number_load(data + part.bits / 8, part, &value);
+        format_real(value.real, part.bits, imaginary);
         snprintf(cell, CELL_SIZE, "%s%s%sj", real, imaginary[0] == '-' ? "" : "+", imaginary);
-    } else if (dtype.code == kDLFloat || dtype.code == kDLBfloat) {
-        format_real(data, dtype.code, dtype.bits, cell);
+    } else if (value.kind == TENON_NUMBER_FLOAT) {
+        format_real(value.real, part.bits, cell);
+    } else if (value.kind == TENON_NUMBER_BOOL) {
+        snprintf(cell, CELL_SIZE, "%s", value.magnitude != 0 ? "true" : "false");
     } else {
-        format_integer(data, dtype, cell);
+        snprintf(cell, CELL_SIZE, "%s%" PRIu64, value.is_negative ? "-" : "", value.magnitude);
     }
-}
-
-static bool can_format(DLDataType dtype) {
-    int part = dtype.code == kDLComplex ? dtype.bits / 2 : dtype.bits;
-    bool integer = dtype.code == kDLInt || dtype.code == kDLUInt || dtype.code == kDLBool;
-    bool real = dtype.code == kDLFloat || (dtype.code == kDLBfloat && part == 16) ||
-                dtype.code == kDLComplex;
-    return dtype.lanes == 1 && (integer || real) &&
-           (part == 16 || part == 32 || part == 64 || (part == 8 && integer));
 }
 
 /* The position to show after `index`, out of `count`. */
