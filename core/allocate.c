@@ -98,12 +98,13 @@ tenon_status tensor_allocate_private(struct context context, const DLTensor *mod
     tenon_tensor *tensor;
     TRY(tensor_describe("a temporary", &row_major,
                         flags & DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED, &tensor));
-    if (is_on_host(tensor)) {
-        return hand_over(give_heap_memory(tensor), tensor, out);
-    }
-    /* The default is the only source of a device's memory, unless the slot holds the only one. */
+    /* It comes from the default allocator, in whose statistics it shows. Where there is none, the
+     * host has the heap, and a device only the slot. */
     DLDeviceType type = model->device.device_type;
     const tenon_allocator *allocator = context.config->types[type].allocator;
+    if (!allocator && is_on_host(tensor)) {
+        return hand_over(give_heap_memory(tensor), tensor, out);
+    }
     allocator = allocator ? allocator : effective_allocator(context, type);
     return hand_over(give_memory(context.thread, allocator, tensor), tensor, out);
 }

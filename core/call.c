@@ -43,6 +43,7 @@ static tenon_status begin(struct call *call, const tenon_op *op, const tenon_ten
                     output_count, op->info.output_count);
     }
     call->op = op;
+    call->rows_in_place = false;
     call->inputs = inputs;
     call->input_count = input_count;
     call->attrs = attrs;
@@ -82,10 +83,30 @@ tenon_status check_writable(const char *who, const tenon_tensor *dst) {
     return TENON_OK;
 }
 
-static bool needs_copy(const struct call *call, const tenon_tensor *input) {
+/* Any backend may pass a call on, so all that have the op must agree. The call keeps the chain that
+ * was asked, since another thread may change a slot before the kernel runs. */
+static bool rows_go_in_place(struct call *call) {
+    const DLTensor *dst = &call->outputs[0]->dl;
+    if (!has_slots(dst->device.device_type)) {
+        return false;
+    }
+    call->chain = chain_start(call->context, dst->device.device_type, call->context.config->strict);
+    struct chain chain = call->chain;
+    for (tenon_backend *backend; (backend = chain_next(&chain));) {
+        if (!backend->def.rows_in_place && backend_lookup(backend, call->op, dst->dtype)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool needs_copy(const struct call *call, int32_t index) {
+    const tenon_tensor *input = call->inputs[index];
+    bool may_be_output =
+        call->op->info.kind == TENON_OP_ELEMENTWISE || (index == 0 && call->rows_in_place);
     for (int32_t i = 0; input && i < call->output_count; i++) {
-        if (ranges_meet(input, call->outputs[i]) && !(call->op->info.kind == TENON_OP_ELEMENTWISE &&
-                                                      same_elements(input, call->outputs[i]))) {
+        if (ranges_meet(input, call->outputs[i]) &&
+            !(may_be_output && same_elements(input, call->outputs[i]))) {
             return true;
         }
     }
@@ -102,7 +123,7 @@ COLD static tenon_status run_on_copies(struct call *call) {
     tenon_status status = TENON_OK;
     for (int32_t i = 0; status == TENON_OK && i < call->input_count; i++) {
         tenon_tensor *copy = NULL;
-        if (needs_copy(call, originals[i])) {
+        if (needs_copy(call, i)) {
             status = transfer_to_private(call->context, originals[i], &copy);
         }
         inputs[i] = copy ? copy : tenon_retain((tenon_tensor *)originals[i]);
@@ -138,8 +159,10 @@ tenon_status call_into(const tenon_op *op, const tenon_tensor *const *inputs, in
         }
         call.outputs[i] = outputs[i];
     }
+    call.rows_in_place = (op->id == OP_softmax || op->id == OP_layer_norm) &&
+                         ranges_meet(inputs[0], outputs[0]) && rows_go_in_place(&call);
     for (int32_t i = 0; i < input_count; i++) {
-        if (UNLIKELY(needs_copy(&call, inputs[i]))) {
+        if (UNLIKELY(needs_copy(&call, i))) {
             return run_on_copies(&call);
         }
     }
@@ -230,6 +253,9 @@ static tenon_status run_kernel(const struct call *call, DLDataType dtype,
     case OP_expression:
         return program_dispatch(call, dtype, args);
     default:
+        if (UNLIKELY(call->rows_in_place)) {
+            return dispatch_along(call->chain, call->op, dtype, args);
+        }
         return dispatch(call->context, call->device.device_type, call->op->id, type_of(dtype),
                         &dtype, args);
     }

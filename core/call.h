@@ -13,7 +13,9 @@ struct call {
     const tenon_attrs *attrs;
     int32_t input_count;
     int32_t output_count;
-    bool into; /* the caller gave the outputs */
+    bool into;          /* the caller gave the outputs */
+    bool rows_in_place; /* the backends of `chain` let the output be the first input */
+    struct chain chain;
     DLDevice device;
     struct driver *driver;
     tenon_tensor *outputs[MAX_OUTPUTS];

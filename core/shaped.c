@@ -150,6 +150,28 @@ tenon_status run_layer_norm(struct call *call) {
     return call_launch(call, x->dtype, &args);
 }
 
+/* No kernel runs for an empty result. So the indices are tried on a stand-in for the data: the
+ * first of them, repeated along the axis. */
+COLD static tenon_status check_indices(const struct call *call, int32_t axis) {
+    const tenon_tensor *indices = call->inputs[1];
+    struct layout data;
+    struct layout taken;
+    layout_start(&data, &indices->dl);
+    layout_start(&taken, &indices->dl);
+    for (int32_t i = 0; i <= axis; i++) {
+        layout_add_axis(&data, i < axis ? 1 : call->inputs[0]->dl.shape[axis], 0);
+    }
+    for (int32_t i = -axis; i < indices->dl.ndim; i++) {
+        layout_add_axis(&taken, i < 0 ? 1 : indices->dl.shape[i], 0);
+    }
+    struct call trial = *call;
+    trial.inputs = (const tenon_tensor *[]){indices, indices};
+    TRY(tensor_allocate_private(call->context, &taken.dl, 0, &trial.outputs[0]));
+    tenon_kernel_args args = call_arguments(&trial);
+    args.inputs = (const DLTensor *[]){&data.dl, &indices->dl};
+    return release_after(launch_with_axis(&trial, &args, axis), trial.outputs[0]);
+}
+
 tenon_status run_take(struct call *call) {
     const DLTensor *x = &call->inputs[0]->dl;
     const DLTensor *indices = &call->inputs[1]->dl;
@@ -170,6 +192,9 @@ tenon_status run_take(struct call *call) {
     add_sizes(&result, x->shape + axis + 1, x->ndim - axis - 1);
     TRY(call_find_device(call));
     TRY(call_make_output(call, 0, &result, NULL));
+    if (!call->outputs[0]->count && call->inputs[1]->count) {
+        return check_indices(call, axis);
+    }
     tenon_kernel_args args = call_arguments(call);
     return launch_with_axis(call, &args, axis);
 }

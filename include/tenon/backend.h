@@ -45,8 +45,8 @@ typedef struct {
  * The core has checked dtypes, shapes and devices. Strides are present, data is aligned to its
  * element (a complex one to its parts), `byte_offset` is 0 for a real address, and no output is
  * empty, unless another one of the same call is not. An output shares no memory with an input,
- * unless the op is elementwise and the output is exactly that input. Operands arrive in these
- * forms:
+ * unless it is exactly that input, and the op is elementwise or the backend has `rows_in_place`.
+ * Operands arrive in these forms:
  *
  *     elementwise, copy, cast, fill, "expression"
  *                 Inputs have the output's shape, broadcast by strides of 0. On a device, a scalar
@@ -94,6 +94,9 @@ typedef struct {
     /* Optional. Writes one line for `tenon info`, such as the instruction set. It starts nothing.
      */
     void (*describe)(void *ctx, char *text, size_t size);
+    /* Optional. Not 0 if the output of softmax and layer_norm may be exactly their first input.
+     * The core then spares the copy, provided that every backend that has the op says so. */
+    int64_t rows_in_place;
 } tenon_backend_def;
 
 /** Adds a backend. `out` may be NULL. */

@@ -122,3 +122,41 @@ TEST(a_broadcast_input_that_overlaps_is_copied_at_its_own_size) {
     EXPECT(heap_so_far().bytes - before < 200000);
     EXPECT_EQ(value_at(x, 500 * 500 - 1), 498 * 500);
 }
+
+static tenon_status refuse_shared_memory(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx;
+    return args->inputs[0]->data == args->outputs[0]->data ? TENON_INVALID : TENON_OK;
+}
+
+static tenon_status pass_on(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx, (void)args;
+    return TENON_UNSUPPORTED;
+}
+
+TEST(a_row_op_goes_in_place_only_if_every_backend_that_has_it_allows_that) {
+    const tenon_allocator *cpu = allocator_named("cpu");
+    tenon_tensor *x = iota(F32, SHAPE(2, 3));
+    uint64_t before = stats_of(cpu).allocations;
+    ASSERT_OK(tenon_softmax_into(x, 0, x));
+    EXPECT_EQ(stats_of(cpu).allocations, before);
+
+    spy_backend *unaware = add_backend("unaware", 200, "softmax");
+    unaware->kernel = refuse_shared_memory;
+    static spy_backend willing = {.op = "softmax", .kernel = pass_on};
+    tenon_backend_def def = spy_backend_def(&willing, "willing", 300);
+    def.rows_in_place = 1;
+    ASSERT_OK(tenon_register_backend(&def, NULL));
+    ASSERT_OK(tenon_softmax_into(x, 0, x));
+    EXPECT(willing.calls == 1 && unaware->calls == 1);
+    EXPECT_EQ(stats_of(cpu).allocations, before + 1);
+
+    ASSERT_OK(tenon_layer_norm_into(x, NULL, NULL, 1e-5, x));
+    EXPECT_EQ(stats_of(cpu).allocations, before + 1);
+}
+
+TEST(a_weight_that_layer_norm_writes_over_is_read_first) {
+    tenon_tensor *x = RESULT(tenon_reshape, VECTOR(F32, 2, 4, 1, 3), SHAPE(2, 2));
+    tenon_tensor *weight = RESULT(tenon_reshape, RESULT(tenon_slice, x, 0, 0, 1, 1), SHAPE(2));
+    ASSERT_OK(tenon_layer_norm_into(x, weight, NULL, 0, x));
+    EXPECT_VALUES(x, -2, 4, -2, 4);
+}
