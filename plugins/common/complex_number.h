@@ -3,6 +3,7 @@
 #define COMMON_COMPLEX_NUMBER_H
 
 #include "common/real.h"
+#include "common/scaled.h"
 
 #define COMPLEX_UNARY(op, T, real_part, imag_part)                                                 \
     COMMON_FUNCTION scalar_##T scalar_##op##_##T(scalar_##T x) {                                   \
@@ -14,6 +15,34 @@
         return make_##T(real_part, imag_part);                                                     \
     }
 
+/* Two parts that are each scaled by this have a product that cannot overflow. */
+#define SHRINKAGE_f32 0x1p-65F
+#define SHRINKAGE_f64 0x1p-513
+
+/* While each part is 0, or between this and its inverse, no step of a division leaves the range. */
+#define DIVISION_LIMIT_f32 0x1p40F
+#define DIVISION_LIMIT_f64 0x1p320
+
+/* p q + r s, in units of 2 to the `*exponent`. All are finite. */
+COMMON_FUNCTION double scaled_dot(double p, double q, double r, double s, int *exponent) {
+    int shifts[4];
+    double first = frexp(p, &shifts[0]) * frexp(q, &shifts[1]);
+    double second = frexp(r, &shifts[2]) * frexp(s, &shifts[3]);
+    int first_shift = shifts[0] + shifts[1];
+    int second_shift = shifts[2] + shifts[3];
+    *exponent =
+        second == 0 || (first != 0 && first_shift > second_shift) ? first_shift : second_shift;
+    return ldexp(first, first_shift - *exponent) + ldexp(second, second_shift - *exponent);
+}
+
+/* The real part of (a + b i) / (c + d i), for finite parts of any size. */
+COMMON_FUNCTION double wide_quotient(double a, double b, double c, double d) {
+    int top_shift;
+    int norm_shift;
+    double quotient = scaled_dot(a, c, b, d, &top_shift) / scaled_dot(c, c, d, d, &norm_shift);
+    return ldexp(quotient, top_shift - norm_shift);
+}
+
 /* `R` is the dtype of a part, and `f` the ending of libm's names for it. */
 #define COMPLEX_ARITHMETIC(T, R, f)                                                                \
     COMMON_FUNCTION scalar_##T make_##T(scalar_##R real, scalar_##R imag) {                        \
@@ -22,17 +51,45 @@
     }                                                                                              \
     COMPLEX_BINARY(add, T, a.real + b.real, a.imag + b.imag)                                       \
     COMPLEX_BINARY(sub, T, a.real - b.real, a.imag - b.imag)                                       \
-    COMPLEX_BINARY(mul, T, (a.real * b.real) - (a.imag * b.imag),                                  \
-                   (a.real * b.imag) + (a.imag * b.real))                                          \
+    /* p q + r s, even if a product overflows. */                                                  \
+    COMMON_FUNCTION scalar_##R dot_##R(scalar_##R p, scalar_##R q, scalar_##R r, scalar_##R s) {   \
+        const scalar_##R k = SHRINKAGE_##R;                                                        \
+        scalar_##R plain = p * q + r * s;                                                          \
+        if (isfinite(plain)) {                                                                     \
+            return plain;                                                                          \
+        }                                                                                          \
+        scalar_##R shrunk = (p * k) * (q * k) + (r * k) * (s * k);                                 \
+        return shrunk != shrunk ? plain : shrunk * (1 / k) * (1 / k);                              \
+    }                                                                                              \
+    COMPLEX_BINARY(mul, T, dot_##R(a.real, b.real, -a.imag, b.imag),                               \
+                   dot_##R(a.imag, b.real, a.real, b.imag))                                        \
     COMPLEX_UNARY(neg, T, -x.real, -x.imag)                                                        \
     COMPLEX_UNARY(conj, T, x.real, -x.imag)                                                        \
     COMPLEX_UNARY(round, T, scalar_round_##R(x.real), scalar_round_##R(x.imag))                    \
     FORMULA_TEST(equal, T, a.real == b.real && a.imag == b.imag)                                   \
     FORMULA_TEST(not_equal, T, !scalar_equal_##T(a, b))                                            \
+    COMMON_FUNCTION int is_finite_##T(scalar_##T x) {                                              \
+        return isfinite(x.real) && isfinite(x.imag);                                               \
+    }                                                                                              \
+    COMMON_FUNCTION int is_extreme_##R(scalar_##R part) {                                          \
+        return fabs##f(part) > DIVISION_LIMIT_##R ||                                               \
+               (part != 0 && fabs##f(part) < 1 / DIVISION_LIMIT_##R);                              \
+    }                                                                                              \
     /* Smith's method: dividing through by the greater part of b avoids squaring it. */            \
     COMMON_FUNCTION scalar_##T scalar_div_##T(scalar_##T a, scalar_##T b) {                        \
         if (b.real == 0 && b.imag == 0) {                                                          \
             return make_##T(a.real / fabs##f(b.real), a.imag / fabs##f(b.imag));                   \
+        }                                                                                          \
+        if ((is_extreme_##R(a.real) || is_extreme_##R(a.imag) || is_extreme_##R(b.real) ||         \
+             is_extreme_##R(b.imag)) &&                                                            \
+            is_finite_##T(a)) {                                                                    \
+            if (is_finite_##T(b)) {                                                                \
+                return make_##T((scalar_##R)wide_quotient(a.real, a.imag, b.real, b.imag),         \
+                                (scalar_##R)wide_quotient(a.imag, -a.real, b.real, b.imag));       \
+            }                                                                                      \
+            if (isinf(b.real) && isinf(b.imag)) {                                                  \
+                return make_##T(0, 0);                                                             \
+            }                                                                                      \
         }                                                                                          \
         if (fabs##f(b.real) >= fabs##f(b.imag)) {                                                  \
             scalar_##R ratio = b.imag / b.real;                                                    \
@@ -105,7 +162,11 @@ COMMON_FUNCTION double times_exp(double factor, double power) {
     if (factor == 0) {
         return factor;
     }
-    return power > 700 ? factor * exp(power / 2) * exp(power / 2) : factor * exp(power);
+    for (int step = 0; step < 2 && power > 700; step++) {
+        factor *= exp(700.0);
+        power -= 700;
+    }
+    return factor * exp(power);
 }
 
 COMMON_FUNCTION scalar_c128 scalar_exp_c128(scalar_c128 x) {
@@ -131,7 +192,9 @@ COMMON_FUNCTION scalar_c128 times_cosh_sinh(double even, double odd, double y) {
     if (fabs(y) < 700) {
         return make_c128(even * cosh(y), y == 0 && odd != odd ? y : odd * sinh(y));
     }
-    return make_c128(times_exp(even / 2, fabs(y)), times_exp(odd * copysign(0.5, y), fabs(y)));
+    double first = exp(700.0) / 2;
+    return make_c128(times_exp(even * first, fabs(y) - 700),
+                     times_exp(odd * copysign(first, y), fabs(y) - 700));
 }
 
 COMMON_FUNCTION scalar_c128 scalar_sin_c128(scalar_c128 x) {
@@ -169,6 +232,29 @@ COMMON_FUNCTION scalar_c128 scalar_sigmoid_c128(scalar_c128 x) {
 }
 
 /* Small whole exponents multiply out, so that i ** 2 is exactly -1. */
+COMMON_FUNCTION scalar_c128 whole_power(scalar_c128 base, int exponent) {
+    if (exponent == 1 || exponent == -1) {
+        return exponent == 1 ? base : scalar_div_c128(make_c128(1, 0), base);
+    }
+    if (exponent == 2 && is_finite_c128(base)) {
+        return scalar_mul_c128(base, base);
+    }
+    scaled_number square = scaled_of(base.real, base.imag, 0);
+    int rest = exponent < 0 ? -exponent : exponent;
+    for (; rest % 2 == 0; rest /= 2) {
+        square = scaled_product(square, square);
+    }
+    scaled_number power = square;
+    for (rest /= 2; rest != 0; rest /= 2) {
+        square = scaled_product(square, square);
+        power = rest % 2 ? scaled_product(power, square) : power;
+    }
+    scalar_c128 fraction = make_c128(power.real, power.imag);
+    fraction = exponent < 0 ? scalar_div_c128(make_c128(1, 0), fraction) : fraction;
+    double shift = exponent < 0 ? -power.exponent : power.exponent;
+    return make_c128(unscaled(fraction.real, shift), unscaled(fraction.imag, shift));
+}
+
 COMMON_FUNCTION scalar_c128 scalar_pow_c128(scalar_c128 a, scalar_c128 b) {
     if (b.real == 0 && b.imag == 0) {
         return make_c128(1, 0);
@@ -176,19 +262,16 @@ COMMON_FUNCTION scalar_c128 scalar_pow_c128(scalar_c128 a, scalar_c128 b) {
     if (a.real == 0 && a.imag == 0) {
         return b.real > 0 ? make_c128(0, 0) : make_c128(NAN, NAN);
     }
-    if (b.imag != 0 || fabs(b.real) >= 100 || b.real != floor(b.real)) {
-        return scalar_exp_c128(scalar_mul_c128(b, scalar_log_c128(a)));
+    if (b.imag == 0 && fabs(b.real) < 100 && b.real == floor(b.real)) {
+        return whole_power(a, (int)b.real);
     }
-    int exponent = (int)fabs(b.real);
-    for (; exponent % 2 == 0; exponent /= 2) {
-        a = scalar_mul_c128(a, a);
+    scalar_c128 logarithm = scalar_log_c128(a);
+    scalar_c128 power = scalar_mul_c128(b, logarithm);
+    if (b.imag == 0 && isinf(logarithm.real)) {
+        power.imag = b.real * logarithm.imag;
     }
-    scalar_c128 power = a;
-    for (exponent /= 2; exponent != 0; exponent /= 2) {
-        a = scalar_mul_c128(a, a);
-        power = exponent % 2 ? scalar_mul_c128(power, a) : power;
-    }
-    return b.real < 0 ? scalar_div_c128(make_c128(1, 0), power) : power;
+    /* The angle of a result that vanishes may overflow. */
+    return power.real < -800 && isinf(power.imag) ? make_c128(0, 0) : scalar_exp_c128(power);
 }
 
 COMMON_FUNCTION scalar_c128 c64_to_c128(scalar_c64 x) {

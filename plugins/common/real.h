@@ -68,7 +68,7 @@ EXACT_REAL_FORMULAS(f64, )
     FORMULA_UNARY(cos, T, cos((double)x))                                                          \
     FORMULA_UNARY(tanh, T, tanh((double)x))                                                        \
     FORMULA_UNARY(erf, T, erf((double)x))                                                          \
-    FORMULA_UNARY(gelu, T, 0.5 * x * erfc(-0.70710678118654752440 * x))                            \
+    FORMULA_UNARY(gelu, T, x == -INFINITY ? -0.0 : 0.5 * x * erfc(-0.70710678118654752440 * x))    \
     COMMON_FUNCTION scalar_##T scalar_sigmoid_##T(scalar_##T x) {                                  \
         double small = exp(-fabs((double)x));                                                      \
         return (scalar_##T)((x < 0 ? small : 1) / (1 + small));                                    \

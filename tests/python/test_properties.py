@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import tenon
 from dtypes import ALL, to_numpy, to_tenon
-from properties import elementwise
+from properties import elementwise, extremes
 from properties.checks import AGAINST_PYTORCH, CHECKS
 
 ISAS = ["baseline", "avx2", "avx512"] if platform.machine() == "x86_64" else ["neon"]
@@ -25,11 +25,7 @@ def outcome(run):
     def process(isa, *arguments) -> subprocess.CompletedProcess:
         options = {"env": {"TENON_CPU_ISA": isa}, "status": None, "cwd": Path(__file__).parent}
         start = run(sys.executable, "-c", "import tenon; tenon.get_threads()", **options)
-        return (
-            start
-            if start.returncode
-            else run(sys.executable, "-m", "properties", *arguments, **options)
-        )
+        return start if start.returncode else run(sys.executable, "-m", *arguments, **options)
 
     def outcome(isa, op, *arguments):
         result = process(isa, *arguments)
@@ -51,14 +47,23 @@ def test_every_built_in_op_has_a_check():
 @pytest.mark.parametrize("op", CHECKS)
 @pytest.mark.parametrize("isa", ISAS)
 def test_op_equals_its_reference(outcome, isa, op):
-    failures = outcome(isa, op)
+    failures = outcome(isa, op, "properties")
     assert not failures, f"TENON_CPU_ISA={isa} python -m properties {op}\n{failures}"
+
+
+@pytest.mark.parametrize("check", extremes.CHECKS)
+@pytest.mark.parametrize("isa", ISAS)
+def test_the_ends_of_the_range_are_right(outcome, isa, check):
+    failures = outcome(isa, check, "properties.extremes", "cpu")
+    assert not failures, (
+        f"TENON_CPU_ISA={isa} python -m properties.extremes cpu {check}\n{failures}"
+    )
 
 
 @pytest.mark.parametrize("op", AGAINST_PYTORCH)
 @pytest.mark.parametrize("isa", ISAS)
 def test_op_on_bfloat16_equals_pytorch(torch, outcome, isa, op):
-    failures = outcome(isa, op, "--pytorch")
+    failures = outcome(isa, op, "properties", "--pytorch")
     assert not failures, f"TENON_CPU_ISA={isa} python -m properties --pytorch {op}\n{failures}"
 
 

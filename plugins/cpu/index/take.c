@@ -1,9 +1,11 @@
-/* take. Every index is checked before any data is touched. */
+/* take. Another process may be rewriting the indices, so the gather follows only a private copy of
+ * them, which it checks. A pass before it refuses bad ones while the result is still untouched. */
 #include "common/fail.h"
 #include "cpu/simd/masks.h"
 #include "cpu/strided/patch.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 
 enum {
@@ -26,7 +28,8 @@ typedef struct {
     cpu_format index_format;
     cpu_axes index_axes;
     bool is_signed;
-    bool has_negatives;
+    atomic_bool has_failed;
+    int64_t bad_index;
 
     int64_t index_piece;
     int64_t index_pieces;
@@ -69,13 +72,36 @@ static void collect_axes(take_plan *plan, const DLTensor *in, const DLTensor *in
     }
 }
 
-/* One piece of the indices as 64-bit numbers, in place or in `buffer`. */
-static const int64_t *read_indices(const take_plan *plan, cpu_place place, int64_t *buffer) {
+/* Copies a piece of the indices to `buffer`, counted from the start of the axis. False if one is
+ * out of range, and the plan then has the first that any thread met. */
+static bool fetch_indices(take_plan *plan, cpu_place place, int64_t *buffer) {
     cpu_patch patch = {plan->indices + place.in, 1, 0, place.length,
                        innermost(&plan->index_axes)->in};
-    bool direct = cpu_is_direct(&plan->index_format, patch.stride);
-    return (const int64_t *)(direct ? patch : cpu_read_patch(buffer, &patch, &plan->index_format))
-        .data;
+    if (cpu_is_direct(&plan->index_format, patch.stride)) {
+        memcpy(buffer, patch.data, place.length * sizeof *buffer);
+    } else {
+        cpu_read_patch(buffer, &patch, &plan->index_format);
+    }
+    __asm__("" : : "r"(buffer) : "memory"); /* or the compiler may read the source again */
+
+    /* Indices that are in range as they are pass a vector at a time. */
+    const uint64_t size = plan->axis_size;
+    int64_t i = 0;
+    while (i + VEC_LANES_64 <= place.length &&
+           vall_64(vless_u64(vload_u64(buffer + i, VEC_LANES_64), vsplat_u64(size)))) {
+        i += VEC_LANES_64;
+    }
+    for (; i < place.length; i++) {
+        uint64_t index = buffer[i] + (plan->is_signed & (buffer[i] < 0)) * size;
+        if (index >= size) {
+            if (!atomic_exchange(&plan->has_failed, true)) {
+                plan->bad_index = buffer[i];
+            }
+            return false;
+        }
+        buffer[i] = (int64_t)index;
+    }
+    return true;
 }
 
 static tenon_status refuse_index(const take_plan *plan, int64_t index, int64_t axis) {
@@ -91,31 +117,17 @@ static tenon_status refuse_index(const take_plan *plan, int64_t index, int64_t a
                        text, axis, plan->axis_size);
 }
 
-static tenon_status check_indices(take_plan *plan, int64_t axis) {
+static bool check_indices(take_plan *plan) {
     const int32_t cut = plan->index_axes.count - 1;
-    const uint64_t size = plan->axis_size;
     const int64_t pieces = cpu_count_places(&plan->index_axes, cut, MOST_INDICES);
     int64_t buffer[BUFFER_LENGTH];
     for (int64_t number = 0; number < pieces; number++) {
         cpu_place place = cpu_find_place(&plan->index_axes, cut, MOST_INDICES, number);
-        const int64_t *indices = read_indices(plan, place, buffer);
-        /* Indices that are in range as they are pass a vector at a time. */
-        int64_t i = 0;
-        while (i + VEC_LANES_64 <= place.length &&
-               vall_64(vless_u64(vload_u64(indices + i, VEC_LANES_64), vsplat_u64(size)))) {
-            i += VEC_LANES_64;
+        if (!fetch_indices(plan, place, buffer)) {
+            return false;
         }
-        bool negatives = false;
-        for (; i < place.length; i++) {
-            bool negative = plan->is_signed & (indices[i] < 0);
-            if (indices[i] + negative * size >= size) {
-                return refuse_index(plan, indices[i], axis);
-            }
-            negatives |= negative;
-        }
-        plan->has_negatives |= negatives;
     }
-    return TENON_OK;
+    return true;
 }
 
 /* `target` has an item for each index on each line. The inner loop goes the way that memory does.
@@ -162,18 +174,14 @@ static void copy_items(const take_plan *plan, cpu_patch target, const char *in,
     }
 }
 
-static void take_piece(const take_plan *plan, int64_t number) {
+static void take_piece(take_plan *plan, int64_t number) {
     cpu_place here = cpu_find_place(&plan->index_axes, plan->index_axes.count - 1,
                                     plan->index_piece, number % plan->index_pieces);
     cpu_place other = cpu_find_place(&plan->others, plan->others.count - 1, plan->other_piece,
                                      number / plan->index_pieces);
-    int64_t buffer[BUFFER_LENGTH];
-    const int64_t *indices = read_indices(plan, here, buffer);
-    if (plan->has_negatives) {
-        for (int64_t i = 0; i < here.length; i++) {
-            buffer[i] = indices[i] + (indices[i] < 0 ? plan->axis_size : 0);
-        }
-        indices = buffer;
+    int64_t indices[BUFFER_LENGTH];
+    if (!fetch_indices(plan, here, indices)) {
+        return;
     }
     cpu_patch target = {plan->out + here.out + other.out, other.length,
                         innermost(&plan->others)->out, here.length,
@@ -183,7 +191,7 @@ static void take_piece(const take_plan *plan, int64_t number) {
 
 static void take_pieces(void *ctx, int64_t task, int32_t worker) {
     (void)worker;
-    const take_plan *plan = ctx;
+    take_plan *plan = ctx;
     int64_t first = task * plan->pieces_per_task;
     for (int64_t i = first; i < cpu_least(first + plan->pieces_per_task, plan->pieces); i++) {
         take_piece(plan, i);
@@ -219,15 +227,14 @@ static tenon_status take_kernel(void *ctx, const tenon_kernel_args *args) {
     plan.out = args->outputs[0]->data;
     plan.indices = indices->data;
     plan.is_signed = dtype_is_signed(index_dtype);
-    plan.has_negatives = false;
+    atomic_init(&plan.has_failed, false);
     plan.index_format = cpu_format_of(index_dtype, plan.is_signed ? DTYPE_I64 : DTYPE_U64);
     collect_axes(&plan, args->inputs[0], indices, args->outputs[0], axis);
-    tenon_status status = check_indices(&plan, axis);
-    if (status == TENON_OK) {
-        int64_t tasks = divide_work(&plan);
+    int64_t tasks = divide_work(&plan);
+    if (plan.index_pieces == 1 || check_indices(&plan)) {
         cpu_host->parallel_for((int32_t)cpu_least(args->threads, tasks), tasks, take_pieces, &plan);
     }
-    return status;
+    return plan.has_failed ? refuse_index(&plan, plan.bad_index, axis) : TENON_OK;
 }
 
 CPU_KERNEL_FINDER(cpu_take) {

@@ -49,12 +49,12 @@ static divisor prepare_divisor(uint64_t value, int bits) {
  */
 #define SHORTCUT_LOOP(name, T, W, function, otherwise)                                             \
     CPU_LOOP_HEAD(name) {                                                                          \
-        const scalar_##T *b = second;                                                              \
-        if (!(uniform & 2) || *b <= 1) {                                                           \
+        const scalar_##T b = uniform & 2 ? *(const scalar_##T *)second : 0;                        \
+        if (b <= 1) {                                                                              \
             otherwise(to, first, second, third, count, uniform);                                   \
             return;                                                                                \
         }                                                                                          \
-        const divisor by = prepare_divisor((scalar_u##W)b[0], W);                                  \
+        const divisor by = prepare_divisor((scalar_u##W)b, W);                                     \
         const scalar_##T *a = first;                                                               \
         scalar_##T *out = to;                                                                      \
         for (; count > VEC_LANES_##W;                                                              \

@@ -3,6 +3,8 @@
 #include "common/complex_number.h"
 #include "cpu/loops/loops.h"
 
+#include <stdbool.h>
+
 #define SIGN_FUNCTIONS(T)                                                                          \
     VEC_UNARY(positive_part, T, vselect_##T(vless_equal_##T(x, (v##T){0}), (v##T){0}, x))          \
     VEC_UNARY(direction, T,                                                                        \
@@ -119,12 +121,39 @@ VEC_INLINE vf64 pair_f64(vf64 a, vf64 b, int imaginary) {
     return (vf64)vinterleave((vu8)a, (vu8)b, 8, imaginary);
 }
 
-/* The quotient is scalar_div_T's, with both branches taken. */
+/* Gives scalar_OP_T the numbers for which `is_rare`, an expression of their lane i, holds. */
+#define RARE_LANES(op, T, W, is_rare)                                                              \
+    static __attribute__((noinline)) vf##W rare_##op##_##T(vf##W results, vf##W a, vf##W b) {      \
+        for (int i = 0; i < VEC_LANES_##W; i += 2) {                                               \
+            if (is_rare) {                                                                         \
+                scalar_##T result =                                                                \
+                    scalar_##op##_##T(make_##T(a[i], a[i + 1]), make_##T(b[i], b[i + 1]));         \
+                results[i] = result.real;                                                          \
+                results[i + 1] = result.imag;                                                      \
+            }                                                                                      \
+        }                                                                                          \
+        return results;                                                                            \
+    }
+
+/* The product and the quotient are the usual branches of scalar_mul_T and scalar_div_T. */
 #define COMPLEX_LOOPS(T, W)                                                                        \
     VEC_UNARY(conjugate, f##W, (vi##W)x ^ (vi##W)pair_f##W((vf##W){0}, vsplat_f##W(-0.0F), 0))     \
     VEC_UNARY(times_i, f##W, pair_f##W(-pair_f##W(x, x, 1), x, 0))                                 \
-    VALUE_LOOP(mul_parts_##T, f##W, 2, 1,                                                          \
-               (x * pair_f##W(y, y, 0)) + (times_i_f##W(x) * pair_f##W(y, y, 1)))                  \
+    RARE_LANES(mul, T, W, !is_finite_##T(make_##T(results[i], results[i + 1])))                    \
+    RARE_LANES(div, T, W,                                                                          \
+               is_extreme_f##W(a[i]) || is_extreme_f##W(a[i + 1]) || is_extreme_f##W(b[i]) ||      \
+                   is_extreme_f##W(b[i + 1]))                                                      \
+    VEC_INLINE vf##W product_f##W(vf##W a, vf##W b) {                                              \
+        vf##W product = a * pair_f##W(b, b, 0) + times_i_f##W(a) * pair_f##W(b, b, 1);             \
+        bool is_finite = vall_##W(vless_f##W(vmagnitude_f##W(product), vsplat_f##W(INFINITY)));    \
+        return __builtin_expect(is_finite, 1) ? product : rare_mul_##T(product, a, b);             \
+    }                                                                                              \
+    VEC_INLINE mask##W extreme_lanes_f##W(vf##W parts) {                                           \
+        vf##W size = vmagnitude_f##W(parts);                                                       \
+        return vless_f##W(vsplat_f##W(DIVISION_LIMIT_f##W), size) |                                \
+               (vless_f##W((vf##W){0}, size) &                                                     \
+                vless_f##W(size, vsplat_f##W(1 / DIVISION_LIMIT_f##W)));                           \
+    }                                                                                              \
     VEC_INLINE vf##W quotient_f##W(vf##W a, vf##W b) {                                             \
         vf##W real = pair_f##W(b, b, 0);                                                           \
         vf##W imag = pair_f##W(b, b, 1);                                                           \
@@ -135,9 +164,12 @@ VEC_INLINE vf64 pair_f64(vf64 a, vf64 b, int imaginary) {
         vf##W turned = -times_i_f##W(a);                                                           \
         vf##W top = vselect_f##W(is_flat, a + turned * ratio, a * ratio + turned);                 \
         mask##W is_zero = is_flat & vequal_f##W(real, (vf##W){0});                                 \
-        return vselect_f##W(is_zero, a, top) /                                                     \
-               vselect_f##W(is_zero, (vf##W){0}, greater + lesser * ratio);                        \
+        vf##W quotient = vselect_f##W(is_zero, a, top) /                                           \
+                         vselect_f##W(is_zero, (vf##W){0}, greater + lesser * ratio);              \
+        bool is_rare = vany_##W(extreme_lanes_f##W(a) | extreme_lanes_f##W(b));                    \
+        return __builtin_expect(is_rare, 0) ? rare_div_##T(quotient, a, b) : quotient;             \
     }                                                                                              \
+    CPU_BINARY_LOOP(mul_parts_##T, f##W, product_f##W)                                             \
     CPU_BINARY_LOOP(div_parts_##T, f##W, quotient_f##W)                                            \
     CPU_UNARY_LOOP(conj_parts_##T, f##W, conjugate_f##W)                                           \
     SCALED_LOOP(add_##T, add_f##W, 2)                                                              \

@@ -83,7 +83,7 @@ VEC_INLINE vreal vector_gelu(vreal x) {
     tail *= tail;
     tail *= tail;
     tail = choose(is_less(a, splat(GELU_LIMIT)), tail * tail, splat(0));
-    return x * choose(is_less(splat(0), x), 1 - tail, tail);
+    return at_least(x, splat(-GELU_LIMIT)) * choose(is_less(splat(0), x), 1 - tail, tail);
 }
 
 #endif

@@ -13,10 +13,12 @@ CPU_ISA_SOURCES += \
 	plugins/cpu/math/float64.c \
 	plugins/cpu/reduce/folds.c \
 	plugins/cpu/reduce/positions.c \
+	plugins/cpu/reduce/products.c \
 	plugins/cpu/rows/float32.c \
 	plugins/cpu/rows/float64.c
 
 noinst_HEADERS += \
+	plugins/common/scaled.h \
 	plugins/cpu/math/constants.h \
 	plugins/cpu/math/exponential.h \
 	plugins/cpu/math/logarithm.h \

@@ -8,6 +8,9 @@
 #include "cpu/simd/integers.h"
 #include "cpu/simd/lanes.h"
 
+/* The kernel of products.c, or NULL for bool and the integers. */
+tenon_kernel CPU_ISA_NAME(cpu_find_product)(dtype_id dtype);
+
 /* Loads the elements that fill `bytes` of a vector. */
 typedef vu8 (*vec_loader)(const char *from, int64_t bytes, vu8 flip);
 
@@ -51,8 +54,6 @@ COMBINER(add, u64, a + b)
 COMBINER(add, f32, a + b)
 COMBINER(add, f64, a + b)
 COMBINER(multiply, u64, (a * b))
-COMBINER(multiply, f32, (a * b))
-COMBINER(multiply, f64, (a * b))
 COMBINER(least, f32, vminimum_f32(a, b))
 COMBINER(least, f64, vminimum_f64(a, b))
 COMBINER(greatest, f32, vmaximum_f32(a, b))

@@ -1,4 +1,4 @@
-/* sum, prod, mean, max and min: the reductions whose state is a value. */
+/* sum, mean, max, min and the prod of integers: the reductions whose state is a value. */
 #include "cpu/reduce/combine.h"
 
 #include <math.h>
@@ -217,22 +217,9 @@ VEC_INLINE void merge_vectors(char *states, const char *others, int64_t bytes,
                                      name##_across, name##_merge};                                 \
     }
 
-/* Vectors in which each complex number has these bits in its real part, and none in the other. */
-#define REAL_PARTS_32(bits) vsplat_u64(bits)
-#define REAL_PARTS_64(bits)                                                                        \
-    (vload_u64((const uint64_t[]){1, 0, 1, 0, 1, 0, 1, 0}, VEC_LANES_64) * (bits))
-
-#define COMPLEX_MULTIPLY(name, W)                                                                  \
-    static inline vu8 name(vu8 a, vu8 b) {                                                         \
-        vu8 is_real = (vu8)REAL_PARTS_##W(UINT##W##_MAX);                                          \
-        vu8 real_signs = (vu8)REAL_PARTS_##W(1ULL << ((W)-1));                                     \
-        vf##W reals = (vf##W)((a & is_real) | (vswap(a, (W) / 8) & ~is_real));                     \
-        vf##W imaginaries = (vf##W)((a & ~is_real) | (vswap(a, (W) / 8) & is_real));               \
-        return (vu8)(reals * (vf##W)b + imaginaries * (vf##W)(vswap(b, (W) / 8) ^ real_signs));    \
-    }
-
-COMPLEX_MULTIPLY(multiply_c64, 32)
-COMPLEX_MULTIPLY(multiply_c128, 64)
+/* No sum of doubles that are this much smaller can overflow. */
+#define SHRINKAGE 0x1p-64
+LOADER(load_shrunk, (vf64)vload_bytes(from, bytes) * SHRINKAGE)
 
 FOLD(sum_u64, 8, 1, vsplat_u8(0), load_plain, add_u64)
 #ifdef HAS_WIDENING_LOADS
@@ -246,11 +233,9 @@ FOLD(sum_f32, 4, 1, vsplat_u8(0), load_plain, add_f32)
 FOLD(sum_f64, 8, 1, vsplat_u8(0), load_plain, add_f64)
 FOLD(sum_c64, 8, 1, vsplat_u8(0), load_plain, add_f32)
 FOLD(sum_c128, 16, 1, vsplat_u8(0), load_plain, add_f64)
+FOLD(shrunk_sum_f64, 8, 1, vsplat_u8(0), load_shrunk, add_f64)
+FOLD(shrunk_sum_c128, 16, 1, vsplat_u8(0), load_shrunk, add_f64)
 FOLD(prod_u64, 8, 1, vsplat_u64(1), load_plain, multiply_u64)
-FOLD(prod_f32, 4, 1, vsplat_f32(1), load_plain, multiply_f32)
-FOLD(prod_f64, 8, 1, vsplat_f64(1), load_plain, multiply_f64)
-FOLD(prod_c64, 8, 1, REAL_PARTS_32(f32_to_bits(1)), load_plain, multiply_c64)
-FOLD(prod_c128, 16, 1, REAL_PARTS_64(f64_to_bits(1)), load_plain, multiply_c128)
 FOLD(max_bool, 1, 1, vsplat_i8(INT8_MIN), load_flipped_bool, greatest_i8)
 FOLD(max_i8, 1, 1, vsplat_i8(INT8_MIN), load_flipped, greatest_i8)
 FOLD(max_i16, 2, 1, vsplat_i16(INT16_MIN), load_flipped, greatest_i16)
@@ -273,22 +258,55 @@ static void flip_back(const cpu_reduction *reduction, void *states, int64_t coun
     }
 }
 
-static void divide(const cpu_reduction *reduction, void *states, int64_t count, int64_t reduced) {
-    bool single = reduction->gives == DTYPE_F32 || reduction->gives == DTYPE_C64;
+static bool gives_singles(const cpu_reduction *reduction) {
+    return reduction->gives == DTYPE_F32 || reduction->gives == DTYPE_C64;
+}
+
+static void divide_by(const cpu_reduction *reduction, void *states, int64_t count, double divisor) {
+    bool single = gives_singles(reduction);
     int64_t bytes = count * reduction->loops.state_size;
     for (int64_t at = 0; at < bytes; at += VEC_BYTES) {
         vu8 sums = vload_bytes((char *)states + at, cpu_least(bytes - at, VEC_BYTES));
-        vu8 means =
-            single ? (vu8)((vf32)sums / (float)reduced) : (vu8)((vf64)sums / (double)reduced);
+        vu8 means = single ? (vu8)((vf32)sums / (float)divisor) : (vu8)((vf64)sums / divisor);
         vstore_bytes((char *)states + at, means, VEC_BYTES);
     }
+}
+
+static void to_mean(const cpu_reduction *reduction, void *states, int64_t count, int64_t reduced) {
+    divide_by(reduction, states, count, (double)reduced);
+}
+
+static void shrunk_to_sum(const cpu_reduction *reduction, void *states, int64_t count,
+                          int64_t reduced) {
+    (void)reduced;
+    divide_by(reduction, states, count, SHRINKAGE);
+}
+
+static void shrunk_to_mean(const cpu_reduction *reduction, void *states, int64_t count,
+                           int64_t reduced) {
+    divide_by(reduction, states, count, (double)reduced * SHRINKAGE);
+}
+
+/* A part is not finite if its exponent has all bits set. A double's is in its upper word. */
+static bool are_finite(const cpu_reduction *reduction, const void *results, int64_t count) {
+    const bool single = gives_singles(reduction);
+    const vu32 exponents = (vu32)vsplat_u64(single ? 0x7f8000007f800000U : 0x7ff0000000000000U);
+    const vu32 carries = (vu32)vsplat_u64(single ? 0x0080000000800000U : 0x0010000000000000U);
+    const int64_t bytes = count * reduction->loops.state_size;
+    vu32 signs = {0};
+    for (int64_t at = 0; at < bytes; at += VEC_BYTES) {
+        vu32 words =
+            (vu32)vload_bytes((const char *)results + at, cpu_least(bytes - at, VEC_BYTES));
+        signs |= (words & exponents) + carries;
+    }
+    return !vany_32(vless_i32((vi32)signs, (vi32){0}));
 }
 
 static bool is_half(dtype_id dtype) {
     return dtype == DTYPE_F16 || dtype == DTYPE_BF16;
 }
 
-/* The dtype in which a sum or a product of the input is formed. */
+/* The dtype in which a sum of the input is formed. */
 static dtype_id accumulator(const tenon_kernel_args *args) {
     dtype_id result = dtype_id_of(args->outputs[0]->dtype);
     return is_half(result) ? DTYPE_F32 : result;
@@ -310,6 +328,24 @@ static cpu_reduction summation(const tenon_kernel_args *args) {
     };
 }
 
+/* A partial sum may overflow where the result does not. So a result that is not finite is formed
+ * again, from doubles that are scaled down. Sums of f16 and of integers never get that far. */
+static tenon_status add_up(cpu_reduction reduction, const tenon_kernel_args *args) {
+    dtype_id input = dtype_id_of(args->inputs[0]->dtype);
+    bool is_complex = dtype_is_complex(input);
+    const cpu_reduction remedy = {
+        .loops = is_complex ? shrunk_sum_c128() : shrunk_sum_f64(),
+        .reads = is_complex ? DTYPE_C128 : DTYPE_F64,
+        .gives = is_complex ? DTYPE_C128 : DTYPE_F64,
+        .finish = reduction.finish ? shrunk_to_mean : shrunk_to_sum,
+    };
+    if (is_complex || (dtype_is_float(input) && input != DTYPE_F16)) {
+        reduction.are_finite = are_finite;
+        reduction.remedy = &remedy;
+    }
+    return cpu_reduce(&reduction, args);
+}
+
 static tenon_status sum_kernel(void *ctx, const tenon_kernel_args *args) {
     (void)ctx;
     cpu_reduction reduction = summation(args);
@@ -322,28 +358,20 @@ static tenon_status sum_kernel(void *ctx, const tenon_kernel_args *args) {
         reduction.reads = input;
     }
 #endif
-    return cpu_reduce(&reduction, args);
+    return add_up(reduction, args);
 }
 
 static tenon_status mean_kernel(void *ctx, const tenon_kernel_args *args) {
     (void)ctx;
     cpu_reduction reduction = summation(args);
-    reduction.finish = divide;
-    return cpu_reduce(&reduction, args);
+    reduction.finish = to_mean;
+    return add_up(reduction, args);
 }
 
 static tenon_status prod_kernel(void *ctx, const tenon_kernel_args *args) {
     (void)ctx;
     dtype_id gives = accumulator(args);
-    cpu_reduction reduction = {
-        .loops = gives == DTYPE_F32    ? prod_f32()
-                 : gives == DTYPE_F64  ? prod_f64()
-                 : gives == DTYPE_C64  ? prod_c64()
-                 : gives == DTYPE_C128 ? prod_c128()
-                                       : prod_u64(),
-        .reads = gives,
-        .gives = gives,
-    };
+    cpu_reduction reduction = {.loops = prod_u64(), .reads = gives, .gives = gives};
     return cpu_reduce(&reduction, args);
 }
 
@@ -379,9 +407,12 @@ CPU_KERNEL_FINDER(cpu_folds) {
     if (id == DTYPE_OTHER) {
         return NULL;
     }
+    if (strcmp(op, "prod") == 0) {
+        tenon_kernel of_floats = CPU_ISA_NAME(cpu_find_product)(id);
+        return of_floats ? of_floats : prod_kernel;
+    }
     return strcmp(op, "sum") == 0    ? sum_kernel
            : strcmp(op, "mean") == 0 ? mean_kernel
-           : strcmp(op, "prod") == 0 ? prod_kernel
            : dtype_is_complex(id)    ? NULL
            : strcmp(op, "max") == 0  ? max_kernel
            : strcmp(op, "min") == 0  ? min_kernel

@@ -107,7 +107,8 @@ VEC_INLINE void search_along(best_element *states, const cpu_leaf *leaf, search_
             keys = winner < vectors ? keys_of(load(from + winner * step, VEC_BYTES, flip)) : last;
             byte = vfirst_nonzero(mark_greater(best, keys, 0, ~(vu8){0}, size));
         }
-        int64_t index = ((winner - 1) * VEC_BYTES + byte) / size;
+        /* The value is not found again if another process has rewritten it. */
+        int64_t index = cpu_least(((winner - 1) * VEC_BYTES + byte) / size, patch.length - 1);
         states[line] = (best_element){lane_of(best, 0, size), leaf->first + index * leaf->step};
     }
 }

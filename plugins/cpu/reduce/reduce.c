@@ -5,6 +5,9 @@
  * balanced tree. Threads take whole tiles or whole subtrees, so their number changes no result. */
 #include "cpu/reduce/reduce.h"
 
+#include <math.h>
+#include <stdatomic.h>
+
 enum {
     SHORT_AXIS = 8,
     SMALL_PATCH = 64,        /* elements, below which the bookkeeping would dominate */
@@ -17,6 +20,8 @@ enum {
 
 typedef struct {
     const cpu_reduction *reduction;
+    bool is_remedy;
+    atomic_bool *needs_remedy;
     char *in;
     char *out;
     cpu_format reading;
@@ -242,13 +247,42 @@ static cpu_place find_tile(const reduce_plan *plan, int64_t number) {
     return cpu_find_place(&plan->kept, plan->tile_axis, plan->tile_size, number);
 }
 
+static void inspect_results(const reduce_plan *plan, const char *results, int64_t count) {
+    const cpu_reduction *reduction = plan->reduction;
+    if (reduction->remedy && !reduction->are_finite(reduction, results, count)) {
+        atomic_store_explicit(plan->needs_remedy, true, memory_order_relaxed);
+    }
+}
+
+/* Writes one result's parts over those that are not finite. */
+static void mend_result(const cpu_format *format, char *target, const char *result) {
+    scalar_c128 old;
+    cpu_convert(&old, DTYPE_C128, target, format->stored, 1);
+    if (isfinite(old.real) && isfinite(old.imag)) {
+        return;
+    }
+    scalar_c128 parts = {0, 0};
+    memcpy(&parts, result, format->working_size);
+    parts.real = isfinite(old.real) ? old.real : parts.real;
+    parts.imag = isfinite(old.imag) ? old.imag : parts.imag;
+    cpu_convert(target, format->stored, &parts, DTYPE_C128, 1);
+}
+
 static void write_tile(const reduce_plan *plan, cpu_place tile, char *states) {
     if (plan->reduction->finish) {
         plan->reduction->finish(plan->reduction, states, tile.length, plan->reduced_size);
     }
+    inspect_results(plan, states, tile.length);
     cpu_patch target = {plan->out + tile.out, 1, 0, tile.length,
                         plan->kept.axis[plan->tile_axis].out};
-    cpu_write_patch(&target, states, &plan->writing);
+    if (!plan->is_remedy) {
+        cpu_write_patch(&target, states, &plan->writing);
+        return;
+    }
+    for (int64_t i = 0; i < tile.length; i++) {
+        mend_result(&plan->writing, target.data + i * target.stride,
+                    states + i * plan->writing.working_size);
+    }
 }
 
 /* Whether the loops can write a tile's results in their place. */
@@ -266,6 +300,7 @@ static void reduce_tiles(void *ctx, int64_t task, int32_t worker) {
         if (states_are_results(plan, tile)) {
             reduce_leaf(plan, tile, 0, plan->workspaces + worker * plan->worker_bytes,
                         plan->out + tile.out);
+            inspect_results(plan, plan->out + tile.out, tile.length);
         } else {
             write_tile(plan, tile, reduce_leaves(plan, tile, 0, plan->leaves, worker));
         }
@@ -296,11 +331,15 @@ static void merge_parts(const reduce_plan *plan) {
     }
 }
 
-tenon_status cpu_reduce(const cpu_reduction *reduction, const tenon_kernel_args *args) {
+/* It is the remedy's pass if `needs_remedy` is already set. */
+static tenon_status run_pass(const cpu_reduction *reduction, const tenon_kernel_args *args,
+                             atomic_bool *needs_remedy) {
     const DLTensor *in = args->inputs[0];
     const DLTensor *out = args->outputs[0];
     reduce_plan plan;
     plan.reduction = reduction;
+    plan.is_remedy = atomic_load_explicit(needs_remedy, memory_order_relaxed);
+    plan.needs_remedy = needs_remedy;
     plan.in = in->data;
     plan.out = out->data;
     plan.reading = cpu_format_of(dtype_id_of(in->dtype), reduction->reads);
@@ -325,4 +364,11 @@ tenon_status cpu_reduce(const cpu_reduction *reduction, const tenon_kernel_args 
     }
     cpu_close_workspace(&workspace);
     return TENON_OK;
+}
+
+tenon_status cpu_reduce(const cpu_reduction *reduction, const tenon_kernel_args *args) {
+    atomic_bool needs_remedy = false;
+    tenon_status status = run_pass(reduction, args, &needs_remedy);
+    return status == TENON_OK && needs_remedy ? run_pass(reduction->remedy, args, &needs_remedy)
+                                              : status;
 }

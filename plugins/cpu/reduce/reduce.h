@@ -1,5 +1,6 @@
 /* Reductions. reduce.c cuts any layout into patches and combines their results pairwise, in an
- * order that the layout alone decides. folds.c and positions.c have the loops for one patch. */
+ * order that the layout alone decides. folds.c, products.c and positions.c have the loops for one
+ * patch. */
 #ifndef CPU_REDUCE_REDUCE_H
 #define CPU_REDUCE_REDUCE_H
 
@@ -39,6 +40,10 @@ struct cpu_reduction {
     bool has_positions;
     /* Optional. Turns states of `reduced` elements each into results, in place. */
     void (*finish)(const cpu_reduction *reduction, void *states, int64_t count, int64_t reduced);
+    /* Optional. If `are_finite` is false of some results, `remedy` runs too, and replaces just the
+     * parts that are not finite. */
+    bool (*are_finite)(const cpu_reduction *reduction, const void *results, int64_t count);
+    const cpu_reduction *remedy;
 };
 
 tenon_status cpu_reduce(const cpu_reduction *reduction, const tenon_kernel_args *args);

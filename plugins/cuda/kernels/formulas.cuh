@@ -16,7 +16,7 @@ DEVICE float float_sigmoid(float x) {
 }
 
 DEVICE float float_gelu(float x) {
-    return 0.5F * x * (1 + erff(x * 0.70710678118654752440F));
+    return x == -INFINITY ? -0.0F : 0.5F * x * (1 + erff(x * 0.70710678118654752440F));
 }
 
 /* Each list calls X(ID, T, an expression of a, b and c). */

@@ -215,7 +215,7 @@ typedef enum {
     REDUCE_ARGMIN,
 } reduction;
 
-enum { PARTIAL_BYTES = 32, INTEGER_LANES = 4, SWEEP_PACKS = 4 };
+enum { PARTIAL_BYTES = 64, INTEGER_LANES = 4, SWEEP_PACKS = 4 };
 
 /* With several parts, blockIdx.y picks one, and its result goes to `partials`. A second launch,
  * with `merges` set, reduces those. */

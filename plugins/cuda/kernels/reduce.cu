@@ -1,6 +1,6 @@
 /* Reductions. A reducer has a `state`, and says how to start one, to add a pack, to merge two and
  * to store the result. Bool and the integers share kernels, which widen them to 64 bits. */
-#include "common/complex_number.h"
+#include "common/scaled.h"
 #include "teams.cuh"
 
 struct any_integer {
@@ -19,35 +19,59 @@ struct pack_indices {
     int count;
 };
 
-template <class Real> DEVICE Real sum_or_mean(const reduce_parameters &p, careful_sum<Real> sum) {
-    return p.op == REDUCE_MEAN ? sum.total() / (Real)p.element_count : sum.total();
-}
+/* A sum that overflows only if its result does: huge terms are scaled down, and summed apart. */
+template <class Real> struct wide_sum {
+    static constexpr Real shrinkage = 0x1p-64;
+    static constexpr Real huge = sizeof(Real) == sizeof(float) ? 0x1p64 : 0x1p960;
+    careful_sum<Real> usual, shrunk;
+
+    /* Adds `part(lane)` of the first `count` lanes. */
+    template <class Pack, class Part>
+    DEVICE wide_sum plus(const Pack &x, int count, Part part) const {
+        Real terms = add_lanes(x, count, part);
+        if (fabs(terms) < huge) {
+            return {usual.plus({terms, 0}), shrunk};
+        }
+        terms = add_lanes(x, count, [&](auto lane) { return part(lane) * shrinkage; });
+        return {usual, shrunk.plus({terms, 0})};
+    }
+
+    DEVICE wide_sum plus(wide_sum other) const {
+        return {usual.plus(other.usual), shrunk.plus(other.shrunk)};
+    }
+
+    DEVICE Real sum_or_mean(const reduce_parameters &p) const {
+        Real divisor = p.op == REDUCE_MEAN ? (Real)p.element_count : 1;
+        Real large = shrunk.total();
+        return large == 0 ? usual.total() / divisor
+                          : (large + usual.total() * shrinkage) / (divisor * shrinkage);
+    }
+};
 
 /* With `any_integer` as the source, this is the mean of integers. */
 template <class Source, class Result = Source> struct real_sum {
     using source = Source;
     using real = typename Result::value;
-    using state = careful_sum<real>;
+    using state = wide_sum<real>;
 
     static DEVICE state start() {
-        return {0, 0};
+        return {};
     }
     template <class Pack>
     static DEVICE state add(const reduce_parameters &p, state sum, const Pack &x, pack_indices at) {
-        real terms = add_lanes(x, at.count, [&](typename Source::value lane) {
+        return sum.plus(x, at.count, [&](typename Source::value lane) {
             if constexpr (__is_same(Source, any_integer)) {
                 return p.type == DTYPE_U64 ? (real)lane : (real)(int64_t)lane;
             } else {
                 return lane;
             }
         });
-        return sum.plus({terms, 0});
     }
     static DEVICE state merge(state a, state b) {
         return a.plus(b);
     }
     static DEVICE void finish(const reduce_parameters &p, state sum, const team &mine) {
-        global<typename Result::stored>(mine.addresses[0]) = Result::narrow(sum_or_mean(p, sum));
+        global<typename Result::stored>(mine.addresses[0]) = Result::narrow(sum.sum_or_mean(p));
     }
 };
 
@@ -55,7 +79,7 @@ template <class Type> struct complex_sum {
     using source = Type;
     using value = typename Type::value;
     struct state {
-        careful_sum<decltype(value::real)> real, imag;
+        wide_sum<decltype(value::real)> real, imag;
     };
 
     static DEVICE state start() {
@@ -63,62 +87,86 @@ template <class Type> struct complex_sum {
     }
     template <class Pack>
     static DEVICE state add(const reduce_parameters &, state sum, const Pack &x, pack_indices at) {
-        return merge(sum, {{add_lanes(x, at.count, [](value lane) { return lane.real; }), 0},
-                           {add_lanes(x, at.count, [](value lane) { return lane.imag; }), 0}});
+        return {sum.real.plus(x, at.count, [](value lane) { return lane.real; }),
+                sum.imag.plus(x, at.count, [](value lane) { return lane.imag; })};
     }
     static DEVICE state merge(state a, state b) {
         return {a.real.plus(b.real), a.imag.plus(b.imag)};
     }
     static DEVICE void finish(const reduce_parameters &p, state sum, const team &mine) {
-        global<value>(mine.addresses[0]) = {sum_or_mean(p, sum.real), sum_or_mean(p, sum.imag)};
+        global<value>(mine.addresses[0]) = {sum.real.sum_or_mean(p), sum.imag.sum_or_mean(p)};
     }
 };
 
-template <class T> DEVICE T times(T a, T b) {
-    return a * b;
+OUT_OF_LINE scaled_number careful_product(scaled_number all, double real, double imag) {
+    return scaled_product(all, scaled_of(real, imag, 0));
 }
 
-/* Multiplying an infinite number by the 1 that a product starts from would make a part NaN. */
-#define COMPLEX_TIMES(T)                                                                           \
-    DEVICE scalar_##T times(scalar_##T a, scalar_##T b) {                                          \
-        return a.real == 1 && a.imag == 0   ? b                                                    \
-               : b.real == 1 && b.imag == 0 ? a                                                    \
-                                            : scalar_mul_##T(a, b);                                \
-    }
-COMPLEX_TIMES(c64)
-COMPLEX_TIMES(c128)
-
-/* Products, and the sum of integers, which is exact in any order. */
-template <class Type, bool Adds = false> struct plain_fold {
+template <class Type> struct float_product {
     using source = Type;
-    using state = typename Type::value;
+    using value = typename Type::value;
+    using state = scaled_number;
 
     static DEVICE state start() {
-        state first = {};
-        if constexpr (__is_class(state)) {
-            first.real = 1;
+        return {1, 0, 0};
+    }
+    /* A plain product that is of moderate size has lost nothing. */
+    static DEVICE state times(state all, value x) {
+        if constexpr (__is_class(value)) {
+            state next = {all.real * x.real - all.imag * x.imag,
+                          all.real * x.imag + all.imag * x.real, all.exponent};
+            return is_moderate_size(fabs(next.real) + fabs(next.imag))
+                       ? next
+                       : careful_product(all, x.real, x.imag);
         } else {
-            first = Adds ? 0 : 1;
+            state next = {all.real * x, 0, all.exponent};
+            return is_moderate_size(fabs(next.real)) ? next : careful_product(all, x, 0);
         }
-        return first;
     }
     template <class Pack>
     static DEVICE state add(const reduce_parameters &, state all, const Pack &x, pack_indices at) {
         UNROLL
         for (int i = 0; i < Type::lanes; i++) {
+            all = i < at.count ? times(all, x.lane[i]) : all;
+        }
+        return all;
+    }
+    static DEVICE state merge(state a, state b) {
+        return scaled_product(a, b);
+    }
+    static DEVICE void finish(const reduce_parameters &, state all, const team &mine) {
+        value result;
+        if constexpr (__is_class(value)) {
+            result.real = unscaled(all.real, all.exponent);
+            result.imag = unscaled(all.imag, all.exponent);
+        } else {
+            result = unscaled(all.real, all.exponent);
+        }
+        global<typename Type::stored>(mine.addresses[0]) = Type::narrow(result);
+    }
+};
+
+/* The sum or the product of integers, which is exact in any order. */
+template <bool Adds> struct integer_fold {
+    using source = any_integer;
+    using state = uint64_t;
+
+    static DEVICE state start() {
+        return Adds ? 0 : 1;
+    }
+    template <class Pack>
+    static DEVICE state add(const reduce_parameters &, state all, const Pack &x, pack_indices at) {
+        UNROLL
+        for (int i = 0; i < source::lanes; i++) {
             all = i < at.count ? merge(all, x.lane[i]) : all;
         }
         return all;
     }
     static DEVICE state merge(state a, state b) {
-        if constexpr (Adds) {
-            return a + b;
-        } else {
-            return times(a, b);
-        }
+        return Adds ? a + b : a * b;
     }
     static DEVICE void finish(const reduce_parameters &, state all, const team &mine) {
-        global<typename Type::stored>(mine.addresses[0]) = Type::narrow(all);
+        global<uint64_t>(mine.addresses[0]) = all;
     }
 };
 
@@ -297,7 +345,7 @@ template <class Reducer> DEVICE void reduce(const reduce_parameters &p) {
 
 #define REAL_KERNELS(Type)                                                                         \
     REDUCE_KERNEL(sum_##Type, 4, real_sum<Type>)                                                   \
-    REDUCE_KERNEL(prod_##Type, 4, plain_fold<Type>)                                                \
+    REDUCE_KERNEL(prod_##Type, 4, float_product<Type>)                                             \
     REDUCE_KERNEL(extreme_##Type, 3, extreme<Type>)
 
 REAL_KERNELS(f16)
@@ -306,9 +354,9 @@ REAL_KERNELS(f32)
 REAL_KERNELS(f64)
 REDUCE_KERNEL(sum_c64, 4, complex_sum<c64>)
 REDUCE_KERNEL(sum_c128, 4, complex_sum<c128>)
-REDUCE_KERNEL(prod_c64, 4, plain_fold<c64>)
-REDUCE_KERNEL(prod_c128, 4, plain_fold<c128>)
-REDUCE_KERNEL(sum_u64, 4, plain_fold<any_integer, true>)
-REDUCE_KERNEL(prod_u64, 4, plain_fold<any_integer>)
+REDUCE_KERNEL(prod_c64, 4, float_product<c64>)
+REDUCE_KERNEL(prod_c128, 4, float_product<c128>)
+REDUCE_KERNEL(sum_u64, 4, integer_fold<true>)
+REDUCE_KERNEL(prod_u64, 4, integer_fold<false>)
 REDUCE_KERNEL(mean_u64, 4, real_sum<any_integer, f64>)
 REDUCE_KERNEL(extreme_u64, 3, extreme<any_integer>)

@@ -148,18 +148,46 @@ DEVICE auto averages(row_share<Type, Lanes> &row, Term term) {
     return each<value>(totals, [&](value sum) { return sum / (value)row.p.length; });
 }
 
-/* The second pass also finds what rounding left of the mean, which matters far from zero. */
+/* An element becomes ((x * factor - mean) - rest) * scale. */
+template <class Real> struct row_mapping { Real factor, mean, rest, scale; };
+
+/* The second pass also finds what rounding left of the mean, which matters far from zero. If the
+ * squares of a row overflow or vanish, its block starts again, with a factor that prevents that. */
+template <class Type, int Lanes> DEVICE auto measure(row_share<Type, Lanes> &row) {
+    using value = typename Type::value;
+    constexpr bool is_single = sizeof(value) == sizeof(float);
+    constexpr value leap = is_single ? 0x1p96 : 0x1p600;
+    constexpr value least_safe = is_single ? 0x1p-100 : 0x1p-960;
+    constexpr value least_normal = is_single ? 0x1p-126 : 0x1p-1022;
+    value factor = 1;
+    value eps = (value)row.p.eps;
+    ROLLED
+    for (bool is_last = false;; is_last = true) {
+        value mean = averages<1>(row, [&](value x, int) { return x * factor; }).lane[0];
+        auto moments = averages<2>(row, [&](value x, int k) {
+            value difference = fma(x, factor, -mean);
+            return k ? difference * difference : difference;
+        });
+        value rest = moments.lane[0];
+        value variance = moments.lane[1] - rest * rest;
+        value spread = (variance < 0 ? 0 : variance) + eps;
+        bool vanishes = spread < least_safe && fabs(mean) < (value)0x1p-10;
+        bool strays = row.mine.has_row && (vanishes || !isfinite(spread));
+        if (is_last || !__syncthreads_or(strays)) {
+            /* Equal values give zeros, however small eps has become. */
+            spread = spread == 0 && row.p.eps > 0 ? least_normal : spread;
+            return row_mapping<value>{factor, mean, rest, 1 / sqrt(spread)};
+        }
+        factor = !strays ? 1 : vanishes ? leap : 1 / leap;
+        eps = (value)(row.p.eps * factor * factor);
+    }
+}
+
 template <class Type, int Lanes> DEVICE void layer_norm(const row_parameters &p) {
     using value = typename Type::value;
     using values = pack<value, Lanes>;
     row_share<Type, Lanes> row(p);
-    value mean = averages<1>(row, [](value x, int) { return x; }).lane[0];
-    auto moments =
-        averages<2>(row, [&](value x, int k) { return k ? (x - mean) * (x - mean) : x - mean; });
-    value rest = moments.lane[0];
-    value variance = moments.lane[1] - rest * rest;
-    value scale = 1 / sqrt((variance < 0 ? 0 : variance) + (value)p.eps);
-
+    row_mapping<value> mapping = measure(row);
     auto finish = [&](uint64_t index, values x) {
         /* Adding -0 changes nothing, not even the sign of a zero. */
         values weight = each<value>(x, [](value) { return 1; });
@@ -168,7 +196,8 @@ template <class Type, int Lanes> DEVICE void layer_norm(const row_parameters &p)
         bias = p.bias ? widen_all<Type>(row.read(p.bias, 3, index)) : bias;
         UNROLL
         for (int i = 0; i < Lanes; i++) {
-            x.lane[i] = fma(((x.lane[i] - mean) - rest) * scale, weight.lane[i], bias.lane[i]);
+            value difference = fma(x.lane[i], mapping.factor, -mapping.mean) - mapping.rest;
+            x.lane[i] = fma(difference * mapping.scale, weight.lane[i], bias.lane[i]);
         }
         row.write(index, x);
     };

@@ -25,10 +25,14 @@ DEVICE team join_team(const team_plan &plan) {
 }
 
 template <class State> DEVICE State from_other_lane(State state, int lane_mask) {
-    constexpr int count = sizeof(State) / sizeof(uint32_t);
-    auto words = same_bits<pack<uint32_t, count>>(state);
-    return same_bits<State>(each<uint32_t>(
-        words, [&](uint32_t word) { return __shfl_xor_sync(~0U, word, lane_mask); }));
+    uint32_t words[sizeof(State) / sizeof(uint32_t)];
+    memcpy(words, &state, sizeof state);
+    UNROLL
+    for (uint32_t &word : words) {
+        word = __shfl_xor_sync(~0U, word, lane_mask);
+    }
+    memcpy(&state, words, sizeof state);
+    return state;
 }
 
 /* Gives every member the merge of the whole team's states: by shuffles within a warp, and through

@@ -8,6 +8,7 @@ const math_function math_functions[FUNCTIONS] = {
     {"gelu", OP_GELU},   {"pow", OP_POW},
 };
 
+/* musl's powl() loses the sign of a result that underflows. */
 #define EXACT(name, type)                                                                          \
     static type name(op_id op, type x, type y) {                                                   \
         return op == OP_RSQRT     ? 1 / sqrt(x)                                                    \
@@ -18,8 +19,8 @@ const math_function math_functions[FUNCTIONS] = {
                : op == OP_TANH    ? tanh(x)                                                        \
                : op == OP_ERF     ? erf(x)                                                         \
                : op == OP_SIGMOID ? 1 / (1 + exp(-x))                                              \
-               : op == OP_GELU    ? x * erfc(-x / sqrt((type)2)) / 2                               \
-                                  : pow(x, y);                                                        \
+               : op == OP_GELU    ? (x == -INFINITY ? -1 : x) * erfc(-x / sqrt((type)2)) / 2       \
+                                  : copysign(pow(x, y), pow((double)x, (double)y));                   \
     }
 
 EXACT(exact_double, double)
@@ -37,7 +38,7 @@ static int top_exponent(dtype_id dtype) {
 static double error_of(op_id op, dtype_id dtype, long double x, long double found,
                        long double exact) {
     int top = top_exponent(dtype);
-    if (!isfinite(exact) || isnan(found) || (exact == 0 && (found == 0 || x == 0))) {
+    if (!isfinite(exact) || isnan(found) || (exact == 0 && (found == 0 || x == 0 || isinf(x)))) {
         return is_same(found, exact) ? 0 : INFINITY;
     }
     if (isinf(found)) {
@@ -84,7 +85,7 @@ static long double hard_input(dtype_id dtype, uint64_t *seed) {
     case 3:
         return 1 + sign * exp2(random_between(seed, -bits, 0));
     case 4:
-        return sign * floor(exp2(random_between(seed, 0, bits * 0.8))) * M_PI_2l;
+        return sign * floor(exp2(random_between(seed, 0, bits * 0.8))) * acosl(0);
     default:
         return random_between(seed, -7, 7);
     }

@@ -14,6 +14,14 @@ tests_cpu_math_libarrays_la_CFLAGS = $(TEST_CFLAGS)
 # `tools/dev accuracy` builds this one, for the machine at hand.
 EXTRA_DIST += tests/cpu/math/accuracy.c
 
+check_PROGRAMS += tests/cpu/math/bad_indices
+TESTS += tests/cpu/math/bad_indices
+tests_cpu_math_bad_indices_SOURCES = tests/cpu/math/bad_indices.c
+tests_cpu_math_bad_indices_CPPFLAGS = $(MATH_TEST_CPPFLAGS)
+tests_cpu_math_bad_indices_CFLAGS = $(TEST_CFLAGS)
+tests_cpu_math_bad_indices_LDFLAGS = $(TEST_LINK_FLAGS)
+tests_cpu_math_bad_indices_LDADD = $(MATH_TEST_LDADD)
+
 check_PROGRAMS += tests/cpu/math/functions
 TESTS += tests/cpu/math/functions
 tests_cpu_math_functions_SOURCES = tests/cpu/math/functions.c

@@ -66,6 +66,17 @@ inline void __syncthreads() {
     wait_at_barrier();
 }
 
+inline int __syncthreads_or(int condition) {
+    static bool any;
+    any = false;
+    wait_at_barrier();
+    any |= condition != 0;
+    wait_at_barrier();
+    bool result = any;
+    wait_at_barrier();
+    return result;
+}
+
 /* The kernels only ever name all lanes, and the scheduler checks that all arrive. */
 inline uint32_t __shfl_xor_sync(unsigned lanes, uint32_t value, int lane_mask) {
     if (lanes != ~0U) {

@@ -47,7 +47,7 @@ def erf(x):
 
 def gelu(x):
     tail = np.vectorize(math.erfc, otypes=[float])(-x.astype(float) / math.sqrt(2))
-    return x * (tail / 2)
+    return np.where(x == -np.inf, -1, x) * (tail / 2)
 
 
 # Each op: its reference, its inputs, and the dtypes that it takes.
@@ -124,9 +124,8 @@ def judge_result(name, inputs, found):
     exact = reference(*wide)
     eps = float(limits(dtype).eps)
     if name == "gelu":
-        # At -inf the formula gives NaN, and its limit is 0.
-        exact = np.where((wide[0] == -np.inf) & (widen(found) == 0), widen(found), exact)
-        judge.require_close(found, exact, dtype, inputs, ulps=1, error=4 * eps * abs(wide[0]))
+        error = 4 * eps * np.where(np.isinf(wide[0]), 0, abs(wide[0]))
+        judge.require_close(found, exact, dtype, inputs, ulps=1, error=error)
     elif dtype in COMPLEX:
         # These amplify the rounding of a step in the middle.
         condition = {

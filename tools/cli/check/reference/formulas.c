@@ -307,7 +307,7 @@ static long double real_formula(formula_id id, const element_type *type, double 
     case SIGMOID:
         return 1 / (1 + expl(-a));
     case GELU:
-        return a * erfcl(-a / sqrtl(2)) / 2;
+        return a == -INFINITY ? 0 : a * erfcl(-a / sqrtl(2)) / 2;
     default:
         return floored(id, type, a, b);
     }
@@ -316,7 +316,7 @@ static long double real_formula(formula_id id, const element_type *type, double 
 static expectation expect_real(const formula *op, const element_type *type, double a, double b) {
     long double value = real_formula(id_of(op), type, a, b), error = 0;
     if (id_of(op) == GELU) {
-        error = 4 * unit_in_last_place(type, 1) * fabs(a) + unit_in_last_place(type, 0);
+        error = 4 * unit_in_last_place(type, 1) * (isinf(a) ? 0 : fabs(a)) + unit_in_last_place(type, 0);
     } else if (op->accuracy == APPROXIMATE && value != 0) {
         /* Rounding adds the last half unit. */
         error = (type->size == 2 ? 0.5L : 3.5L) * unit_in_last_place(type, value);
