@@ -106,7 +106,7 @@ static void compute_exact(shared_state *shared) {
         CASE(OP_ERF, erf(x))
         CASE(OP_SIGMOID, 1 / (1 + exp(-x)))
     default:
-        CASE(OP_GELU, x * (1 + erf(x * M_SQRT1_2)) / 2)
+        CASE(OP_GELU, (x == -INFINITY ? -1 : x) * (1 + erf(x * M_SQRT1_2)) / 2)
     }
 }
 
