@@ -92,7 +92,7 @@ static int set_list(tenon_attrs *attrs, const tenon_attr_def *def, const char *t
 
 int attribute_set(tenon_attrs *attrs, const tenon_attr_def *def, const char *text) {
     int64_t integer = 0;
-    number value;
+    tenon_number value;
     DLDataType dtype;
     DLDevice device;
     switch (def->kind) {
@@ -101,12 +101,12 @@ int attribute_set(tenon_attrs *attrs, const tenon_attr_def *def, const char *tex
                    ? checked(tenon_attrs_set_int(attrs, def->name, integer))
                    : refuse(def, text, "a 64-bit integer");
     case TENON_ATTR_FLOAT:
-        return number_parse(text, &value) && value.kind != NUMBER_COMPLEX
+        return number_parse(text, &value) && value.kind != TENON_NUMBER_COMPLEX
                    ? checked(tenon_attrs_set_float(attrs, def->name, value.real))
                    : refuse(def, text, "a number, such as 0.5 or 1e-5");
     case TENON_ATTR_BOOL:
-        return number_parse(text != NULL ? text : "true", &value) && value.kind <= NUMBER_INTEGER &&
-                       (value.real == 0 || value.real == 1)
+        return number_parse(text != NULL ? text : "true", &value) &&
+                       value.kind <= TENON_NUMBER_INTEGER && (value.real == 0 || value.real == 1)
                    ? checked(tenon_attrs_set_int(attrs, def->name, value.real == 1))
                    : refuse(def, value.text, "true or false");
     case TENON_ATTR_INTS:

@@ -5,9 +5,6 @@
 #include <stdbool.h>
 #include <tenon/number.h>
 
-typedef tenon_number number;
-enum { NUMBER_INTEGER = TENON_NUMBER_INTEGER, NUMBER_COMPLEX = TENON_NUMBER_COMPLEX };
-
 /* Returns false if the text is not a number. */
 bool number_parse(const char *text, tenon_number *out);
 

@@ -14,7 +14,7 @@ typedef struct {
     const char **operands; /* each a file, a number, or "none" for an optional input */
     int32_t operand_count;
     DLDataType number_dtype; /* all zeros: that of the files */
-    bool is_expression;      /* its bool files are masks, which give numbers no dtype */
+    bool is_expression;      /* its numbers behave as in the text */
     const char *outputs[OUTPUT_LIMIT];
     int32_t output_count; /* 0: print summaries */
 } cli_job;
