@@ -155,21 +155,62 @@ def test_an_op_on_a_frameworks_tensors_runs_on_its_stream(x, framework, stream, 
         control.pause_stream(0, None, False)
 
 
-def test_a_frameworks_tensors_on_its_own_stream_are_released_without_waiting(
-    framework, stream, control
+@pytest.mark.parametrize("take", [lambda operand: operand, tenon.from_dlpack])
+def test_an_operand_from_another_stream_lives_until_the_work_is_done(
+    framework, stream, control, probe, x, take
 ):
+    """The framework frees in the order of the stream that allocated, which Tenon cannot know."""
+    framework.stream = stream
+    owner = np.ones(1, "f4")
+    alive = weakref.ref(owner)
+    capsule = tenon.from_dlpack(owner).__dlpack__(max_version=(1, 0))
+    probe.point_at(capsule, x.data_ptr(), DEVICE)
+    operand = take(framework(tenon.from_dlpack(capsule)))
+    control.pause_stream(0, stream, True)
+    try:
+        with tenon.use(stream=("testdev", stream)):
+            _ = tenon.add(operand, operand)
+        del owner, operand
+        assert alive() is not None
+    finally:
+        control.pause_stream(0, stream, False)
+    tenon.synchronize("testdev")
+    assert alive() is None
+
+
+def test_a_frameworks_result_is_released_without_waiting(framework, stream, control, x):
     framework.stream = stream
     tenon.synchronize("testdev")
     before = tenon.memory_stats("testdev")["live_bytes"]
-    with tenon.use(stream=("testdev", stream)):
-        operand = framework(tenon.fill(1, 4, "testdev", "int32"))
     control.pause_stream(0, stream, True)
     try:
-        tenon.add(operand, operand)
-        del operand
+        tenon.add(framework(x), framework(x))
         assert tenon.memory_stats("testdev")["live_bytes"] == before
     finally:
         control.pause_stream(0, stream, False)
+
+
+def test_an_exported_copy_is_made_on_the_consumers_stream(x, stream, control, probe):
+    """So it sees what that stream writes first, and nothing that Tenon's writes later."""
+    control.pause_stream(0, stream, True)
+    try:
+        with tenon.use(stream=("testdev", stream)):
+            x[...] = 7
+        capsule = x.__dlpack__(copy=True, stream=stream)
+        assert probe.stream(tenon.Tensor, CAPSULE, DEVICE) == 0
+        x[...] = 9
+    finally:
+        control.pause_stream(0, stream, False)
+    tenon.synchronize("testdev")
+    assert tenon.from_dlpack(capsule).tolist() == [[7, 7], [7, 7]]
+
+
+def test_from_dlpack_moves_a_tensor_unless_it_may_not_copy(x):
+    moved = tenon.from_dlpack(np.arange(2), device=x.device)
+    assert (moved.device, moved.tolist(), 1 in moved) == ("testdev:0", [0, 1], True)
+    assert tenon.from_dlpack(x, device="cpu", copy=True).device == "cpu"
+    with pytest.raises(BufferError, match="testdev:0 to cpu needs a copy"):
+        tenon.from_dlpack(x, device="cpu", copy=False)
 
 
 def test_streams_are_ordered_both_ways_when_frameworks_mix(x, framework, stream, waits_for):

@@ -67,3 +67,15 @@ def test_a_dropped_operand_is_not_reused_before_the_op_has_read_it(torch, cuda):
         del tensor
         _ = torch.zeros(1 << 16, device="cuda")
         assert result[-1].item() == 2
+
+
+def test_an_operand_from_another_stream_is_not_reused_before_the_op_has_read_it(torch, cuda):
+    operand, stream = torch.ones(1 << 16, device="cuda"), cuda.Stream()
+    cuda.synchronize()
+    with cuda.stream(stream):
+        cuda._sleep(CYCLES)
+        result = tenon.add(operand, 1)
+    del operand
+    _ = torch.zeros(1 << 16, device="cuda")
+    cuda.synchronize()
+    assert result.min().item() == 2

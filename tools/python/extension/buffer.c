@@ -2,6 +2,8 @@
 #include "binding.h"
 #include "foreign.h"
 
+#include <unwind.h>
+
 _Static_assert(sizeof(Py_ssize_t) == sizeof(int64_t) && sizeof(long) == sizeof(int64_t),
                "Tenon runs on 64-bit Linux");
 
@@ -20,9 +22,12 @@ static const struct {
 };
 enum { FORMAT_COUNT = sizeof formats / sizeof formats[0] };
 
-static int dtype_of_buffer(const Py_buffer *buffer, DLDataType *out) {
+#define OWN_BYTE_ORDER "@=<"
+#define OTHER_BYTE_ORDER ">!"
+
+static int dtype_of_buffer(const Py_buffer *buffer, const char *orders, DLDataType *out) {
     const char *format = buffer->format != NULL ? buffer->format : "B";
-    const char *letters = format + strspn(format, "@=<");
+    const char *letters = format + strspn(format, orders);
     for (size_t i = 0; i < FORMAT_COUNT; i++) {
         if (strcmp(letters, formats[i].format) == 0 && buffer->itemsize == formats[i].bits / 8) {
             *out = (DLDataType){formats[i].code, formats[i].bits, 1};
@@ -31,7 +36,7 @@ static int dtype_of_buffer(const Py_buffer *buffer, DLDataType *out) {
     }
     PyErr_Format(PyExc_BufferError,
                  "a buffer of format \"%s\" is no tensor: Tenon takes numbers in the machine's "
-                 "byte order",
+                 "byte order, to which tenon.asarray() converts",
                  format);
     return -1;
 }
@@ -42,7 +47,7 @@ static int describe_buffer(const Py_buffer *buffer, DLTensor *view) {
                      buffer->ndim, TENON_MAX_RANK);
         return -1;
     }
-    if (dtype_of_buffer(buffer, &view->dtype) < 0) {
+    if (dtype_of_buffer(buffer, OWN_BYTE_ORDER, &view->dtype) < 0) {
         return -1;
     }
     view->data = buffer->buf;
@@ -83,6 +88,48 @@ tenon_tensor *import_buffer(PyObject *object) {
     return NULL;
 }
 
+static void reverse_each(unsigned char *bytes, Py_ssize_t length, Py_ssize_t size) {
+    for (unsigned char *number = bytes; number < bytes + length; number += size) {
+        for (Py_ssize_t low = 0, high = size - 1; low < high; low++, high--) {
+            unsigned char byte = number[low];
+            number[low] = number[high];
+            number[high] = byte;
+        }
+    }
+}
+
+static int copy_elements(const Py_buffer *buffer, const DLTensor *target) {
+    if (buffer->len == 0) {
+        return 0;
+    }
+    if (PyBuffer_ToContiguous(target->data, buffer, buffer->len, 'C') < 0) {
+        return -1;
+    }
+    if (buffer->format != NULL && strspn(buffer->format, OTHER_BYTE_ORDER) > 0) {
+        Py_ssize_t parts = target->dtype.code == kDLComplex ? 2 : 1;
+        reverse_each(target->data, buffer->len, buffer->itemsize / parts);
+    }
+    return 0;
+}
+
+tenon_tensor *copy_buffer(PyObject *object) {
+    Py_buffer buffer;
+    if (PyObject_GetBuffer(object, &buffer, PyBUF_FULL_RO) < 0) {
+        return NULL;
+    }
+    DLDataType dtype;
+    tenon_tensor *tensor = NULL;
+    if (dtype_of_buffer(&buffer, OWN_BYTE_ORDER OTHER_BYTE_ORDER, &dtype) == 0 &&
+        check_status(
+            tenon_empty((DLDevice){kDLCPU, 0}, dtype, buffer.ndim, buffer.shape, &tensor)) == 0 &&
+        copy_elements(&buffer, tenon_dltensor(tensor)) < 0) {
+        tenon_release(tensor);
+        tensor = NULL;
+    }
+    PyBuffer_Release(&buffer);
+    return tensor;
+}
+
 static const char *format_of(const DLTensor *view) {
     char name[TENON_NAME_SIZE];
     if (!on_host(view->device)) {
@@ -117,12 +164,50 @@ static char required_order(int flags) {
     return asks_for(flags, PyBUF_ANY_CONTIGUOUS) ? 'A' : 0;
 }
 
+typedef struct {
+    int frames_left;
+    bool is_pytorch;
+} caller_search;
+
+static _Unwind_Reason_Code examine_frame(struct _Unwind_Context *frame, void *ctx) {
+    caller_search *search = ctx;
+    search->is_pytorch = is_in_library(_Unwind_GetIP(frame), "/libtorch_python");
+    return search->is_pytorch || --search->frames_left == 0 ? _URC_END_OF_STACK : _URC_NO_REASON;
+}
+
+/* torch.asarray() asks for bare bytes, as a file's write() or a hash does, and then takes them for
+ * a row of float32. Nothing but the caller's address tells those requests apart. */
+static int refuse_pytorch(void) {
+    caller_search search = {.frames_left =
+                                4}; /* this, get_buffer, PyObject_GetBuffer, the caller */
+    if (PyMapping_HasKeyString(PyImport_GetModuleDict(), "torch")) {
+        _Unwind_Backtrace(examine_frame, &search);
+    }
+    if (search.is_pytorch) {
+        PyErr_SetString(PyExc_BufferError, "PyTorch would ignore the tensor's dtype and shape; use "
+                                           "torch.from_dlpack()");
+    }
+    return search.is_pytorch ? -1 : 0;
+}
+
+/* A buffer must not hold a tensor's PyTorch source, which may hold the buffer before it. */
+static PyObject *exporter_of(PyObject *self) {
+    bool has_source = ((tensor_object *)self)->source != NULL;
+    return has_source ? tensor_from_handle(tenon_retain(handle_of(self))) : Py_NewRef(self);
+}
+
+/* What an exported buffer owns. */
+typedef struct {
+    void *loan;
+    Py_ssize_t strides[];
+} buffer_state;
+
 static int get_buffer(PyObject *self, Py_buffer *buffer, int flags) {
     static char no_elements;
     const DLTensor *view = view_of(self);
     buffer->obj = NULL;
     const char *format = format_of(view);
-    if (format == NULL) {
+    if (format == NULL || (!asks_for(flags, PyBUF_FORMAT) && refuse_pytorch() < 0)) {
         return -1;
     }
     bool is_read_only = (tenon_flags(handle_of(self)) & DLPACK_FLAG_BITMASK_READ_ONLY) != 0;
@@ -130,11 +215,12 @@ static int get_buffer(PyObject *self, Py_buffer *buffer, int flags) {
         PyErr_SetString(PyExc_BufferError, "the tensor is read-only");
         return -1;
     }
-    Py_ssize_t *strides = PyMem_New(Py_ssize_t, view->ndim);
-    if (strides == NULL) {
+    buffer_state *state = PyMem_Malloc(sizeof *state + (size_t)view->ndim * sizeof(Py_ssize_t));
+    if (state == NULL) {
         PyErr_NoMemory();
         return -1;
     }
+    Py_ssize_t *strides = state->strides;
     size_t size = view->dtype.bits / 8;
     for (int32_t axis = 0; axis < view->ndim; axis++) {
         strides[axis] = (Py_ssize_t)((size_t)view->strides[axis] * size);
@@ -148,13 +234,20 @@ static int get_buffer(PyObject *self, Py_buffer *buffer, int flags) {
         .format = asks_for(flags, PyBUF_FORMAT) ? (char *)format : NULL,
         .shape = view->ndim > 0 ? view->shape : NULL,
         .strides = view->ndim > 0 ? strides : NULL,
-        .internal = strides,
+        .internal = state,
     };
     char order = required_order(flags);
     if (order != 0 && !PyBuffer_IsContiguous(buffer, order)) {
-        PyMem_Free(strides);
+        PyMem_Free(state);
         PyErr_SetString(PyExc_BufferError,
                         "the tensor is not contiguous in the order asked for; use tenon.copy()");
+        return -1;
+    }
+    PyObject *exporter = exporter_of(self);
+    state->loan = exporter != NULL ? open_loan(self) : NULL;
+    if (state->loan == NULL) {
+        Py_XDECREF(exporter);
+        PyMem_Free(state);
         return -1;
     }
     if (!asks_for(flags, PyBUF_STRIDES)) {
@@ -164,15 +257,34 @@ static int get_buffer(PyObject *self, Py_buffer *buffer, int flags) {
         buffer->ndim = 1;
         buffer->shape = NULL;
     }
-    buffer->obj = Py_NewRef(self);
+    buffer->obj = exporter;
     return 0;
 }
 
 static void release_buffer(PyObject *Py_UNUSED(self), Py_buffer *buffer) {
+    close_loan(((buffer_state *)buffer->internal)->loan);
     PyMem_Free(buffer->internal);
 }
 
 PyBufferProcs tensor_as_buffer = {get_buffer, release_buffer};
+
+/* A caller that asks for the tensor's own dtype has it, even if it is one of ml_dtypes. */
+static PyObject *memory_for_numpy(PyObject *self, PyObject *dtype) {
+    DLDataType own = view_of(self)->dtype;
+    DLDataType wanted;
+    bool is_beyond_numpy = own.code == kDLBfloat || own.code > kDLBool;
+    if (!is_beyond_numpy || dtype == Py_None || parse_dtype(dtype, &wanted) < 0 ||
+        !same_dtype(wanted, own)) {
+        PyErr_Clear();
+        return PyMemoryView_FromObject(self);
+    }
+    PyObject *bits = PyObject_CallMethod(self, "view", "s", own.bits == 16 ? "uint16" : "uint8");
+    PyObject *array = bits != NULL ? PyObject_CallMethod(bits, "__array__", NULL) : NULL;
+    PyObject *typed = array != NULL ? PyObject_CallMethod(array, "view", "(O)", dtype) : NULL;
+    Py_XDECREF(array);
+    Py_XDECREF(bits);
+    return typed;
+}
 
 /* NumPy drops the error of a refused buffer, and would then make an array of objects. It calls this
  * first, which raises that error again. */
@@ -182,7 +294,7 @@ PyObject *tensor_array(PyObject *self, PyObject *args, PyObject *keywords) {
     if (!PyArg_ParseTupleAndKeywords(args, keywords, "|OO:__array__", names, &dtype, &copy)) {
         return NULL;
     }
-    PyObject *memory = PyMemoryView_FromObject(self);
+    PyObject *memory = memory_for_numpy(self, dtype);
     PyObject *numpy = memory != NULL ? PyImport_ImportModule("numpy") : NULL;
     PyObject *convert = numpy != NULL ? PyObject_GetAttrString(numpy, "asarray") : NULL;
     PyObject *options = convert != NULL ? Py_BuildValue("{sO}", "dtype", dtype) : NULL;

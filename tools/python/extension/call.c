@@ -1,6 +1,7 @@
 /* One call of an op: in whose framework it runs, on which stream, and with or without the GIL. */
 #include "call.h"
 #include "foreign.h"
+#include "pytorch.h"
 
 /* Below this many elements an op takes microseconds, while getting the GIL back from a busy thread
  * takes milliseconds. */
@@ -121,9 +122,6 @@ static int order_operands(const operand_list *list, DLDevice call_device, bool i
         if (current_stream(table, device, &own) < 0) {
             return -1;
         }
-        if (table != NULL && is_before) {
-            tenon_set_owner_stream(list->handles[i], own);
-        }
         const DLPackExchangeAPI *calls_table =
             same_device(device, call_device) ? list->table : NULL;
         if (table != calls_table &&
@@ -192,9 +190,90 @@ static PyObject *run_gathered(const op_binding *binding, const operand_list *lis
     return object;
 }
 
+static int admit_operands(const operand_list *list, PyObject *const *inputs,
+                          PyObject *const *outputs) {
+    pytorch_state state = {.is_known = false};
+    for (int32_t i = 0; i < list->count; i++) {
+        if (!list->operands[i].is_imported) {
+            continue;
+        }
+        PyObject *object = i < list->input_count ? inputs[i] : outputs[i - list->input_count];
+        const DLTensor *view = tenon_dltensor(list->handles[i]);
+        const DLPackExchangeAPI *table = list->operands[i].table;
+        if (admit_tensor(object, view, &state) < 0 ||
+            (view->device.device_type == kDLCUDA && table != NULL && is_pytorch(object) &&
+             record_use(object, list->handles[i], table) < 0)) {
+            return -1;
+        }
+    }
+    return 0;
+}
+
+/* Autograd must learn of a write to memory that is PyTorch's. */
+static inline int announce_write(PyObject *out) {
+    PyObject *source = is_tensor(out)    ? ((tensor_object *)out)->source
+                       : is_pytorch(out) ? out
+                                         : NULL;
+    return source != NULL ? move_version(source) : 0;
+}
+
+static tenon_tensor *make_view(const op_binding *binding, const call_options *options,
+                               PyObject *tensor) {
+    const tenon_tensor *whole = handle_of(tensor);
+    tenon_tensor *view = NULL;
+    if (binding->guard == NULL || binding->guard(binding->name, &whole) == 0) {
+        check_status(
+            tenon_call(binding->op, &whole, 1, options != NULL ? options->attrs : NULL, &view, 1));
+    }
+    return view;
+}
+
+/* A view that keeps its memory, as a tenon.Tensor or in the type of the framework that has it. */
+static PyObject *view_of_import(const op_binding *binding, const call_options *options,
+                                PyObject *object) {
+    PyObject *whole = as_tensor(object);
+    tenon_tensor *handle = whole != NULL ? make_view(binding, options, whole) : NULL;
+    PyObject *view = handle != NULL ? view_from_handle(whole, handle) : NULL;
+    Py_XDECREF(whole);
+    const DLPackExchangeAPI *table =
+        view != NULL && !is_tensor(object) ? facts_of(object)->table : NULL;
+    if (table == NULL || !is_safe_to_hand_over(handle)) {
+        return view;
+    }
+    tenon_tensor *lent = lend(view, tenon_flags(handle));
+    Py_DECREF(view);
+    return lent != NULL ? export_to_framework(table, lent) : NULL;
+}
+
+/* PyTorch's own view follows its storage to other memory, and shares its version counter. */
+static PyObject *view_of_pytorch(const op_binding *binding, const call_options *options,
+                                 PyObject *object) {
+    const DLPackExchangeAPI *table = NULL;
+    tenon_tensor *imported = import_object(object, IMPORT_TO_READ, &table);
+    PyObject *whole = imported != NULL ? tensor_from_handle(imported) : NULL;
+    pytorch_state state = {.is_known = false};
+    tenon_tensor *view = whole != NULL && admit_tensor(object, view_of(whole), &state) == 0
+                             ? make_view(binding, options, whole)
+                             : NULL;
+    PyObject *result = NULL;
+    if (view != NULL) {
+        result = is_safe_to_hand_over(view)
+                     ? pytorch_view(object, view_of(whole), tenon_dltensor(view))
+                     : view_of_import(binding, options, object);
+    }
+    tenon_release(view);
+    Py_XDECREF(whole);
+    return result;
+}
+
 static Py_NO_INLINE PyObject *run_general(const op_binding *binding, PyObject *const *inputs,
                                           Py_ssize_t input_count, const call_options *options,
                                           PyObject *out) {
+    if (binding->info->kind == TENON_OP_VIEW && input_count == 1 && offers_tensor(inputs[0])) {
+        return is_pytorch(inputs[0]) && facts_of(inputs[0])->table != NULL
+                   ? view_of_pytorch(binding, options, inputs[0])
+                   : view_of_import(binding, options, inputs[0]);
+    }
     int32_t output_count = out != NULL ? binding->info->output_count : 0;
     PyObject *const *outputs = &out;
     if (out != NULL && PyTuple_Check(out) && PyTuple_GET_SIZE(out) == output_count) {
@@ -219,10 +298,16 @@ static Py_NO_INLINE PyObject *run_general(const op_binding *binding, PyObject *c
     if (list.handles == NULL || list.operands == NULL) {
         PyErr_NoMemory();
     } else {
-        if (gather_operands(binding, inputs, outputs, options, &list) == 0) {
+        if (gather_operands(binding, inputs, outputs, options, &list) == 0 &&
+            admit_operands(&list, inputs, outputs) == 0) {
             result = run_gathered(binding, &list, options, out);
         }
         release_operands(&list);
+    }
+    for (int32_t i = 0; result != NULL && i < output_count; i++) {
+        if (announce_write(outputs[i]) < 0) {
+            Py_CLEAR(result);
+        }
     }
     if (list.handles != handles) {
         PyMem_Free(list.handles);
@@ -261,7 +346,10 @@ static inline PyObject *run_directly(const op_binding *binding, const tenon_tens
     if (status != TENON_OK) {
         return raise_status(status);
     }
-    return out != NULL ? Py_NewRef(out) : tensor_from_handle(result);
+    if (out == NULL) {
+        return tensor_from_handle(result);
+    }
+    return announce_write(out) == 0 ? Py_NewRef(out) : NULL;
 }
 
 /* The one small tensor among floats and integers, whose dtype they take; else NULL. */

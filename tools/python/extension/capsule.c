@@ -1,6 +1,7 @@
 /* DLPack's Python protocol: __dlpack__ and its capsules, in both directions. */
 #include "binding.h"
 #include "foreign.h"
+#include "types.h"
 
 #define VERSIONED "dltensor_versioned"
 #define LEGACY "dltensor"
@@ -8,14 +9,47 @@
 /* The values of `stream` that are no handles. CUDA itself takes 2, the per-thread stream. */
 enum { NO_SYNCHRONIZING = -1, CUDA_LEGACY_STREAM = 1 };
 
-tenon_tensor *import_capsule(PyObject *capsule) {
+/* A bare capsule tells who made it only by where its deleter is. */
+static bool is_from_immutable_library(const DLManagedTensor *managed) {
+    static const char *const paths[] = {"/jaxlib/", "/libarrow", "/tensorflow/"};
+    static GUARDED_BY_GIL uintptr_t last_mutable;
+    uintptr_t deleter = (uintptr_t)managed->deleter;
+    for (size_t i = 0; deleter != last_mutable && i < sizeof paths / sizeof paths[0]; i++) {
+        if (is_in_library(deleter, paths[i])) {
+            return true;
+        }
+    }
+    last_mutable = deleter;
+    return false;
+}
+
+static bool is_immutable(PyObject *producer) {
+    type_family family = facts_of(producer)->family;
+    if (family == FAMILY_NUMPY_ARRAY || family == FAMILY_IMMUTABLE) {
+        return family == FAMILY_IMMUTABLE; /* NumPy gives no legacy capsule of a read-only array */
+    }
+    Py_buffer buffer;
+    if (!PyObject_CheckBuffer(producer) ||
+        PyObject_GetBuffer(producer, &buffer, PyBUF_RECORDS_RO) < 0) {
+        PyErr_Clear();
+        return false;
+    }
+    bool is_read_only = buffer.readonly;
+    PyBuffer_Release(&buffer);
+    return is_read_only;
+}
+
+/* A legacy capsule has no read-only flag, so that goes by its producer. */
+static tenon_tensor *consume(PyObject *capsule, PyObject *producer) {
     if (PyCapsule_IsValid(capsule, VERSIONED)) {
         DLManagedTensorVersioned *managed = PyCapsule_GetPointer(capsule, VERSIONED);
         return PyCapsule_SetName(capsule, "used_" VERSIONED) == 0 ? hold_managed(managed) : NULL;
     }
     if (PyCapsule_IsValid(capsule, LEGACY)) {
         DLManagedTensor *managed = PyCapsule_GetPointer(capsule, LEGACY);
-        return PyCapsule_SetName(capsule, "used_" LEGACY) == 0 ? hold_legacy(managed) : NULL;
+        bool is_read_only = is_immutable(producer) || is_from_immutable_library(managed);
+        uint64_t flags = is_read_only ? DLPACK_FLAG_BITMASK_READ_ONLY : 0;
+        return PyCapsule_SetName(capsule, "used_" LEGACY) == 0 ? hold_legacy(flags, managed) : NULL;
     }
     if (PyCapsule_IsValid(capsule, "used_" VERSIONED) ||
         PyCapsule_IsValid(capsule, "used_" LEGACY)) {
@@ -25,6 +59,25 @@ tenon_tensor *import_capsule(PyObject *capsule) {
         PyErr_Format(PyExc_TypeError, "expected a DLPack capsule, not %R", capsule);
     }
     return NULL;
+}
+
+/* The caller may drop the capsule while an exception is on its way, which a destructor in Python
+ * does not survive. That of a used capsule has nothing left to do. */
+tenon_tensor *import_capsule(PyObject *capsule) {
+    if (PyCapsule_IsValid(capsule, VERSIONED) || PyCapsule_IsValid(capsule, LEGACY)) {
+        PyCapsule_SetDestructor(capsule, NULL);
+    }
+    return consume(capsule, Py_None);
+}
+
+/* Consumes what __dlpack__ returned, which may be NULL. */
+static tenon_tensor *import_answer(PyObject *capsule, PyObject *producer) {
+    tenon_tensor *tensor = capsule != NULL ? consume(capsule, producer) : NULL;
+    PyObject *type = NULL, *value = NULL, *traceback = NULL;
+    PyErr_Fetch(&type, &value, &traceback); /* the capsule's destructor may be Python code */
+    Py_XDECREF(capsule);
+    PyErr_Restore(type, value, traceback);
+    return tensor;
 }
 
 static int parse_pair(PyObject *object, const char *what, int *first, int *second) {
@@ -43,21 +96,21 @@ static int parse_dlpack_device(PyObject *object, const char *what, DLDevice *out
     return result;
 }
 
-/* The `stream` argument with which a producer orders its work before Tenon's. */
-static PyObject *stream_to_ask_for(PyObject *object) {
+static int ask_for_device(PyObject *object, DLDevice *out) {
+    *out = (DLDevice){kDLCPU, 0};
     /* NumPy's arrays are always on the host, and asking costs as much as a small op. */
-    if (strcmp(Py_TYPE(object)->tp_name, "numpy.ndarray") == 0 ||
+    if (facts_of(object)->family == FAMILY_NUMPY_ARRAY ||
         !PyObject_HasAttr((PyObject *)Py_TYPE(object), interned.dlpack_device)) {
-        Py_RETURN_NONE;
+        return 0;
     }
     PyObject *pair = PyObject_CallMethodNoArgs(object, interned.dlpack_device);
-    DLDevice device;
-    int result = pair != NULL ? parse_dlpack_device(pair, "__dlpack_device__()", &device) : -1;
+    int result = pair != NULL ? parse_dlpack_device(pair, "__dlpack_device__()", out) : -1;
     Py_XDECREF(pair);
-    if (result < 0) {
-        return NULL;
-    }
-    device = home_device(device);
+    return result;
+}
+
+/* The `stream` argument with which a producer orders its work before Tenon's. */
+static PyObject *stream_to_ask_for(DLDevice device) {
     void *stream = on_host(device) ? NULL : tenon_get_stream(device);
     if (stream != NULL) {
         return PyLong_FromVoidPtr(stream);
@@ -65,12 +118,22 @@ static PyObject *stream_to_ask_for(PyObject *object) {
     return device.device_type == kDLCUDA ? PyLong_FromLong(CUDA_LEGACY_STREAM) : Py_NewRef(Py_None);
 }
 
-static PyObject *call_dlpack(PyObject *object, PyObject *stream) {
-    static PyObject *version, *all_keywords, *legacy_keywords;
-    if (legacy_keywords == NULL &&
-        ((version = Py_BuildValue("ii", DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION)) == NULL ||
-         (all_keywords = PyTuple_Pack(2, interned.stream, interned.max_version)) == NULL ||
-         (legacy_keywords = PyTuple_Pack(1, interned.stream)) == NULL)) {
+/* Made once, when the module is. */
+static PyObject *version, *all_keywords, *legacy_keywords, *moving_keywords, *host_device;
+
+int prepare_capsules(void) {
+    bool is_done =
+        (version = Py_BuildValue("ii", DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION)) != NULL &&
+        (all_keywords = PyTuple_Pack(2, interned.stream, interned.max_version)) != NULL &&
+        (legacy_keywords = PyTuple_Pack(1, interned.stream)) != NULL &&
+        (moving_keywords = Py_BuildValue("sO", "dl_device", interned.max_version)) != NULL &&
+        (host_device = Py_BuildValue("ii", kDLCPU, 0)) != NULL;
+    return is_done ? 0 : -1;
+}
+
+static tenon_tensor *call_dlpack(PyObject *object, DLDevice device) {
+    PyObject *stream = stream_to_ask_for(home_device(device));
+    if (stream == NULL) {
         return NULL;
     }
     PyObject *args[] = {object, stream, version};
@@ -80,16 +143,29 @@ static PyObject *call_dlpack(PyObject *object, PyObject *stream) {
         PyObject *keywords = stream == Py_None ? NULL : legacy_keywords;
         capsule = PyObject_VectorcallMethod(interned.dlpack, args, 1, keywords);
     }
-    return capsule;
+    Py_DECREF(stream);
+    return import_answer(capsule, object);
 }
 
 tenon_tensor *import_by_method(PyObject *object) {
-    PyObject *stream = stream_to_ask_for(object);
-    PyObject *capsule = stream != NULL ? call_dlpack(object, stream) : NULL;
-    tenon_tensor *tensor = capsule != NULL ? import_capsule(capsule) : NULL;
-    Py_XDECREF(capsule);
-    Py_XDECREF(stream);
-    return tensor;
+    DLDevice said;
+    tenon_tensor *tensor = ask_for_device(object, &said) == 0 ? call_dlpack(object, said) : NULL;
+    if (tensor == NULL || said.device_type != kDLCUDAManaged) {
+        return tensor;
+    }
+    /* The driver knows the device of managed memory, and so whose stream has to wait. */
+    DLDevice found = tenon_dltensor(tensor)->device;
+    if (found.device_type != kDLCUDAManaged || found.device_id == said.device_id) {
+        return tensor;
+    }
+    tenon_release(tensor);
+    return call_dlpack(object, found);
+}
+
+tenon_tensor *import_to_host(PyObject *object) {
+    PyObject *args[] = {object, host_device, version};
+    return import_answer(PyObject_VectorcallMethod(interned.dlpack, args, 1, moving_keywords),
+                         object);
 }
 
 /* A consumer renames the capsule when it takes the tensor. */
@@ -129,8 +205,9 @@ static PyObject *legacy_capsule(tenon_tensor *tensor) {
     return capsule;
 }
 
-/* Makes the consumer's stream wait for the work that is on Tenon's. */
-static int order_consumer(DLDevice device, PyObject *stream) {
+/* The consumer's stream; or Tenon's own, which needs no wait, if it asks for none. */
+static int parse_stream(DLDevice device, PyObject *stream, void **out) {
+    *out = on_host(device) ? NULL : tenon_get_stream(device);
     int64_t number = 0;
     if (stream != Py_None && parse_integer(stream, "stream", &number) < 0) {
         return -1;
@@ -150,33 +227,47 @@ static int order_consumer(DLDevice device, PyObject *stream) {
                      stream);
         return -1;
     }
-    void *waiting = is_cuda && number == CUDA_LEGACY_STREAM ? NULL : (void *)(uintptr_t)number;
-    return order_streams(device, tenon_get_stream(device), waiting);
+    *out = is_cuda && number == CUDA_LEGACY_STREAM ? NULL : (void *)(uintptr_t)number;
+    return 0;
 }
 
-/* The tensor itself, or the copy that `dl_device` and `copy` call for. */
-static tenon_tensor *tensor_to_export(PyObject *self, PyObject *dl_device, PyObject *copy) {
-    DLDevice device = view_of(self)->device;
-    if (dl_device != Py_None && parse_dlpack_device(dl_device, "dl_device", &device) < 0) {
-        return NULL;
-    }
-    bool moves = !same_device(device, view_of(self)->device);
-    int copies = copy == Py_None ? moves : PyObject_IsTrue(copy);
-    if (copies < 0) {
-        return NULL;
-    }
-    if (moves && !copies) {
-        PyErr_Format(PyExc_BufferError, "dl_device %R needs a copy, and copy is False", dl_device);
-        return NULL;
-    }
-    if (!copies) {
-        return tenon_retain(handle_of(self));
-    }
-    tenon_tensor *tensor = copy_to_device(handle_of(self), moves ? device : home_device(device));
-    if (tensor == NULL && !PyErr_ExceptionMatches(PyExc_MemoryError)) {
+static tenon_tensor *export_copy(PyObject *self, DLDevice device, void *stream) {
+    tenon_tensor *copy = on_host(device) || stream == tenon_get_stream(home_device(device))
+                             ? copy_to_device(handle_of(self), device)
+                             : copy_on_stream(handle_of(self), device, stream);
+    if (copy == NULL && !PyErr_ExceptionMatches(PyExc_MemoryError)) {
         raise_last_error(PyExc_BufferError);
     }
-    return tensor;
+    return copy;
+}
+
+static tenon_tensor *export_shared(PyObject *self, void *stream, bool is_legacy) {
+    DLDevice device = home_device(view_of(self)->device);
+    if (!on_host(device) && order_streams(device, tenon_get_stream(device), stream) < 0) {
+        return NULL;
+    }
+    uint64_t flags = tenon_flags(handle_of(self));
+    /* Its producer hands it out in legacy capsules itself, and may take no other kind back. */
+    if (is_legacy && ((tensor_object *)self)->is_frozen) {
+        flags &= ~DLPACK_FLAG_BITMASK_READ_ONLY;
+    }
+    return lend(self, flags);
+}
+
+/* Whether `dl_device` and `copy` call for a copy, or -1. `device` receives that of the export. */
+static int plan_export(PyObject *self, PyObject *dl_device, PyObject *copy, DLDevice *device) {
+    *device = view_of(self)->device;
+    if (dl_device != Py_None && parse_dlpack_device(dl_device, "dl_device", device) < 0) {
+        return -1;
+    }
+    bool moves = !same_device(*device, view_of(self)->device);
+    int copies = copy == Py_None ? moves : PyObject_IsTrue(copy);
+    if (moves && copies == 0) {
+        PyErr_Format(PyExc_BufferError, "dl_device %R needs a copy, and copy is False", dl_device);
+        return -1;
+    }
+    *device = moves ? *device : home_device(*device);
+    return copies;
 }
 
 PyObject *tensor_dlpack(PyObject *self, PyObject *args, PyObject *keywords) {
@@ -189,14 +280,19 @@ PyObject *tensor_dlpack(PyObject *self, PyObject *args, PyObject *keywords) {
         (max_version != Py_None && parse_pair(max_version, "max_version", &major, &minor) < 0)) {
         return NULL;
     }
-    tenon_tensor *tensor = tensor_to_export(self, dl_device, copy);
-    PyObject *capsule = NULL;
-    if (tensor != NULL &&
-        order_consumer(home_device(tenon_dltensor(tensor)->device), stream) == 0) {
-        capsule = major >= DLPACK_MAJOR_VERSION
-                      ? versioned_capsule(tensor, tensor != handle_of(self))
-                      : legacy_capsule(tensor);
+    DLDevice device;
+    void *waiting = NULL;
+    int copies = plan_export(self, dl_device, copy, &device);
+    if (copies < 0 || parse_stream(home_device(device), stream, &waiting) < 0) {
+        return NULL;
     }
+    bool is_legacy = major < DLPACK_MAJOR_VERSION;
+    tenon_tensor *tensor =
+        copies ? export_copy(self, device, waiting) : export_shared(self, waiting, is_legacy);
+    if (tensor == NULL) {
+        return NULL;
+    }
+    PyObject *capsule = is_legacy ? legacy_capsule(tensor) : versioned_capsule(tensor, copies);
     tenon_release(tensor);
     return capsule;
 }

@@ -13,7 +13,11 @@ static int expect_tensor(PyObject *object) {
 
 static int managed_from_object(void *object, DLManagedTensorVersioned **out) {
     *out = NULL;
-    return expect_tensor(object) < 0 ? -1 : check_status(tenon_to_dlpack(handle_of(object), out));
+    tenon_tensor *lent =
+        expect_tensor(object) == 0 ? lend(object, tenon_flags(handle_of(object))) : NULL;
+    int result = lent != NULL ? check_status(tenon_to_dlpack(lent, out)) : -1;
+    tenon_release(lent);
+    return result;
 }
 
 static int view_from_object(void *object, DLTensor *out) {

@@ -1,163 +1,21 @@
 /* Tensors of other types: by their exchange table, else by __dlpack__, else as a buffer. */
 #include "foreign.h"
+#include "pytorch.h"
 
-/* PyTorch's table hands over tensors whose values are not those in their memory, and ones that
- * autograd is tracking. Any type with a table and with these attributes is asked about them. */
-enum { REQUIRES_GRAD, IS_NEG, IS_CONJ, HAZARD_COUNT };
+#include <dlfcn.h>
 
-static const struct {
-    const char *attribute;
-    bool is_method;
-    const char *message;
-} hazards[HAZARD_COUNT] = {
-    {"requires_grad", false, "requires grad, which Tenon does not track; pass tensor.detach()"},
-    {"is_neg", true, "has a pending negation; pass tensor.resolve_neg()"},
-    {"is_conj", true, "has a pending conjugation; pass tensor.resolve_conj()"},
-};
-
-/* How to ask about one hazard. Asking is most of a small op's time, so where the attribute is
- * written in C its function is called directly. */
-typedef struct {
-    bool exists;
-    PyCFunction method; /* of no arguments; or NULL */
-    getter get;         /* or NULL */
-    void *closure;
-} question;
-
-/* What one type offers. Python gives each state of each type a version tag of its own, so an entry
- * never outlives a change to its type, and is never taken for a later type at the same address. */
-typedef struct {
-    unsigned int version_tag;
-    bool has_method;
-    const DLPackExchangeAPI *table;
-    question questions[HAZARD_COUNT];
-} type_facts;
-
-enum { CACHED_TYPES = 32, LONGEST_CHAIN = 16 };
-static type_facts cache[CACHED_TYPES];
-
-/* A type's attribute, or NULL with no exception. */
-static PyObject *class_attribute(PyTypeObject *type, const char *name) {
-    PyObject *key = PyUnicode_InternFromString(name);
-    PyObject *value = key != NULL ? PyObject_GetAttr((PyObject *)type, key) : NULL;
-    Py_XDECREF(key);
-    PyErr_Clear();
-    return value;
+PyObject *call_python(const char *module_name, const char *name, PyObject *argument) {
+    PyObject *function = import_from(module_name, name);
+    PyObject *result =
+        function != NULL ? PyObject_CallFunctionObjArgs(function, argument, NULL) : NULL;
+    Py_XDECREF(function);
+    return result;
 }
 
-static const DLPackExchangeAPI *usable_table(const DLPackExchangeAPIHeader *header) {
-    for (int step = 0; header != NULL && step < LONGEST_CHAIN; step++, header = header->prev_api) {
-        if (header->version.major == DLPACK_MAJOR_VERSION) {
-            const DLPackExchangeAPI *table = (const DLPackExchangeAPI *)header;
-            bool is_complete = table->managed_tensor_allocator != NULL &&
-                               table->managed_tensor_from_py_object_no_sync != NULL &&
-                               table->managed_tensor_to_py_object_no_sync != NULL &&
-                               table->current_work_stream != NULL;
-            return is_complete ? table : NULL;
-        }
-    }
-    return NULL;
-}
-
-/* An integer cannot be proved to be a table, but a flag or a count is told from an address. */
-static void *address_in(PyObject *integer) {
-    enum { LOWEST_ADDRESS = 1 << 16 };
-    int overflow = 0;
-    long long value = PyLong_AsLongLongAndOverflow(integer, &overflow);
-    bool is_address = value >= LOWEST_ADDRESS && value % (long long)sizeof(void *) == 0;
-    return is_address ? (void *)(uintptr_t)value : NULL;
-}
-
-static const DLPackExchangeAPI *table_in(PyTypeObject *type, const char *name, bool may_be_int) {
-    PyObject *value = class_attribute(type, name);
-    void *address = NULL;
-    if (PyCapsule_IsValid(value, "dlpack_exchange_api")) {
-        address = PyCapsule_GetPointer(value, "dlpack_exchange_api");
-    } else if (may_be_int && value != NULL && PyLong_CheckExact(value)) {
-        address = address_in(value);
-    }
-    Py_XDECREF(value);
-    return usable_table(address);
-}
-
-static question learn_question(PyTypeObject *type, int hazard) {
-    PyObject *attribute = class_attribute(type, hazards[hazard].attribute);
-    question how = {.exists = attribute != NULL};
-    PyTypeObject *expected = hazards[hazard].is_method ? &PyMethodDescr_Type : &PyGetSetDescr_Type;
-    if (how.exists && Py_IS_TYPE(attribute, expected) &&
-        PyType_IsSubtype(type, PyDescr_TYPE(attribute))) {
-        if (hazards[hazard].is_method) {
-            const PyMethodDef *def = ((PyMethodDescrObject *)attribute)->d_method;
-            how.method = def->ml_flags == METH_NOARGS ? def->ml_meth : NULL;
-        } else {
-            const PyGetSetDef *def = ((PyGetSetDescrObject *)attribute)->d_getset;
-            how.get = def->get;
-            how.closure = def->closure;
-        }
-    }
-    Py_XDECREF(attribute);
-    return how;
-}
-
-static Py_NO_INLINE const type_facts *learn_type(PyTypeObject *type) {
-    type_facts facts = {.table = table_in(type, "__dlpack_c_exchange_api__", false)};
-    if (facts.table == NULL) {
-        facts.table = table_in(type, "__c_dlpack_exchange_api__", true);
-    }
-    for (int i = 0; facts.table != NULL && i < HAZARD_COUNT; i++) {
-        facts.questions[i] = learn_question(type, i);
-    }
-    PyObject *method = class_attribute(type, "__dlpack__");
-    facts.has_method = !is_absent(method);
-    Py_XDECREF(method);
-    facts.version_tag = type->tp_version_tag; /* a lookup gives a type its tag */
-    type_facts *entry = &cache[facts.version_tag % CACHED_TYPES];
-    *entry = facts;
-    return entry;
-}
-
-/* Valid until Python code runs, or the GIL is released. */
-static inline const type_facts *facts_of(PyTypeObject *type) {
-    unsigned int tag = type->tp_version_tag;
-    const type_facts *entry = &cache[tag % CACHED_TYPES];
-    return entry->version_tag == tag && tag != 0 ? entry : learn_type(type);
-}
-
-/* Consumes an answer that is not plainly False. */
-static Py_NO_INLINE int judge_answer(PyObject *answer, int hazard) {
-    int is_set = answer != NULL ? PyObject_IsTrue(answer) : -1;
-    Py_XDECREF(answer);
-    if (is_set > 0) {
-        PyErr_Format(PyExc_BufferError, "the tensor %s", hazards[hazard].message);
-    }
-    return is_set == 0 ? 0 : -1;
-}
-
-static inline Py_ALWAYS_INLINE int refuse_hazard(PyObject *object, int hazard) {
-    const question *how = &facts_of(Py_TYPE(object))->questions[hazard];
-    if (!how->exists) {
-        return 0;
-    }
-    PyObject *answer = NULL;
-    if (hazards[hazard].is_method) {
-        answer = how->method != NULL ? how->method(object, NULL)
-                                     : PyObject_CallMethod(object, hazards[hazard].attribute, NULL);
-    } else {
-        answer = how->get != NULL ? how->get(object, how->closure)
-                                  : PyObject_GetAttrString(object, hazards[hazard].attribute);
-    }
-    if (answer != Py_False) {
-        return judge_answer(answer, hazard);
-    }
-    Py_DECREF(answer);
-    return 0;
-}
-
-static int refuse_hazards(PyObject *object, DLDataType dtype) {
-    if (refuse_hazard(object, REQUIRES_GRAD) < 0 || refuse_hazard(object, IS_NEG) < 0) {
-        return -1;
-    }
-    return dtype.code == kDLComplex ? refuse_hazard(object, IS_CONJ) : 0;
+bool is_in_library(uintptr_t address, const char *part_of_path) {
+    Dl_info library;
+    return dladdr((void *)address, &library) != 0 && library.dli_fname != NULL &&
+           strstr(library.dli_fname, part_of_path) != NULL;
 }
 
 static tenon_tensor *table_failed(PyObject *object) {
@@ -208,27 +66,46 @@ static tenon_tensor *import_by_method_or_buffer(PyObject *object) {
 }
 
 bool offers_tensor(PyObject *object) {
-    const type_facts *facts = facts_of(Py_TYPE(object));
+    const type_facts *facts = facts_of(object);
     return facts->table != NULL || facts->has_method || PyObject_CheckBuffer(object) ||
            PyCapsule_CheckExact(object);
 }
 
-tenon_tensor *import_object(PyObject *object, import_purpose purpose,
-                            const DLPackExchangeAPI **table) {
-    const type_facts *facts = facts_of(Py_TYPE(object));
-    *table = facts->table;
-    if (facts->table != NULL) {
-        /* A borrowed view has no read-only flag. PyTorch has no read-only tensors. */
-        bool may_borrow = purpose == IMPORT_TO_READ ||
-                          (purpose == IMPORT_TO_WRITE && facts->questions[IS_NEG].exists);
-        tenon_tensor *tensor = import_by_table(object, facts->table, may_borrow);
-        if (tensor != NULL && refuse_hazards(object, tenon_dltensor(tensor)->dtype) < 0) {
-            tenon_release(tensor);
-            return NULL;
-        }
-        return tensor;
+/* A date, a record or a number that the buffer protocol lacks passes itself off as its bytes. */
+static bool is_disguised_scalar(PyObject *object) {
+    Py_buffer buffer;
+    if (PyBytes_Check(object) || PyObject_GetBuffer(object, &buffer, PyBUF_RECORDS_RO) < 0) {
+        PyErr_Clear();
+        return false;
     }
-    if (facts->has_method) {
+    bool is_disguised = buffer.ndim != 0;
+    PyBuffer_Release(&buffer);
+    return is_disguised;
+}
+
+int refuse_hidden_meaning(PyObject *object) {
+    type_family family = facts_of(object)->family;
+    if (family == FAMILY_ANNOTATED) {
+        PyObject *done = call_python("tenon._convert", "refuse_hidden_meaning", object);
+        Py_XDECREF(done);
+        return done != NULL ? 0 : -1;
+    }
+    if (family == FAMILY_PYTORCH_WRAPPER) {
+        PyErr_Format(PyExc_BufferError,
+                     "a %s has no memory that holds its values; pass a plain torch.Tensor",
+                     Py_TYPE(object)->tp_name);
+        return -1;
+    }
+    if (family == FAMILY_NUMPY_SCALAR && is_disguised_scalar(object)) {
+        PyErr_Format(PyExc_BufferError, "a %s gives only its bytes, and no dtype that Tenon has",
+                     Py_TYPE(object)->tp_name);
+        return -1;
+    }
+    return 0;
+}
+
+static tenon_tensor *import_without_table(PyObject *object) {
+    if (facts_of(object)->has_method) {
         return import_by_method_or_buffer(object);
     }
     if (PyObject_CheckBuffer(object)) {
@@ -237,37 +114,124 @@ tenon_tensor *import_object(PyObject *object, import_purpose purpose,
     if (PyCapsule_CheckExact(object)) {
         return import_capsule(object);
     }
-    bool is_nested = PyList_Check(object) || PyTuple_Check(object);
+    bool is_convertible =
+        PyList_Check(object) || PyTuple_Check(object) || type_has(Py_TYPE(object), "__array__");
     PyErr_Format(PyExc_TypeError, "expected a tensor, not %s: %s", Py_TYPE(object)->tp_name,
-                 is_nested ? "convert it with tenon.asarray()"
-                           : "it has neither __dlpack__ nor the buffer protocol");
+                 is_convertible ? "convert it with tenon.asarray()"
+                                : "it has neither __dlpack__ nor the buffer protocol");
     return NULL;
 }
 
-PyObject *as_tensor(PyObject *object) {
-    if (is_tensor(object)) {
-        return Py_NewRef(object);
-    }
-    const DLPackExchangeAPI *table = NULL;
-    tenon_tensor *tensor = import_object(object, IMPORT_TO_KEEP, &table);
-    if (tensor == NULL) {
+tenon_tensor *import_object(PyObject *object, import_purpose purpose,
+                            const DLPackExchangeAPI **table) {
+    const type_facts *facts = facts_of(object);
+    bool is_from_pytorch = facts->family == FAMILY_PYTORCH;
+    *table = facts->table;
+    if (!is_from_pytorch && refuse_hidden_meaning(object) < 0) {
         return NULL;
     }
-    DLDevice device = home_device(tenon_dltensor(tensor)->device);
-    if (table != NULL && !on_host(device)) {
-        void *stream = NULL;
-        if (current_stream(table, device, &stream) < 0 ||
-            order_streams(device, stream, tenon_get_stream(device)) < 0) {
-            tenon_release(tensor);
-            return NULL;
-        }
-        tenon_set_owner_stream(tensor, stream);
+    /* A borrowed view has no read-only flag. PyTorch has no read-only tensors. */
+    bool may_borrow = purpose == IMPORT_TO_READ || (purpose == IMPORT_TO_WRITE && is_from_pytorch);
+    tenon_tensor *tensor =
+        *table != NULL ? import_by_table(object, *table, may_borrow) : import_without_table(object);
+    if (tensor == NULL && is_from_pytorch) {
+        explain_pytorch_failure();
     }
-    return tensor_from_handle(tensor);
+    return tensor;
 }
 
-/* PyTorch ends the process on a negative stride, and would write to read-only memory. */
-static bool is_safe_to_hand_over(const tenon_tensor *handle) {
+/* A loan may be of memory that its owner has freed since, and whose address is now another's. */
+static int find_true_lender(PyObject *object, const DLTensor *view, tenon_tensor **out) {
+    *out = find_lender(view);
+    if (*out == NULL) {
+        return 0;
+    }
+    PyObject *owns = call_python(is_pytorch(object) ? "tenon._pytorch" : "tenon._convert",
+                                 "owns_memory", object);
+    if (owns != Py_False) {
+        tenon_release(*out);
+        *out = NULL;
+    }
+    Py_XDECREF(owns);
+    return owns != NULL ? 0 : -1;
+}
+
+/* The handle by which an import's memory is kept for good. `root` receives its lender, or NULL. */
+static tenon_tensor *lasting_handle(PyObject *object, tenon_tensor *imported, tenon_tensor **root) {
+    const DLTensor *view = tenon_dltensor(imported);
+    uint64_t flags = tenon_flags(imported);
+    if (element_count(view) == 0) {
+        return hold_memory(view, flags, (tenon_hold){NULL, NULL});
+    }
+    if (find_true_lender(object, view, root) < 0) {
+        return NULL;
+    }
+    if (*root != NULL) {
+        return reinterpret(*root, view,
+                           flags | (tenon_flags(*root) & DLPACK_FLAG_BITMASK_READ_ONLY));
+    }
+    if (is_pytorch(object)) {
+        PyObject *keeper = call_python("tenon._pytorch", "keep_memory", object);
+        return keeper != NULL ? hold_object(view, flags, keeper) : NULL;
+    }
+    return tenon_retain(imported);
+}
+
+/* Consumes `imported`. */
+static PyObject *keep_import(PyObject *object, tenon_tensor *imported) {
+    tenon_tensor *root = NULL;
+    tenon_tensor *handle = lasting_handle(object, imported, &root);
+    tenon_release(imported);
+    PyObject *tensor = handle != NULL ? tensor_from_handle(handle) : NULL;
+    if (tensor == NULL) {
+        tenon_release(root);
+        return NULL;
+    }
+    tensor_object *self = (tensor_object *)tensor;
+    self->root = root;
+    self->is_frozen = facts_of(object)->family == FAMILY_IMMUTABLE;
+    /* An alias shares the version counter, and does not follow the tensor to other memory. */
+    if (is_pytorch(object) &&
+        (self->source = PyObject_CallMethod(object, "detach", NULL)) == NULL) {
+        Py_CLEAR(tensor);
+    }
+    return tensor;
+}
+
+static int await_framework(const DLPackExchangeAPI *table, DLDevice device) {
+    void *stream = NULL;
+    if (table == NULL || on_host(device)) {
+        return 0;
+    }
+    return current_stream(table, device, &stream) < 0
+               ? -1
+               : order_streams(device, stream, tenon_get_stream(device));
+}
+
+static PyObject *import_as_tensor(PyObject *object, bool is_kept) {
+    const DLPackExchangeAPI *table = NULL;
+    tenon_tensor *handle = import_object(object, is_kept ? IMPORT_TO_KEEP : IMPORT_TO_READ, &table);
+    if (handle == NULL) {
+        return NULL;
+    }
+    pytorch_state state = {.outlasts_call = is_kept};
+    if (admit_tensor(object, tenon_dltensor(handle), &state) < 0 ||
+        await_framework(table, home_device(tenon_dltensor(handle)->device)) < 0) {
+        tenon_release(handle);
+        return NULL;
+    }
+    return is_kept ? keep_import(object, handle) : tensor_from_handle(handle);
+}
+
+PyObject *as_tensor(PyObject *object) {
+    return is_tensor(object) ? Py_NewRef(object) : import_as_tensor(object, true);
+}
+
+PyObject *borrow_tensor(PyObject *object) {
+    return is_tensor(object) ? Py_NewRef(object) : import_as_tensor(object, false);
+}
+
+bool is_safe_to_hand_over(const tenon_tensor *handle) {
     const DLTensor *view = tenon_dltensor(handle);
     for (int32_t axis = 0; axis < view->ndim; axis++) {
         if (view->strides[axis] < 0) {

@@ -45,6 +45,10 @@ static void delete_buffer(void *owner) {
     free(owner);
 }
 
+static void delete_object(void *owner) {
+    Py_DECREF(owner);
+}
+
 void release_managed(void *managed) {
     run_in_python(delete_managed, managed);
 }
@@ -57,7 +61,11 @@ static void release_buffer(void *buffer) {
     run_in_python(delete_buffer, buffer);
 }
 
-static tenon_tensor *wrap(const DLTensor *view, uint64_t flags, tenon_hold hold) {
+static void release_object(void *object) {
+    run_in_python(delete_object, object);
+}
+
+tenon_tensor *hold_memory(const DLTensor *view, uint64_t flags, tenon_hold hold) {
     tenon_tensor *tensor = NULL;
     tenon_status status = tenon_wrap(view, flags, hold, &tensor);
     if (status != TENON_OK) {
@@ -75,14 +83,18 @@ tenon_tensor *hold_managed(DLManagedTensorVersioned *managed) {
     }
     /* A copy is its consumer's alone, which does not hold for those that Tenon passes it on to. */
     uint64_t flags = managed->flags & ~DLPACK_FLAG_BITMASK_IS_COPIED;
-    return wrap(&managed->dl_tensor, flags, (tenon_hold){release_managed, managed});
+    return hold_memory(&managed->dl_tensor, flags, (tenon_hold){release_managed, managed});
 }
 
-tenon_tensor *hold_legacy(DLManagedTensor *managed) {
-    return wrap(&managed->dl_tensor, 0, (tenon_hold){release_legacy, managed});
+tenon_tensor *hold_legacy(uint64_t flags, DLManagedTensor *managed) {
+    return hold_memory(&managed->dl_tensor, flags, (tenon_hold){release_legacy, managed});
 }
 
 tenon_tensor *hold_buffer(const DLTensor *view, Py_buffer *buffer) {
     uint64_t flags = buffer->readonly ? DLPACK_FLAG_BITMASK_READ_ONLY : 0;
-    return wrap(view, flags, (tenon_hold){release_buffer, buffer});
+    return hold_memory(view, flags, (tenon_hold){release_buffer, buffer});
+}
+
+tenon_tensor *hold_object(const DLTensor *view, uint64_t flags, PyObject *owner) {
+    return hold_memory(view, flags, (tenon_hold){release_object, owner});
 }

@@ -116,11 +116,11 @@ static PyObject *get_item(PyObject *self, PyObject *key) {
         check_status(tenon_reshape(chosen.tensor, chosen.ndim, chosen.shape, &view));
     }
     tenon_release(chosen.tensor);
-    return view != NULL ? tensor_from_handle(view) : NULL;
+    return view != NULL ? view_from_handle(self, view) : NULL;
 }
 
 static PyObject *broadcast_like(PyObject *value, const DLTensor *target) {
-    PyObject *tensor = as_tensor(value);
+    PyObject *tensor = borrow_tensor(value);
     if (tensor == NULL) {
         return NULL;
     }
@@ -170,9 +170,50 @@ static PyObject *get_row(PyObject *self, Py_ssize_t index) {
     return row;
 }
 
+/* For a number that the dtype cannot take, as 2.0 is to integers, Python's own comparison. */
+static int contains_exactly(PyObject *self, PyObject *number) {
+    tenon_tensor *copy = copy_to_device(handle_of(self), (DLDevice){kDLCPU, 0});
+    tenon_tensor *row = NULL;
+    if (copy != NULL) {
+        check_status(tenon_reshape(copy, 1, &((tensor_object *)self)->count, &row));
+    }
+    tenon_release(copy);
+    PyObject *tensor = row != NULL ? tensor_from_handle(row) : NULL;
+    PyObject *numbers = tensor != NULL ? tensor_tolist(tensor, NULL) : NULL;
+    int result = numbers != NULL ? PySequence_Contains(numbers, number) : -1;
+    Py_XDECREF(numbers);
+    Py_XDECREF(tensor);
+    return result;
+}
+
+static int is_any_true(PyObject *flags) {
+    if (!is_tensor(flags) || ((tensor_object *)flags)->count == 0) {
+        return 0;
+    }
+    op_binding binding;
+    PyObject *any = bind_op("max", &binding) == 0 ? run_op(&binding, &flags, 1, NULL, NULL) : NULL;
+    int result = any != NULL ? tensor_bool(any) : -1;
+    Py_XDECREF(any);
+    return result;
+}
+
+/* As in NumPy: whether any element of `self == value` is true. */
+static int contains(PyObject *self, PyObject *value) {
+    PyObject *matches = tensor_compare(self, value, Py_EQ);
+    if (matches == NULL && kind_of_object(value) != KIND_NONE &&
+        (PyErr_ExceptionMatches(PyExc_TypeError) || PyErr_ExceptionMatches(PyExc_OverflowError))) {
+        PyErr_Clear();
+        return contains_exactly(self, value);
+    }
+    int result = matches != NULL ? is_any_true(matches) : -1;
+    Py_XDECREF(matches);
+    return result;
+}
+
 PyObject *tensor_iterate(PyObject *self) {
     return length(self) < 0 ? NULL : PySeqIter_New(self);
 }
 
 PyMappingMethods tensor_as_mapping = {length, get_item, set_item};
-PySequenceMethods tensor_as_sequence = {.sq_length = length, .sq_item = get_row};
+PySequenceMethods tensor_as_sequence = {
+    .sq_length = length, .sq_item = get_row, .sq_contains = contains};

@@ -75,7 +75,7 @@ static PyObject *as_number(PyObject *object, bool has_dtype) {
         return PyErr_Format(PyExc_TypeError, "expected a number or a tensor, not %s",
                             Py_TYPE(object)->tp_name);
     }
-    PyObject *tensor = as_tensor(object);
+    PyObject *tensor = borrow_tensor(object);
     if (tensor == NULL) {
         return NULL;
     }
