@@ -27,6 +27,7 @@ tests_core_behaviour_SOURCES = \
 	tests/core/ops/functions.c \
 	tests/core/ops/fusion.c \
 	tests/core/ops/memory_use.c \
+	tests/core/ops/numbers.c \
 	tests/core/ops/short_path.c \
 	tests/core/runtime/environment.c \
 	tests/core/runtime/hardship.c \

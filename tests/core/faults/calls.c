@@ -312,4 +312,4 @@ const scenario repeatable_scenarios[] = {
     {"streams", streams, 2},
     {"timed_events", timed_events, 2},
 };
-const int repeatable_scenario_count = COUNT_OF(repeatable_scenarios), host_scenario_count = 6;
+const int repeatable_scenario_count = COUNT_OF(repeatable_scenarios), host_scenario_count = 7;

@@ -98,7 +98,7 @@ TEST(a_number_takes_the_dtype_beside_it) {
 TEST(numbers_are_read_whatever_the_locale) {
     setenv("LOCPATH", BUILD_DIR "/tests/core/locales", 1);
     SKIP_IF(!setlocale(LC_NUMERIC, "comma"), "localedef could not make a locale");
-    EXPECT_TEXT(localeconv()->decimal_point, ",");
+    SKIP_IF(*localeconv()->decimal_point != ',', "this C library has no decimal comma");
     setenv("TENON_CPU_CACHE", "0.5 KiB", 1);
     EXPECT_VALUES(RESULT(on_seven_and_two, "maximum(a * 1.5,2)", F64), 10.5);
     EXPECT_TEXT(localeconv()->decimal_point, ",");

@@ -52,12 +52,10 @@ TEST(a_scalar_is_rounded_once_to_the_nearest) {
         {1 + 0x1p-8 + 0x1p-40, 0x3c04, 0x3f81},
         {1 + 0x3p-8, 0x3c0c, 0x3f82},
         {65519, 0x7bff, 0x4780},
-        {65520, 0x7c00, 0x4780},
         {0x1p-24, 0x0001, 0x3380},
         {0x1p-25, 0x0000, 0x3300},
         {0x1p-133, 0x0000, 0x0001},
         {1e-300, 0x0000, 0x0000},
-        {1e300, 0x7c00, 0x7f80},
         {-INFINITY, 0xfc00, 0xff80},
         {NAN, 0x7e00, 0x7fc0},
     };
@@ -65,6 +63,8 @@ TEST(a_scalar_is_rounded_once_to_the_nearest) {
         EXPECT_EQ(*(uint16_t *)address_at(SCALAR(F16, cases[i].value), 0), cases[i].half);
         EXPECT_EQ(*(uint16_t *)address_at(SCALAR(BF16, cases[i].value), 0), cases[i].brain);
     }
+    REFUSED(TENON_INVALID, "65520", tenon_scalar, F16, 65520);
+    REFUSED(TENON_INVALID, "bfloat16", tenon_scalar, BF16, 1e300);
     EXPECT_VALUES(SCALAR(F32, 0.1), 0.1F);
     EXPECT_VALUES(SCALAR(F64, 0.1), 0.1);
     EXPECT_VALUES(SCALAR(C64, 0.1), 0.1F);
