@@ -14,8 +14,9 @@ every=${ISAS:-$(machine_isas)}
 for kind in "$@"; do
     case $kind in
     address)
-        ISAS=$every configure_test_tree address gcc \
-            "-O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+        flags=(-O1 -g1 -fno-omit-frame-pointer "-fsanitize=address,undefined,float-cast-overflow"
+            -fno-sanitize-recover=all -specs=../../tests/support/address.specs)
+        ISAS=$every configure_test_tree address gcc "${flags[*]}"
         ;;
     thread) ISAS=$every configure_test_tree thread gcc "-O1 -g1 -fsanitize=thread" ;;
     clang)

@@ -82,7 +82,10 @@ need_test_tools() {
         abigail-tools binutils cmake git locales man-db meson qemu-user
     need_packages "for the tests of the command's files" mount strace util-linux
     need_packages "for the example plugin in C++" g++
-    rustc --version >/dev/null 2>&1 || need_packages "for the example plugin in Rust" rustc
+    # The example needs Rust 1.64, and Debian 12's own rustc is 1.63.
+    local rust=rustc
+    ! grep -qsx VERSION_CODENAME=bookworm /etc/os-release || rust=rustc-web
+    rustc --version >/dev/null 2>&1 || need_packages "for the example plugin in Rust" $rust
     need_python_packages "for the tests" pytest pytest-xdist numpy ml_dtypes apache-tvm-ffi pandas \
         mypy build hatchling auditwheel
     "$venv/bin/python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
