@@ -1,9 +1,10 @@
 /* The address space of large blocks.
  *
  * A process may have some 65,000 mappings, and to unmap a block between two others makes one more.
- * So only while blocks are few is each mapped and unmapped by itself. Once they are a crowd, address
- * space comes and goes in batches. A freed block's memory then returns to the kernel at once, but
- * its addresses stay mapped, as an idle range, until they are used again or add up to a batch. */
+ * So only while blocks are few is each mapped and unmapped by itself. Once they are a crowd,
+ * address space comes and goes in batches. A freed block's memory then returns to the kernel at
+ * once, but its addresses stay mapped, as an idle range, until they are used again or add up to a
+ * batch. */
 #include "allocators.h"
 #include "ranges.h"
 

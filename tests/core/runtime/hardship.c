@@ -1,8 +1,8 @@
 /* Loading when the process is short of something, and plugins that behave oddly. */
 #include "core/harness/doubles.h"
 
-#include <errno.h>
 #include <elf.h>
+#include <errno.h>
 #include <limits.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
