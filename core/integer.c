@@ -114,11 +114,11 @@ static uint32_t signed_limb(uint32_t limb, bool is_negative, bool *borrow) {
     return is_negative ? negated : limb;
 }
 
-static uint32_t combine(uint32_t a, char symbol, uint32_t b) {
+static uint32_t combine(uint32_t a, int symbol, uint32_t b) {
     return symbol == '&' ? a & b : symbol == '|' ? a | b : a ^ b;
 }
 
-void integer_bitwise(struct integer *x, char symbol, const struct integer *y) {
+void integer_bitwise(struct integer *x, int symbol, const struct integer *y) {
     bool is_negative = combine(x->is_negative, symbol, y->is_negative);
     bool borrows[3] = {false};
     int32_t length = longer(x, y) + 1;

@@ -33,7 +33,7 @@ void integer_add(struct integer *x, const struct integer *y);
 void integer_subtract(struct integer *x, const struct integer *y);
 void integer_multiply(struct integer *x, const struct integer *y);
 /* `symbol` is '&', '|' or '^', which act on two's complement. */
-void integer_bitwise(struct integer *x, char symbol, const struct integer *y);
+void integer_bitwise(struct integer *x, int symbol, const struct integer *y);
 
 /* Truncates, so the remainder has the sign of `a`. `b` is not 0, and no two arguments are one. */
 void integer_divide(const struct integer *a, const struct integer *b, struct integer *quotient,

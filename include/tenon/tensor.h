@@ -16,7 +16,7 @@ TENON_API tenon_status tenon_empty(DLDevice device, DLDataType dtype, int32_t nd
                                    const int64_t *shape, tenon_tensor **out);
 
 /** A host tensor of rank 0, which is an input to elementwise ops on any device. A float is rounded
- * to the nearest; a value that an integer or bool dtype cannot hold exactly is refused. */
+ * to the nearest. Overflow is refused, as is a value that an integer or bool dtype lacks. */
 TENON_API tenon_status tenon_scalar(DLDataType dtype, double value, tenon_tensor **out);
 
 /** The tensor's description, valid as long as the tensor. `strides` is never NULL, and

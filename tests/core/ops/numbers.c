@@ -36,9 +36,11 @@ TEST(the_longest_and_smallest_decimals_are_read) {
 }
 
 TEST(text_that_is_no_number_is_refused) {
-    const char *texts[] = {"", " ", ".", "-", "1e", "e1", "0x", "1+2", "j", "1+j", "1 2", "1,5", "--1"};
+    const char *texts[] = {"",    " ", ".",   "-",   "1e",  "e1", "0x",
+                           "1+2", "j", "1+j", "1 2", "1,5", "--1"};
     for (int i = 0; i < COUNT_OF(texts); i++) {
-        ASSERT_FAILS(tenon_number_parse(texts[i], &(tenon_number){0}), TENON_INVALID, "not a number");
+        ASSERT_FAILS(tenon_number_parse(texts[i], &(tenon_number){0}), TENON_INVALID,
+                     "not a number");
     }
 }
 
@@ -101,15 +103,16 @@ TEST_EACH(a_function_of_numbers_has_the_value_of_its_op, 2) {
                          "floor", "ceil",  "erf",     "floor_div", "relu",  "maximum", "minimum",
                          "gelu",  "clamp", "less",    "greater"};
     const char *endings[] = {")", ", -0.75)", ", -0.75, 2)"};
-    tenon_number number = {_i ? TENON_NUMBER_COMPLEX : TENON_NUMBER_FLOAT, .real = 2.5, .imaginary = -1};
+    tenon_number number = {_i ? TENON_NUMBER_COMPLEX : TENON_NUMBER_FLOAT, .real = 2.5,
+                           .imaginary = -1};
     double parts[2];
     ASSERT_OK(tenon_number_store(&number, _i ? C128 : F64, parts));
     tenon_tensor *x = keep(borrow(parts, _i ? C128 : F64, 0, NULL));
     tenon_tensor *k = RESULT(tenon_number_input, &number);
     for (int i = 0; i < COUNT_OF(ops) && !(_i && strcmp(ops[i], "rem") == 0); i++) {
         const char *rest = endings[tenon_op_describe(op_named(ops[i]))->min_inputs - 1];
-        const char *text = text_of("abs(cast(%s(x%s, complex128) - %s(k%s) < 1e-13", ops[i], rest,
-                                   ops[i], rest);
+        const char *text =
+            text_of("abs(cast(%s(x%s, complex128) - %s(k%s) < 1e-13", ops[i], rest, ops[i], rest);
         expect_values(text, i, RESULT(evaluate, text, x, k), DOUBLES(1));
     }
 }

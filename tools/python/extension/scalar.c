@@ -79,6 +79,22 @@ tenon_tensor *number_as_input(PyObject *number) {
 }
 
 PyObject *load_number(const void *element, DLDataType dtype) {
+    /* What C reads as it is needs no call, which would be a third of the cost of tolist(). */
+    if (dtype.code == kDLFloat && dtype.bits == 64) {
+        double wide = 0;
+        memcpy(&wide, element, sizeof wide);
+        return PyFloat_FromDouble(wide);
+    }
+    if (dtype.code == kDLFloat && dtype.bits == 32) {
+        float single = 0;
+        memcpy(&single, element, sizeof single);
+        return PyFloat_FromDouble(single);
+    }
+    if (dtype.code == kDLInt && dtype.bits == 64) {
+        int64_t whole = 0;
+        memcpy(&whole, element, sizeof whole);
+        return PyLong_FromLongLong(whole);
+    }
     tenon_number number;
     if (check_status(tenon_number_load(element, dtype, &number)) < 0) {
         return NULL;
