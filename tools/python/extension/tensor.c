@@ -102,13 +102,22 @@ static PyObject *get_size(PyObject *self, void *Py_UNUSED(closure)) {
     return PyLong_FromLongLong(((tensor_object *)self)->count);
 }
 
-/* tenon._DtypeName: a str that also equals other libraries' dtypes. */
-static PyObject *dtype_name_type;
+/* tenon._DtypeName is a str that also equals other libraries' dtypes. The dict has the one of each
+ * dtype seen so far, and never loses an entry. */
+static PyObject *dtype_name_type, *dtype_names;
 
 static PyObject *get_dtype(PyObject *self, void *Py_UNUSED(closure)) {
-    char name[TENON_NAME_SIZE];
-    return PyObject_CallFunction(dtype_name_type, "s",
-                                 tenon_dtype_name(view_of(self)->dtype, name));
+    DLDataType dtype = view_of(self)->dtype;
+    PyObject *key = PyLong_FromLong((long)dtype.lanes << 16 | dtype.bits << 8 | dtype.code);
+    PyObject *name = key != NULL ? PyDict_GetItemWithError(dtype_names, key) : NULL;
+    if (name == NULL && !PyErr_Occurred()) {
+        char text[TENON_NAME_SIZE];
+        PyObject *made = PyObject_CallFunction(dtype_name_type, "s", tenon_dtype_name(dtype, text));
+        name = made != NULL ? PyDict_SetDefault(dtype_names, key, made) : NULL;
+        Py_XDECREF(made);
+    }
+    Py_XDECREF(key);
+    return Py_XNewRef(name);
 }
 
 static PyObject *get_numpy_dtype(PyObject *self, void *Py_UNUSED(closure)) {
@@ -292,5 +301,6 @@ PyTypeObject tensor_type = {
 
 int add_tensor_type(PyObject *module) {
     dtype_name_type = import_from("tenon._dtype", "_DtypeName");
-    return dtype_name_type != NULL ? PyModule_AddType(module, &tensor_type) : -1;
+    dtype_names = dtype_name_type != NULL ? PyDict_New() : NULL;
+    return dtype_names != NULL ? PyModule_AddType(module, &tensor_type) : -1;
 }
