@@ -77,25 +77,28 @@ static void collect_axes(take_plan *plan, const DLTensor *in, const DLTensor *in
 static bool fetch_indices(take_plan *plan, cpu_place place, int64_t *buffer) {
     cpu_patch patch = {plan->indices + place.in, 1, 0, place.length,
                        innermost(&plan->index_axes)->in};
-    if (cpu_is_direct(&plan->index_format, patch.stride)) {
-        memcpy(buffer, patch.data, place.length * sizeof *buffer);
-    } else {
-        cpu_read_patch(buffer, &patch, &plan->index_format);
-    }
-    __asm__("" : : "r"(buffer) : "memory"); /* or the compiler may read the source again */
+    bool direct = cpu_is_direct(&plan->index_format, patch.stride);
+    /* Volatile, so that the compiler reads each index just once. */
+    const volatile int64_t *source =
+        (const int64_t *)(direct ? patch : cpu_read_patch(buffer, &patch, &plan->index_format))
+            .data;
 
     /* Indices that are in range as they are pass a vector at a time. */
     const uint64_t size = plan->axis_size;
     int64_t i = 0;
-    while (i + VEC_LANES_64 <= place.length &&
-           vall_64(vless_u64(vload_u64(buffer + i, VEC_LANES_64), vsplat_u64(size)))) {
-        i += VEC_LANES_64;
+    for (; i + VEC_LANES_64 <= place.length; i += VEC_LANES_64) {
+        vu64 indices = *(const volatile loose_vector *)(source + i);
+        if (!vall_64(vless_u64(indices, vsplat_u64(size)))) {
+            break;
+        }
+        vstore_u64(buffer + i, indices, VEC_LANES_64);
     }
     for (; i < place.length; i++) {
-        uint64_t index = buffer[i] + (plan->is_signed & (buffer[i] < 0)) * size;
+        int64_t given = source[i];
+        uint64_t index = given + (plan->is_signed & (given < 0)) * size;
         if (index >= size) {
             if (!atomic_exchange(&plan->has_failed, true)) {
-                plan->bad_index = buffer[i];
+                plan->bad_index = given;
             }
             return false;
         }
@@ -120,7 +123,7 @@ static tenon_status refuse_index(const take_plan *plan, int64_t index, int64_t a
 static bool check_indices(take_plan *plan) {
     const int32_t cut = plan->index_axes.count - 1;
     const int64_t pieces = cpu_count_places(&plan->index_axes, cut, MOST_INDICES);
-    int64_t buffer[BUFFER_LENGTH];
+    _Alignas(64) int64_t buffer[BUFFER_LENGTH];
     for (int64_t number = 0; number < pieces; number++) {
         cpu_place place = cpu_find_place(&plan->index_axes, cut, MOST_INDICES, number);
         if (!fetch_indices(plan, place, buffer)) {
@@ -179,7 +182,7 @@ static void take_piece(take_plan *plan, int64_t number) {
                                     plan->index_piece, number % plan->index_pieces);
     cpu_place other = cpu_find_place(&plan->others, plan->others.count - 1, plan->other_piece,
                                      number / plan->index_pieces);
-    int64_t indices[BUFFER_LENGTH];
+    _Alignas(64) int64_t indices[BUFFER_LENGTH];
     if (!fetch_indices(plan, here, indices)) {
         return;
     }

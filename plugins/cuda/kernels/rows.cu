@@ -152,7 +152,8 @@ DEVICE auto averages(row_share<Type, Lanes> &row, Term term) {
 template <class Real> struct row_mapping { Real factor, mean, rest, scale; };
 
 /* The second pass also finds what rounding left of the mean, which matters far from zero. If the
- * squares of a row overflow or vanish, its block starts again, with a factor that prevents that. */
+ * squares of a row overflow or vanish, its block starts again, with a factor that prevents that.
+ * Those of f16 never do. */
 template <class Type, int Lanes> DEVICE auto measure(row_share<Type, Lanes> &row) {
     using value = typename Type::value;
     constexpr bool is_single = sizeof(value) == sizeof(float);
@@ -160,9 +161,8 @@ template <class Type, int Lanes> DEVICE auto measure(row_share<Type, Lanes> &row
     constexpr value least_safe = is_single ? 0x1p-100 : 0x1p-960;
     constexpr value least_normal = is_single ? 0x1p-126 : 0x1p-1022;
     value factor = 1;
-    value eps = (value)row.p.eps;
     ROLLED
-    for (bool is_last = false;; is_last = true) {
+    for (bool is_last = __is_same(Type, f16);; is_last = true) {
         value mean = averages<1>(row, [&](value x, int) { return x * factor; }).lane[0];
         auto moments = averages<2>(row, [&](value x, int k) {
             value difference = fma(x, factor, -mean);
@@ -170,7 +170,7 @@ template <class Type, int Lanes> DEVICE auto measure(row_share<Type, Lanes> &row
         });
         value rest = moments.lane[0];
         value variance = moments.lane[1] - rest * rest;
-        value spread = (variance < 0 ? 0 : variance) + eps;
+        value spread = (variance < 0 ? 0 : variance) + (value)row.p.eps * factor * factor;
         bool vanishes = spread < least_safe && fabs(mean) < (value)0x1p-10;
         bool strays = row.mine.has_row && (vanishes || !isfinite(spread));
         if (is_last || !__syncthreads_or(strays)) {
@@ -179,7 +179,6 @@ template <class Type, int Lanes> DEVICE auto measure(row_share<Type, Lanes> &row
             return row_mapping<value>{factor, mean, rest, 1 / sqrt(spread)};
         }
         factor = !strays ? 1 : vanishes ? leap : 1 / leap;
-        eps = (value)(row.p.eps * factor * factor);
     }
 }
 
@@ -221,6 +220,6 @@ ROW_KERNELS(softmax, bf16, 4)
 ROW_KERNELS(softmax, f32, MOST_BLOCKS)
 ROW_KERNELS(softmax, f64, 3)
 ROW_KERNELS(layer_norm, f16, MOST_BLOCKS)
-ROW_KERNELS(layer_norm, bf16, MOST_BLOCKS)
+ROW_KERNELS(layer_norm, bf16, 4)
 ROW_KERNELS(layer_norm, f32, MOST_BLOCKS)
 ROW_KERNELS(layer_norm, f64, 3)

@@ -11,7 +11,7 @@ enum {
     MOTIF_NAN = 1,
     MOTIF_INFINITIES,
     MOTIF_ZEROS,    /* of both signs, and nothing else */
-    MOTIF_EXTREME,  /* every element is the worst that max or min can start from */
+    MOTIF_EXTREME,  /* the worst that max or min can start from; or huge values that cancel */
     MOTIF_POSITIVE, /* rounding errors then add up, unless the sum is pairwise */
 };
 
@@ -87,6 +87,11 @@ static number background(const problem *self, reduction kind, int64_t index, num
     }
     if (self->trial.motif == MOTIF_EXTREME && kind >= GREATEST) {
         return (number){seeks_least ? INFINITY : type->kind == KIND_BOOL ? 0 : -INFINITY, 0};
+    }
+    if (self->trial.motif == MOTIF_EXTREME && is_floating(type)) {
+        size_t size = part_type(type)->size;
+        long double huge = size == 2 ? 0x1p14L : size == 4 ? 0x1p126L : 0x1p1022L;
+        return (number){index % 2 == 0 ? huge : kind == PROD ? 1 / huge : -huge, 0};
     }
     if (kind >= PROD && type->kind == KIND_BOOL) {
         return (number){kind == PROD || seeks_least, 0};
