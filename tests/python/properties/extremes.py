@@ -13,7 +13,7 @@ import numpy as np
 import tenon
 from dtypes import COMPLEX, FLOATS, limits, narrow, to_numpy, to_tenon, widen
 
-from . import elementwise, judge
+from . import elementwise, judge, shaped
 
 WIDE_FLOATS = FLOATS[1:]
 SHAPES = [(32,), (1000,), (3, 70), (70, 6), (130, 2, 34)]
@@ -135,7 +135,7 @@ def rows_of_huge_and_tiny_values(device: Device, dtype: np.dtype) -> None:
             deviations = (wide - wide.mean(-1, keepdims=True))[:rows]
             exact = deviations / np.sqrt(np.mean(deviations**2, -1, keepdims=True) + eps)
             found = device.run("layer_norm", x[:rows], eps=eps)
-            error = 32 * float(limits(np.float64 if dtype == float else np.float32).eps)
+            error = 32 * shaped.working_eps(dtype)
             judge.require_close(found, exact, dtype, [x], ulps=1, error=error)
         powers = np.exp(wide - wide.max(-1, keepdims=True))
         exact = powers / powers.sum(-1, keepdims=True)
