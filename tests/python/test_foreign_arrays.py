@@ -224,7 +224,7 @@ def assert_no_chain(step, start, rounds):
 ROUND_TRIPS = {
     "buffer": lambda x: np.asarray(tenon.asarray(x)),
     "dlpack": lambda x: np.from_dlpack(tenon.from_dlpack(x)),
-    "capsule": lambda x: tenon.from_dlpack(tenon.from_dlpack(x).__dlpack__()),
+    "capsule": lambda x: np.from_dlpack(tenon.from_dlpack(x.__dlpack__(max_version=(1, 0)))),
     "memoryview": lambda x: memoryview(tenon.asarray(x)),
     "slices": lambda x: np.asarray(tenon.asarray(x[1:])[::-1])[::-1],
     "view op": lambda x: np.from_dlpack(tenon.reshape(x, (-1,))),

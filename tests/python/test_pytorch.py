@@ -80,6 +80,13 @@ def test_pytorch_refuses_to_resize_what_tenon_keeps(torch, dtype, is_shared):
     assert (tensor.tolist(), x.is_shared()) == ([1] * 4, is_shared)
 
 
+def test_a_tensor_that_is_larger_than_its_storage_is_not_kept(torch):
+    x = torch.ones(COUNT)
+    x.untyped_storage().resize_(4)
+    with pytest.raises(BufferError, match="past the 4 bytes"):
+        tenon.from_dlpack(x)
+
+
 def test_a_tensor_that_was_only_read_or_copied_can_still_be_resized(torch):
     x = torch.ones(4)
     tenon.empty(4)[...] = x

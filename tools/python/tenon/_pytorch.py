@@ -100,6 +100,10 @@ def _share_ownership(storage: Any) -> _Window:
 def keep_memory(tensor: Any) -> object:
     """What keeps the tensor's present memory alive, whatever becomes of the tensor."""
     storage = tensor.untyped_storage()
+    # A resize that was refused has changed the tensor's shape all the same.
+    last = sum((size - 1) * step for size, step in zip(tensor.shape, tensor.stride(), strict=True))
+    if (tensor.storage_offset() + last + 1) * tensor.element_size() > storage.nbytes():
+        raise BufferError(f"the tensor reaches past the {storage.nbytes()} bytes of its storage")
     if not tensor.is_cpu:
         return storage
     # PyTorch knows pinned and shared memory by its owner, which must therefore stay.
