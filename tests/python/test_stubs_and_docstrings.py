@@ -28,6 +28,8 @@ def test_the_stubs_match_the_module(run, source, tmp_path):
     pytest.importorskip("mypy", reason="mypy is not installed")
     # Python 3.11 has the buffer protocol without its methods.
     absent = ["__buffer__", "__release_buffer__"] * (sys.version_info < (3, 12))
-    (tmp_path / "allowed").write_text("".join(f"tenon._core.Tensor.{name}\n" for name in absent))
+    allowed = [f"tenon._core.Tensor.{name}" for name in absent]
+    allowed.append("(tenon._pytorch.*)?")  # It has no stub, and needs PyTorch.
+    (tmp_path / "allowed").write_text("\n".join(allowed))
     stubtest = [sys.executable, "-m", "mypy.stubtest", "tenon", "--allowlist", "allowed"]
     run(*stubtest, env={"MYPYPATH": source / "tools" / "python"}, cwd=tmp_path)
