@@ -40,7 +40,11 @@ tenon_status queue_drain(struct queue queue) {
     if (status != TENON_OK) {
         struct saved_error saved;
         error_save(&saved);
-        queue.driver->def.synchronize(queue.driver->def.ctx, queue.id);
+        const tenon_device_def *def = &queue.driver->def;
+        int32_t idle = 0;
+        if (def->stream_query(def->ctx, queue.id, queue.stream, &idle) != TENON_OK || !idle) {
+            def->synchronize(def->ctx, queue.id);
+        }
         error_restore(&saved);
     }
     return status;

@@ -167,9 +167,13 @@ static void event_free(void *ctx, int32_t id, void *event) {
     }
 }
 
+/* A stream shows that its GPU has a context, which Tenon may not have met yet. */
 static int32_t stream_is_captured(void *ctx, int32_t id, void *stream) {
     (void)ctx;
     gpu_scope scope;
+    if (stream && driver_is_running() && open_gpu(id, &scope.gpu) != TENON_OK) {
+        return 0;
+    }
     if (!enter_gpu_quietly(id, stream, &scope)) {
         return 0;
     }

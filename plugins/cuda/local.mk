@@ -21,6 +21,7 @@ CUDA_KERNEL_INCLUDED = \
 	plugins/common/op.h \
 	plugins/common/portable.h \
 	plugins/common/real.h \
+	plugins/common/scaled.h \
 	plugins/cuda/kernels/casts.cuh \
 	plugins/cuda/kernels/claims.h \
 	plugins/cuda/kernels/float_program.cuh \

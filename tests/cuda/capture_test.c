@@ -109,6 +109,30 @@ START_TEST(every_use_of_a_captured_stream_is_refused) {
 }
 END_TEST
 
+START_TEST(a_synchronize_is_refused_also_as_the_first_use_of_the_gpu) {
+    meet_hosts_stream(_i);
+    begin_capture(CU_STREAM_CAPTURE_MODE_GLOBAL);
+    REFUSED(tenon_synchronize(GPU));
+    end_intact_capture();
+}
+END_TEST
+
+START_TEST(the_report_of_a_bad_index_on_another_stream_leaves_a_capture_intact) {
+    make_hosts_stream(CU_STREAM_NON_BLOCKING);
+    begin_capture(CU_STREAM_CAPTURE_MODE_GLOBAL);
+    tenon_tensor *x = ramp(GPU, 4, 1);
+    tenon_tensor *indices = NULL;
+    ASSERT_OK(tenon_cast(x, I32, &indices));
+    tenon_tensor *taken = NULL;
+    ASSERT_OK(tenon_take(x, indices, 0, &taken));
+    ASSERT_FAILS(tenon_to_host(taken, &HOST_VIEW), TENON_INVALID, "index 4 is out of range");
+    tenon_release(taken);
+    tenon_release(indices);
+    tenon_release(x);
+    end_intact_capture();
+}
+END_TEST
+
 /* Every call here is the first of its kind: it makes the pool, loads a module, or starts cuBLAS. */
 static void *work_on_another_stream(void *unused) {
     void *stream = NULL;
@@ -198,6 +222,9 @@ void add_capture_tests(Suite *suite) {
                         the_release_thread_and_the_holds_that_it_releases_leave_a_capture_intact, 0,
                         2 * MODES);
     tcase_add_loop_test(tests, every_use_of_a_captured_stream_is_refused, 0, WAYS_TO_MEET * MODES);
+    tcase_add_loop_test(tests, a_synchronize_is_refused_also_as_the_first_use_of_the_gpu, 0,
+                        WAYS_TO_MEET);
+    tcase_add_test(tests, the_report_of_a_bad_index_on_another_stream_leaves_a_capture_intact);
     tcase_add_loop_test(tests, work_on_another_stream_goes_on_during_a_capture, 0, 4 * MODES);
     tcase_add_loop_test(tests,
                         what_is_released_during_a_capture_outlasts_its_work_and_is_then_freed, 0,

@@ -145,10 +145,6 @@ DEFINE_APPLY(c64, COMPLEX_OPS, LONG_C64_OPS,
 FLOAT_OPS(DEFINE_FORMULA, f32)
 LONG_FLOAT_OPS(DEFINE_FORMULA, f32)
 
-DEVICE bool is_comparison(int op) {
-    return op >= OP_EQUAL && op <= OP_GREATER_EQUAL;
-}
-
 DEVICE int input_count(int op) {
     return op <= OP_GREATER_EQUAL ? 2 : op <= OP_SELECT ? 3 : 1;
 }
@@ -156,6 +152,5 @@ DEVICE int input_count(int op) {
 #define CHECK_INPUT_COUNT(ID, name, inputs)                                                        \
     static_assert((OP_##ID <= OP_GREATER_EQUAL ? 2 : OP_##ID <= OP_SELECT ? 3 : 1) == (inputs));
 COMMON_OPS(CHECK_INPUT_COUNT)
-static_assert(OP_GREATER_EQUAL - OP_EQUAL == 5);
 
 #endif
