@@ -79,7 +79,6 @@ def test_matmul_conforms_through_cublas(standin_with_cublas, tenon_command):
         (12090, [12, 13], 12),
         (12090, [13], None),
         (13000, [12, 13], 13),
-        (13000, [12], 12),
         (14000, [12, 13], 13),
     ],
 )

@@ -373,7 +373,7 @@ TEST(timed_events_measure_queued_work_and_not_the_calls_that_queue_it) {
     tenon_tensor *x = on_device(0, VECTOR(F32, 1, 2));
     tenon_event *start = timed_event(TESTDEV(0));
     for (int i = 0; i < 3; i++) {
-        ASSERT_OK(tenon_neg_into(x, x));
+        ASSERT_OK(tenon_add_into(x, x, x));
     }
     tenon_event *end = timed_event(TESTDEV(0));
     double seconds = 0;
