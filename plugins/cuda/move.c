@@ -36,9 +36,10 @@ static tenon_status launch_move(const gpu_scope *scope, dtype_id type, int32_t o
     int64_t lanes = lanes_of(type);
     tile_crossed_axes(shape, lanes);
     map_parameters p = {.op = op};
+    int32_t count = op == OP_SELECT ? 4 : 2;
     for (uint64_t slab = 0; slab < slab_count(shape); slab++) {
         bool is_packed = false;
-        for (int32_t i = 0; i < shape->operand_count; i++) {
+        for (int32_t i = 0; i < count; i++) {
             describe_operand(shape, i, tensors[i], lanes, slab, &p.operands[i]);
             is_packed |= p.operands[i].access == ACCESS_PACKED;
         }

@@ -53,7 +53,9 @@ def test_compact_operands_are_read_and_written_128_bits_at_a_time(ptx_file):
             assert re.search(rf"{access}\.global\.(v4\..32|v2\..64)", kernel), kernel[:30]
 
 
-def test_a_claimed_op_with_no_formula_does_not_compile(build_tree, cuda_settings, source, run, tmp_path):
+def test_a_claimed_op_with_no_formula_does_not_compile(
+    build_tree, cuda_settings, source, run, tmp_path
+):
     (tmp_path / "common").mkdir()
     ops = (source / "plugins/common/op.h").read_text()
     (tmp_path / "common/op.h").write_text(ops.replace("X(CONJ,", "X(NOVEL, novel, 1) X(CONJ,"))

@@ -10,7 +10,7 @@
 #include <string.h>
 
 standin_machine machine = {
-    .driver_version = CUDA_VERSION > 13000 ? CUDA_VERSION : 13000,
+    .driver_version = 13000,
     .gpu_count = 2,
     .compute_capability = 90,
     .has_pools = 1,

@@ -6,8 +6,8 @@
 
 typedef struct {
     stream_facts on; /* its stream is NULL if this one is not in use */
-    CUstreamCaptureMode mode;
     pthread_t thread;
+    CUstreamCaptureMode mode;
     bool is_ruined;
 } capture;
 
@@ -86,7 +86,7 @@ static CUresult begin(CUstream handle, CUstreamCaptureMode mode) {
         !capture_on(NULL)) {
         return misuse(CUDA_ERROR_INVALID_VALUE, "that stream cannot be captured");
     }
-    *capture_on(NULL) = (capture){facts, mode, pthread_self(), false};
+    *capture_on(NULL) = (capture){facts, pthread_self(), mode, false};
     return CUDA_SUCCESS;
 }
 
