@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -125,14 +126,19 @@ def checked_cases(run, prefix, variables):
 
 
 @each_release
-def test_its_cpu_plugin_conforms_but_for_the_listed_ops(release, prefix, run, tenon_command):
+def test_its_cpu_plugin_conforms_but_for_the_listed_calls(release, prefix, run, tenon_command):
     cases = checked_cases(run, prefix, with_its_plugin(release, "cpu", tenon_command))
-    failures = {
-        CPU_PLUGIN + case["name"]: case["detail"] for case in cases if case["outcome"] == "failed"
-    }
-    listed = {name for name in release.differences if name.startswith(CPU_PLUGIN)}
-    assert {name: detail for name, detail in failures.items() if name not in listed} == {}
-    assert listed - set(failures) == set(), "these no longer differ"
+    failures = [case for case in cases if case["outcome"] == "failed"]
+    for name in [name for name in release.differences if name.startswith(CPU_PLUGIN)]:
+        pattern = re.compile(name.removeprefix(CPU_PLUGIN), re.DOTALL)
+        others = [
+            case
+            for case in failures
+            if not pattern.search(f"{case['name']} {case.get('input')} {case['detail']}")
+        ]
+        expect_as_listed(release, name, others != failures)
+        failures = others
+    assert failures == []
 
     # Today's checker may know more ops, but must not lose sight of any that the plugin has.
     def tried(cases):
