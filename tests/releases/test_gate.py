@@ -155,7 +155,7 @@ def test_todays_embed_example_runs_on_its_plugin(release, plugin, embed, tenon_c
     embed.check({**with_its_plugin(release, plugin, tenon_command), "TENON_BACKEND": plugin})
 
 
-STORED_DTYPES = [np.dtype(code) for code in "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split()]
+STORED_DTYPES = [np.dtype(code) for code in "?bhilBHILefdFD"]
 
 
 @each_release
