@@ -115,12 +115,12 @@ tenon_status run_formula(const gpu_scope *scope, const tenon_kernel_args *args, 
     dtype_id flat = flat_type(op, dtype_id_of(args->inputs[0]->dtype));
     bool is_done = false;
     if (flat != DTYPE_OTHER) {
-        const DLTensor *tensors[] = {args->outputs[0], args->inputs[0],
-                                     args->inputs[args->input_count - 1]};
-        layout shape;
-        lay_out_elementwise(&shape, tensors, args->input_count + 1, args->flat_count);
+        int32_t count = args->input_count > 1 ? 3 : 2;
+        const DLTensor *tensors[] = {args->outputs[0], args->inputs[0], args->inputs[count - 2]};
+        layout *shape = &scope->layouts[0];
+        lay_out_elementwise(shape, tensors, count, args->flat_count);
         RETURN_IF_FAILED(
-            launch_flat(scope, flat_kernel(op), flat, lanes_of(flat), &shape, tensors, &is_done));
+            launch_flat(scope, flat_kernel(op), flat, lanes_of(flat), shape, tensors, &is_done));
     }
     return is_done ? TENON_OK : run_as_program(scope, args);
 }

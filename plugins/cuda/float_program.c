@@ -132,29 +132,29 @@ static access_kind choose_access(const layout *shape, int32_t which, const DLTen
 }
 
 /* False if the elements are too many, or on too many axes. */
-static bool place_operands(encoder *code) {
+static bool place_operands(const gpu_scope *scope, encoder *code) {
     const tenon_kernel_args *args = code->args;
     float_program_parameters *p = &code->p;
     const DLTensor *tensors[FLOAT_PROGRAM_OPERANDS] = {args->outputs[0]};
     memcpy(tensors + 1, args->inputs, args->input_count * sizeof(const DLTensor *));
-    layout shape;
-    lay_out_elementwise(&shape, tensors, args->input_count + 1, args->flat_count);
-    tile_crossed_axes(&shape, lanes_of(code->type));
-    uint64_t count = element_count(&shape);
-    if (count > FLOAT_PROGRAM_ELEMENTS || shape.rank > FLOAT_PROGRAM_AXES) {
+    layout *shape = &scope->layouts[0];
+    lay_out_elementwise(shape, tensors, args->input_count + 1, args->flat_count);
+    tile_crossed_axes(shape, lanes_of(code->type));
+    uint64_t count = element_count(shape);
+    if (count > FLOAT_PROGRAM_ELEMENTS || shape->rank > FLOAT_PROGRAM_AXES) {
         return false;
     }
     p->count = (uint32_t)count;
-    p->last_axis = shape.rank - 1;
+    p->last_axis = shape->rank - 1;
     for (int32_t axis = 0; axis < p->last_axis; axis++) {
-        p->axes[axis] = short_divider_for((uint32_t)shape.axes[axis].size);
+        p->axes[axis] = short_divider_for((uint32_t)shape->axes[axis].size);
     }
-    for (int32_t i = 0; i < shape.operand_count; i++) {
+    for (int32_t i = 0; i < shape->operand_count; i++) {
         float_operand *x = &p->operands[i];
         x->address = address_of(tensors[i]);
-        x->access = choose_access(&shape, i, tensors[i], lanes_of(code->type));
-        for (int32_t axis = 0; axis < shape.rank; axis++) {
-            x->strides[axis] = shape.axes[axis].strides[i];
+        x->access = choose_access(shape, i, tensors[i], lanes_of(code->type));
+        for (int32_t axis = 0; axis < shape->rank; axis++) {
+            x->strides[axis] = shape->axes[axis].strides[i];
         }
     }
     return true;
@@ -181,7 +181,7 @@ tenon_status run_float_program(const gpu_scope *scope, const tenon_kernel_args *
     encoder code = {.args = args, .type = sole_float_type(program)};
     float_program_parameters *p = &code.p;
     *is_done = code.type != DTYPE_OTHER && args->input_count < FLOAT_PROGRAM_OPERANDS &&
-               encode_nodes(&code, program) && place_operands(&code);
+               encode_nodes(&code, program) && place_operands(scope, &code);
     if (!*is_done) {
         return TENON_OK;
     }

@@ -33,6 +33,7 @@ typedef struct {
     CUstream stream;
     bool pushed;
     CUstreamCaptureMode callers_mode;
+    struct layout *layouts; /* for an op: two to plan in, which would crowd a small stack */
 } gpu_scope;
 
 /* Starts the driver and retains the GPU's primary context, if that has not been done. */

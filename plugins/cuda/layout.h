@@ -15,7 +15,7 @@ typedef struct {
 
 /* Axes run from the fastest to the slowest. Those past MAX_AXES number the slabs, each of which is
  * one launch. There is room for the axes that splitting adds. */
-typedef struct {
+typedef struct layout {
     int32_t rank;
     int32_t operand_count;
     layout_axis axes[TENON_MAX_RANK + 2];

@@ -60,14 +60,14 @@ tenon_status run_matmul(const gpu_scope *scope, const tenon_kernel_args *args) {
         p.row_steps[i] = byte_stride(tensors[i], rank);
         p.column_steps[i] = byte_stride(tensors[i], rank + 1);
     }
-    layout batch;
-    start_layout(&batch, 3);
-    add_tensor_axes(&batch, tensors, 0, rank);
-    sort_axes(&batch, C);
-    merge_axes(&batch);
-    fold_batch_into_rows(&batch, &p);
+    layout *batch = &scope->layouts[0];
+    start_layout(batch, 3);
+    add_tensor_axes(batch, tensors, 0, rank);
+    sort_axes(batch, C);
+    merge_axes(batch);
+    fold_batch_into_rows(batch, &p);
 
     bool is_done = false;
-    RETURN_IF_FAILED(multiply_with_blas(scope, tensors, &batch, &p, &is_done));
-    return is_done ? TENON_OK : run_own_kernel(scope, tensors, &batch, &p);
+    RETURN_IF_FAILED(multiply_with_blas(scope, tensors, batch, &p, &is_done));
+    return is_done ? TENON_OK : run_own_kernel(scope, tensors, batch, &p);
 }

@@ -81,16 +81,16 @@ static tenon_status copy_as_bytes(const gpu_scope *scope, const DLTensor *const 
     if (tensors[1]->device.device_type == kDLCPU) {
         return decline(tensors[1]);
     }
-    layout shape;
-    start_layout(&shape, 2);
-    add_axis(&shape, dtype_size(tensors[0]->dtype), (int64_t[]){1, 1});
-    add_tensor_axes(&shape, tensors, 0, tensors[0]->ndim);
-    sort_axes(&shape, 0);
-    merge_axes(&shape);
+    layout *shape = &scope->layouts[0];
+    start_layout(shape, 2);
+    add_axis(shape, dtype_size(tensors[0]->dtype), (int64_t[]){1, 1});
+    add_tensor_axes(shape, tensors, 0, tensors[0]->ndim);
+    sort_axes(shape, 0);
+    merge_axes(shape);
     DLTensor to = *tensors[0];
     DLTensor from = *tensors[1];
     to.dtype = from.dtype = (DLDataType){kDLUInt, 8, 1};
-    return launch_move(scope, DTYPE_U8, OP_COPY, &shape, (const DLTensor *[]){&to, &from});
+    return launch_move(scope, DTYPE_U8, OP_COPY, shape, (const DLTensor *[]){&to, &from});
 }
 
 static tenon_status copy(const gpu_scope *scope, const DLTensor *to, const DLTensor *from,
@@ -100,10 +100,10 @@ static tenon_status copy(const gpu_scope *scope, const DLTensor *to, const DLTen
     if (carrier == DTYPE_OTHER) {
         return copy_as_bytes(scope, tensors);
     }
-    layout shape;
-    lay_out_elementwise(&shape, tensors, 2, flat_count);
-    return is_transposed(&shape) ? transpose(scope, carrier, &shape, tensors)
-                                 : launch_move(scope, carrier, OP_COPY, &shape, tensors);
+    layout *shape = &scope->layouts[0];
+    lay_out_elementwise(shape, tensors, 2, flat_count);
+    return is_transposed(shape) ? transpose(scope, carrier, shape, tensors)
+                                : launch_move(scope, carrier, OP_COPY, shape, tensors);
 }
 
 tenon_status run_copy(const gpu_scope *scope, const tenon_kernel_args *args) {
@@ -119,9 +119,9 @@ tenon_status run_select(const gpu_scope *scope, const tenon_kernel_args *args) {
     if (carrier == DTYPE_OTHER) {
         return decline(tensors[0]);
     }
-    layout shape;
-    lay_out_elementwise(&shape, tensors, 4, args->flat_count);
-    return launch_move(scope, carrier, OP_SELECT, &shape, tensors);
+    layout *shape = &scope->layouts[0];
+    lay_out_elementwise(shape, tensors, 4, args->flat_count);
+    return launch_move(scope, carrier, OP_SELECT, shape, tensors);
 }
 
 tenon_status run_concat(const gpu_scope *scope, const tenon_kernel_args *args) {

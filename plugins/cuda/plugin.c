@@ -7,13 +7,32 @@
 
 #include <stdio.h>
 
+static tenon_status enter_op(const tenon_kernel_args *args, gpu_scope *scope) {
+    layout *layouts = host->acquire_scratch(2 * sizeof *layouts);
+    if (!layouts) {
+        return TENON_NO_MEMORY;
+    }
+    tenon_status status = enter_stream(args->outputs[0]->device.device_id, args->stream, scope);
+    if (status != TENON_OK) {
+        host->release_scratch(layouts);
+        return status;
+    }
+    scope->layouts = layouts;
+    return TENON_OK;
+}
+
+static tenon_status leave_op(const gpu_scope *scope, tenon_status status) {
+    host->release_scratch(scope->layouts);
+    return leave_gpu(scope, status);
+}
+
 /* Defines a tenon_kernel that does `run` with the context of the result's GPU current. */
 #define ENTRY(name, run)                                                                           \
     static tenon_status name##_entry(void *ctx, const tenon_kernel_args *args) {                   \
         (void)ctx;                                                                                 \
         gpu_scope scope;                                                                           \
-        RETURN_IF_FAILED(enter_stream(args->outputs[0]->device.device_id, args->stream, &scope));  \
-        return leave_gpu(&scope, run);                                                             \
+        RETURN_IF_FAILED(enter_op(args, &scope));                                                  \
+        return leave_op(&scope, run);                                                              \
     }
 
 typedef enum { ANY_BYTES, ANY_NUMBER, ORDERED, FLOATS } dtype_set;

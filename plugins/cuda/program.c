@@ -11,7 +11,7 @@ enum { MOST_WORDS_A_STEP = 2 + MAX_AXES };
 typedef struct {
     const tenon_program *program;
     const DLTensor *tensors[MAX_OPERANDS];
-    layout shape;
+    layout *shape;
     int64_t lanes;
     uint64_t *words;
     uint32_t word_count;
@@ -31,7 +31,7 @@ static void encode_access(encoder *code, uint64_t step, const operand *x) {
         code->words[code->word_count++] = x->constant_high;
         return;
     }
-    for (int32_t axis = 0; axis < code->shape.rank && axis < MAX_AXES; axis++) {
+    for (int32_t axis = 0; axis < code->shape->rank && axis < MAX_AXES; axis++) {
         code->words[code->word_count++] = (uint64_t)x->strides[axis];
     }
 }
@@ -41,7 +41,7 @@ static tenon_status encode_node(encoder *code, const tenon_node *node, uint64_t 
     if (node->operand_count == 0) {
         if (strcmp(node->op, "input") == 0) {
             int32_t which = node->input + 1;
-            describe_operand(&code->shape, which, code->tensors[which], code->lanes, slab, &x);
+            describe_operand(code->shape, which, code->tensors[which], code->lanes, slab, &x);
         } else {
             memcpy(&x.address, node->constant, sizeof x.address);
             memcpy(&x.constant_high, node->constant + sizeof x.address, sizeof x.constant_high);
@@ -73,7 +73,7 @@ static tenon_status encode(encoder *code, uint64_t slab) {
     }
     const tenon_node *last = &program->nodes[program->node_count - 1];
     operand result;
-    describe_operand(&code->shape, 0, code->tensors[0], code->lanes, slab, &result);
+    describe_operand(code->shape, 0, code->tensors[0], code->lanes, slab, &result);
     encode_access(code, step_word(OP_STORE, last->dtype, last->slot), &result);
     return TENON_OK;
 }
@@ -91,7 +91,7 @@ static tenon_status upload(const gpu_scope *scope, const encoder *code, CUdevice
 
 static tenon_status launch_program(const gpu_scope *scope, const encoder *code, kernel_id kernel) {
     program_parameters p = {.word_count = code->word_count};
-    p.packs = plan_walk(&code->shape, MAX_AXES, code->lanes, code->is_packed, p.axes);
+    p.packs = plan_walk(code->shape, MAX_AXES, code->lanes, code->is_packed, p.axes);
     launch_plan plan = {.kernel = kernel, .type = DTYPE_OTHER, .threads = BLOCK_THREADS};
     while (plan.threads * code->program->slot_count > SLOT_LIMIT) {
         plan.threads /= 2;
@@ -126,18 +126,19 @@ static tenon_status run_program(const gpu_scope *scope, const tenon_kernel_args 
     }
     encoder code;
     code.program = program;
+    code.shape = &scope->layouts[0];
     code.lanes = kernel == KERNEL_NARROW_PROGRAM ? NARROW_LANES : 1;
     code.is_packed = false;
     code.tensors[0] = args->outputs[0];
     for (int32_t i = 0; i < args->input_count; i++) {
         code.tensors[i + 1] = args->inputs[i];
     }
-    lay_out_elementwise(&code.shape, code.tensors, args->input_count + 1, args->flat_count);
-    tile_crossed_axes(&code.shape, code.lanes);
+    lay_out_elementwise(code.shape, code.tensors, args->input_count + 1, args->flat_count);
+    tile_crossed_axes(code.shape, code.lanes);
     code.words =
         host->acquire_scratch(sizeof(uint64_t) * MOST_WORDS_A_STEP * (program->node_count + 1));
     tenon_status status = code.words ? TENON_OK : TENON_NO_MEMORY;
-    for (uint64_t slab = 0; slab < slab_count(&code.shape) && status == TENON_OK; slab++) {
+    for (uint64_t slab = 0; slab < slab_count(code.shape) && status == TENON_OK; slab++) {
         status = encode(&code, slab);
         status = status == TENON_OK ? launch_program(scope, &code, kernel) : status;
     }
@@ -159,12 +160,12 @@ tenon_status run_cast(const gpu_scope *scope, const tenon_kernel_args *args) {
     dtype_id to = dtype_id_of(tensors[0]->dtype);
     dtype_id from = dtype_id_of(tensors[1]->dtype);
     if ((to == DTYPE_F32) != (from == DTYPE_F32) && to <= DTYPE_F64 && from <= DTYPE_F64) {
-        layout shape;
+        layout *shape = &scope->layouts[0];
         bool is_done = false;
-        lay_out_elementwise(&shape, tensors, 2, args->flat_count);
+        lay_out_elementwise(shape, tensors, 2, args->flat_count);
         tenon_status status = launch_flat(
             scope, to == DTYPE_F32 ? KERNEL_TO_F32 : KERNEL_FROM_F32, to == DTYPE_F32 ? from : to,
-            FLAT_CAST_LANES(dtype_id_size(from), dtype_id_size(to)), &shape, tensors, &is_done);
+            FLAT_CAST_LANES(dtype_id_size(from), dtype_id_size(to)), shape, tensors, &is_done);
         if (is_done) {
             return status;
         }

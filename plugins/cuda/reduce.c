@@ -112,33 +112,33 @@ static void plan_packs(const layout *kept, const layout *reduced, const DLTensor
 }
 
 tenon_status run_reduction(const gpu_scope *scope, const tenon_kernel_args *args, reduction op) {
-    layout kept;
-    layout reduced;
-    split_axes(args->outputs[0], args->inputs[0], op >= REDUCE_ARGMAX, &kept, &reduced);
-    if (reduced.rank > MAX_REDUCED_AXES) {
+    layout *kept = &scope->layouts[0];
+    layout *reduced = &scope->layouts[1];
+    split_axes(args->outputs[0], args->inputs[0], op >= REDUCE_ARGMAX, kept, reduced);
+    if (reduced->rank > MAX_REDUCED_AXES) {
         return FAIL(TENON_UNSUPPORTED,
                     "%s: over %d separate axes are reduced; copy the input first", args->op,
                     MAX_REDUCED_AXES);
     }
     reduce_parameters p = {.op = op, .type = dtype_id_of(args->inputs[0]->dtype)};
-    plan_packs(&kept, &reduced, args->inputs[0], &p);
+    plan_packs(kept, reduced, args->inputs[0], &p);
     bool is_integer = p.type < DTYPE_F16;
     launch_plan plan = {
         .kernel = kernel_of(op, is_integer),
         .type = is_integer ? DTYPE_U64 : (dtype_id)p.type,
-        .blocks = plan_teams(&kept, p.packs.pack_count, p.strides[0], PACKS_A_THREAD, &p.teams),
+        .blocks = plan_teams(kept, p.packs.pack_count, p.strides[0], PACKS_A_THREAD, &p.teams),
     };
     p.part_count = count_parts(scope->gpu, &p, plan.blocks);
     uint64_t sweep = (uint64_t)SWEEP_PACKS << (p.teams.high_bit - p.teams.low_bit);
     p.part_packs = divide_up(p.packs.pack_count, p.part_count * sweep) * sweep;
     if (p.part_count == 1) {
-        return launch_slabs(scope, args, &kept, plan, &p);
+        return launch_slabs(scope, args, kept, plan, &p);
     }
     size_t bytes = p.teams.rows.pack_count * p.part_count * PARTIAL_BYTES;
     CUdeviceptr partials = 0;
     RETURN_IF_FAILED(allocate_block(scope, DEVICE_MEMORY, bytes, &partials));
     p.partials = partials;
-    tenon_status status = launch_slabs(scope, args, &kept, plan, &p);
+    tenon_status status = launch_slabs(scope, args, kept, plan, &p);
     free_block(scope, DEVICE_MEMORY, partials, bytes);
     return status;
 }

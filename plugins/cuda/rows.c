@@ -22,23 +22,23 @@ static tenon_status run_rows(const gpu_scope *scope, const tenon_kernel_args *ar
     for (int32_t i = 0; i < 2 && last >= 0; i++) {
         p->steps[i] = byte_stride(tensors[i], last);
     }
-    layout rows;
-    start_layout(&rows, 2);
-    add_tensor_axes(&rows, tensors, 0, last);
-    sort_axes(&rows, 1);
-    merge_axes(&rows);
+    layout *rows = &scope->layouts[0];
+    start_layout(rows, 2);
+    add_tensor_axes(rows, tensors, 0, last);
+    sort_axes(rows, 1);
+    merge_axes(rows);
     launch_plan plan = {
         .kernel = kernel,
         .type = dtype_id_of(tensors[0]->dtype),
-        .blocks = plan_teams(&rows, p->length, p->steps[1], ROW_REGISTERS, &p->teams),
+        .blocks = plan_teams(rows, p->length, p->steps[1], ROW_REGISTERS, &p->teams),
     };
-    if (has_packed_rows(&rows, tensors, p)) {
+    if (has_packed_rows(rows, tensors, p)) {
         plan.kernel = packed_kernel;
         p->steps[0] = p->steps[1] = p->steps[2] = p->steps[3] = PACK_BYTES;
     }
-    for (uint64_t slab = 0; slab < slab_count(&rows); slab++) {
+    for (uint64_t slab = 0; slab < slab_count(rows); slab++) {
         for (int32_t i = 0; i < 2; i++) {
-            place_operand(&rows, i, address_of(tensors[i]), slab, &p->teams.operands[i]);
+            place_operand(rows, i, address_of(tensors[i]), slab, &p->teams.operands[i]);
         }
         RETURN_IF_FAILED(launch(scope, plan, p, sizeof *p));
     }

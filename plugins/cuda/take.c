@@ -83,13 +83,13 @@ tenon_status run_take(const gpu_scope *scope, const tenon_kernel_args *args) {
         .report = (uintptr_t)atomic_load(&scope->gpu->report),
         .index_type = dtype_id_of(args->inputs[1]->dtype),
     };
-    layout shape;
-    lay_out_take(&shape, args, (int32_t)axis);
-    p.unit_bytes = widen_units(&shape, addresses[RESULT] | addresses[DATA] | p.axis_stride);
-    p.units = plan_walk(&shape, MAX_AXES, 1, true, p.axes);
-    for (uint64_t slab = 0; slab < slab_count(&shape); slab++) {
+    layout *shape = &scope->layouts[0];
+    lay_out_take(shape, args, (int32_t)axis);
+    p.unit_bytes = widen_units(shape, addresses[RESULT] | addresses[DATA] | p.axis_stride);
+    p.units = plan_walk(shape, MAX_AXES, 1, true, p.axes);
+    for (uint64_t slab = 0; slab < slab_count(shape); slab++) {
         for (int32_t i = 0; i < 3; i++) {
-            place_operand(&shape, i, addresses[i], slab, &p.operands[i]);
+            place_operand(shape, i, addresses[i], slab, &p.operands[i]);
         }
         RETURN_IF_FAILED(
             launch(scope, launch_for(KERNEL_TAKE, DTYPE_OTHER, p.units.pack_count), &p, sizeof p));
