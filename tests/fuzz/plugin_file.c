@@ -1,5 +1,5 @@
 /* A file that passes the check has every byte that dlopen would map. */
-#include "core/plugin_file.h"
+#include "registry/plugin_file.h"
 #include "fuzz.h"
 
 #include <elf.h>

@@ -1,0 +1,13 @@
+/* How many CPUs the process may keep busy. */
+#ifndef CORE_CPU_COUNT_H
+#define CORE_CPU_COUNT_H
+
+#include "base/base.h"
+
+/* The lesser of the affinity mask's size and the cgroup quota, rounded up. At least 1. */
+int32_t usable_cpu_count(void);
+
+/* Lets this thread run on the main thread's CPUs too, which are the ones that are counted. */
+void spread_over_usable_cpus(void);
+
+#endif

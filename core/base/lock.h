@@ -1,0 +1,23 @@
+/* The core's one lock. It guards short changes to lists; no callback and no dlopen runs under it,
+ * and no op takes it after first use. */
+#ifndef CORE_LOCK_H
+#define CORE_LOCK_H
+
+#include "base/base.h"
+
+#include <time.h>
+
+void core_lock(void);
+void core_unlock(void);
+
+/* Releases the lock until core_notify() or `deadline`, which may be NULL. False at the deadline. */
+bool core_wait(const struct timespec *deadline);
+void core_notify(void);
+struct timespec seconds_from_now(int seconds);
+
+/* Starts a detached thread that takes none of the host's signals. */
+bool start_core_thread(void *(*run)(void *), void *argument, const char *name);
+
+void lock_after_fork(void);
+
+#endif

@@ -1,0 +1,234 @@
+/* One caller at a time owns the pool. It posts its loop to each worker's mailbox, does its own
+ * share, helps with the others', and takes back every post that no worker has picked up. So it
+ * never waits for a thread to wake, only for tasks that have begun. */
+#include "base/pool.h"
+
+#include "base/cpu_count.h"
+#include "base/float_mode.h"
+#include "base/lock.h"
+#include "base/thread.h"
+
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* The kernel's numbers, whose header not every C library comes with. */
+enum { FUTEX_WAIT_PRIVATE = 128, FUTEX_WAKE_PRIVATE = 129 };
+
+enum { IDLE, POSTED, RUNNING, ASLEEP };
+
+/* A wake-up costs tens of microseconds, which is a whole op of middling size. A worker therefore
+ * spins through the gaps between a program's ops, and soon starts to offer its core to others. */
+enum { SPIN_ALONE_NS = 20000, SPIN_NS = 300000, SPINS_PER_CLOCK_READ = 32 };
+
+/* A task that moves to another core takes its data along, and the next op fetches it back. So a
+ * thread that is near the end of its share is given this long to finish it alone. */
+enum { PATIENCE_NS = 20000, SPINS_PER_LOOK = 8 };
+
+enum { CACHE_LINE = 64 };
+
+struct loop {
+    tenon_task task;
+    void *ctx;
+    uint64_t float_mode;
+    int16_t threads;
+    bool is_backwards; /* every other loop is, and so starts on what the last left in the cache */
+};
+
+/* A mailbox, its loop and its share of the tasks: a worker gets all in one transfer. */
+struct member {
+    _Alignas(CACHE_LINE) _Atomic uint32_t state;
+    struct loop loop;
+    int64_t first;
+    int64_t count;
+    _Atomic int64_t taken;
+    _Alignas(CACHE_LINE) struct thread *thread; /* NULL until one of its tasks has needed that */
+};
+
+static struct member members[MAX_THREADS]; /* the first is the caller's */
+static int32_t member_count = 1;
+static _Alignas(CACHE_LINE) atomic_bool busy;
+static _Alignas(CACHE_LINE) atomic_bool resting;
+
+static void relax(void) {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#else
+    __asm__ volatile("isb");
+#endif
+}
+
+static int64_t now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static bool change_state(struct member *member, uint32_t from, uint32_t to) {
+    return atomic_load_explicit(&member->state, memory_order_relaxed) == from &&
+           atomic_compare_exchange_strong(&member->state, &from, to);
+}
+
+static int64_t tasks_left(const struct member *share) {
+    return share->count - atomic_load_explicit(&share->taken, memory_order_relaxed);
+}
+
+static void run_next(const struct loop *loop, struct member *share, int32_t number) {
+    int64_t turn = atomic_fetch_add_explicit(&share->taken, 1, memory_order_relaxed);
+    if (turn < share->count) {
+        int64_t place = loop->is_backwards ? share->count - 1 - turn : turn;
+        loop->task(loop->ctx, share->first + place, number);
+    }
+}
+
+static bool is_finishing(const struct member *share) {
+    return tasks_left(share) <= share->count / 4 &&
+           (share == members ||
+            atomic_load_explicit(&share->state, memory_order_relaxed) == RUNNING);
+}
+
+/* False once the patience that began with the first call has run out. */
+static bool wait_a_little(int64_t *deadline) {
+    int64_t now = now_ns();
+    *deadline = *deadline ? *deadline : now + PATIENCE_NS;
+    for (int32_t i = 0; now < *deadline && i < SPINS_PER_LOOK; i++) {
+        relax();
+    }
+    return now < *deadline;
+}
+
+static void run_shares(struct loop loop, int32_t number) {
+    while (tasks_left(&members[number]) > 0) {
+        run_next(&loop, &members[number], number);
+    }
+    int64_t deadline = 0;
+    for (int32_t step = 1; step < loop.threads; step++) {
+        struct member *share = &members[(number + step) % loop.threads];
+        while (tasks_left(share) > 0) {
+            if (!is_finishing(share) || !wait_a_little(&deadline)) {
+                run_next(&loop, share, number);
+            }
+        }
+    }
+}
+
+static void await_post(struct member *self) {
+    int64_t start = now_ns();
+    for (uint32_t spins = 1; !change_state(self, POSTED, RUNNING); spins++) {
+        relax();
+        if (spins % SPINS_PER_CLOCK_READ) {
+            continue;
+        }
+        int64_t waited = now_ns() - start;
+        if (waited > SPIN_NS || atomic_load_explicit(&resting, memory_order_relaxed)) {
+            change_state(self, IDLE, ASLEEP);
+            syscall(SYS_futex, &self->state, FUTEX_WAIT_PRIVATE, ASLEEP, NULL, NULL, 0);
+            start = now_ns();
+        } else if (waited > SPIN_ALONE_NS) {
+            sched_yield();
+        }
+    }
+}
+
+static void *work(void *argument) {
+    struct member *self = argument;
+    /* A worker starts with the affinity of whichever thread first needed it, and serves them all.
+     */
+    spread_over_usable_cpus();
+    for (;;) {
+        await_post(self);
+        float_mode_set(self->loop.float_mode);
+        run_shares(self->loop, (int32_t)(self - members));
+        self->thread = thread_if_any();
+        atomic_store_explicit(&self->state, IDLE, memory_order_release);
+    }
+    return NULL;
+}
+
+/* Returns how many threads there are to work with, which is fewer if one cannot be started. */
+static int32_t hire(int32_t threads) {
+    while (member_count < threads) {
+        struct member *member = &members[member_count];
+        member->state = IDLE;
+        member->thread = NULL;
+        if (!start_core_thread(work, member, "tenon-worker")) {
+            return member_count;
+        }
+        member_count++;
+    }
+    return threads;
+}
+
+static void post(struct member *member, const struct loop *loop) {
+    member->loop = *loop;
+    if (atomic_exchange(&member->state, POSTED) == ASLEEP) {
+        syscall(SYS_futex, &member->state, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+    }
+}
+
+static void collect(struct member *member) {
+    enum { SPINS_BEFORE_YIELDING = 2000 };
+    if (change_state(member, POSTED, IDLE)) {
+        return;
+    }
+    for (uint32_t spins = 0; atomic_load_explicit(&member->state, memory_order_acquire) == RUNNING;
+         spins++) {
+        if (spins < SPINS_BEFORE_YIELDING) {
+            relax();
+        } else {
+            sched_yield();
+        }
+    }
+}
+
+void pool_parallel_for(int32_t threads, int64_t count, tenon_task task, void *ctx) {
+    int64_t wanted = threads < count ? threads : count;
+    if (wanted <= 1 || atomic_exchange_explicit(&busy, true, memory_order_acquire)) {
+        for (int64_t index = 0; index < count; index++) {
+            task(ctx, index, 0);
+        }
+        return;
+    }
+    if (atomic_load_explicit(&resting, memory_order_relaxed)) {
+        resting = false;
+    }
+    struct loop loop = {task, ctx, float_mode_get(),
+                        (int16_t)hire(wanted < MAX_THREADS ? (int32_t)wanted : MAX_THREADS),
+                        !members[0].loop.is_backwards};
+    members[0].loop = loop;
+    int64_t first = 0;
+    for (int32_t i = 0; i < loop.threads; i++) {
+        members[i].first = first;
+        members[i].count = count / loop.threads + (i < count % loop.threads);
+        atomic_store_explicit(&members[i].taken, 0, memory_order_relaxed);
+        first += members[i].count;
+    }
+    for (int32_t i = 1; i < loop.threads; i++) {
+        post(&members[i], &loop);
+    }
+    run_shares(loop, 0);
+    for (int32_t i = 1; i < loop.threads; i++) {
+        collect(&members[i]);
+    }
+    atomic_store_explicit(&busy, false, memory_order_release);
+}
+
+void pool_rest(void) {
+    if (!atomic_load_explicit(&resting, memory_order_relaxed)) {
+        resting = true;
+    }
+}
+
+void pool_trim(void) {
+    if (!atomic_exchange_explicit(&busy, true, memory_order_acquire)) {
+        for (int32_t i = 1; i < member_count; i++) {
+            thread_trim(members[i].thread);
+        }
+        atomic_store_explicit(&busy, false, memory_order_release);
+    }
+}
+
+void pool_after_fork(void) {
+    member_count = 1;
+    busy = false;
+}

@@ -1,0 +1,13 @@
+/* The one thread pool, which plugins reach through the host table. */
+#ifndef CORE_POOL_H
+#define CORE_POOL_H
+
+#include "base/base.h"
+
+void pool_parallel_for(int32_t threads, int64_t count, tenon_task task, void *ctx);
+void pool_rest(void);
+/* Frees what the workers keep for reuse, unless they are at work. */
+void pool_trim(void);
+void pool_after_fork(void);
+
+#endif

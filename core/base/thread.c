@@ -1,0 +1,76 @@
+#include "base/thread.h"
+
+#include "base/lock.h"
+#include "base/scratch.h"
+#include "base/tally.h"
+
+pthread_key_t thread_key;
+struct thread *all_threads;
+struct shortcut shortcuts[1 << SHORTCUT_BITS];
+static atomic_bool some_state_failed;
+
+void thread_trim(struct thread *thread) {
+    if (thread) {
+        scratch_drop(thread);
+        spares_drop(&thread->spares);
+    }
+}
+
+static void thread_destroy(void *state) {
+    struct thread *thread = state;
+    if (has_shortcut()) {
+        own_shortcut()->owner = 0;
+    }
+    core_lock();
+    tally_flush(&thread->tally);
+    *thread->link = thread->next;
+    if (thread->next) {
+        thread->next->link = thread->link;
+    }
+    core_unlock();
+    thread_trim(thread);
+    free(thread->slots.streams);
+    free(thread);
+}
+
+void thread_make_key(void) {
+    if (pthread_key_create(&thread_key, thread_destroy) != 0) {
+        thread_key = (pthread_key_t)-1; /* holds nothing, and refuses to be set */
+    }
+}
+
+/* The child's new threads will get the thread pointers of the parent's. */
+void thread_after_fork(void) {
+    for (int32_t i = 0; i < COUNT_OF(shortcuts); i++) {
+        if (shortcuts[i].owner != thread_pointer()) {
+            shortcuts[i].owner = 0;
+        }
+    }
+}
+
+const char *stateless_message(void) {
+    return some_state_failed ? "out of memory, or of pthread keys, for this thread's state" : "";
+}
+
+struct thread *thread_create(void) {
+    struct thread *thread = calloc(1, sizeof *thread);
+    if (!thread || pthread_setspecific(thread_key, thread) != 0) {
+        free(thread);
+        some_state_failed = true;
+        return NULL;
+    }
+    if (atomic_compare_exchange_strong(&own_shortcut()->owner, &(uintptr_t){0}, thread_pointer())) {
+        own_shortcut()->thread = thread;
+    }
+    spares_start(&thread->spares);
+    stpcpy(thread->messages[0], stateless_message());
+    core_lock();
+    thread->next = all_threads;
+    thread->link = &all_threads;
+    if (all_threads) {
+        all_threads->link = &thread->next;
+    }
+    all_threads = thread;
+    core_unlock();
+    return thread;
+}

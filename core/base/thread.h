@@ -1,0 +1,101 @@
+/* Each thread's own state.
+ *
+ * It hangs from a pthread key rather than a thread-local variable. Static TLS may be used up by the
+ * time a host loads the library, and glibc aborts when it cannot allocate dynamic TLS. */
+#ifndef CORE_THREAD_H
+#define CORE_THREAD_H
+
+#include "base/spares.h"
+#include "base/text.h"
+
+#include <pthread.h>
+
+struct stream_slot {
+    DLDevice device;
+    void *stream;
+};
+
+struct tenon_slots {
+    int32_t threads;
+    int32_t stream_count;
+    struct stream_slot *streams;
+    const tenon_allocator *allocators[DEVICE_TYPES];
+    const tenon_backend *backends[DEVICE_TYPES];
+};
+
+/* What this thread has done with one allocator, and not yet added to the shared counters. Only the
+ * thread writes it; tenon_allocator_stats() reads it from any thread. */
+struct tally {
+    _Atomic(tenon_allocator *) allocator;
+    _Atomic int64_t bytes;
+    _Atomic uint64_t allocations;
+    _Atomic uint64_t frees;
+};
+
+enum { SCRATCH_BLOCKS = 4 };
+
+struct thread {
+    struct tally tally;
+    uint32_t failures; /* counts messages; its lowest bit picks the current one */
+    struct spares spares;
+    struct tenon_slots slots;
+    struct scratch *scratch[SCRATCH_BLOCKS];
+
+    /* What the thread is in the middle of, for callbacks that call Tenon again. */
+    struct loading *loading;
+    const tenon_allocator *asking_framework;
+    tenon_tensor *postponed; /* roots whose holds would have run too deep inside others */
+    int32_t running_holds;
+    bool starting;
+    bool sweeping;
+
+    struct thread *next; /* in `all_threads` */
+    struct thread **link;
+    /* Two, so that a message can quote the one before it, and a decline can be taken back. */
+    char messages[2][MESSAGE_SIZE];
+};
+
+extern HIDDEN pthread_key_t thread_key;
+extern HIDDEN struct thread *all_threads; /* under the core's lock */
+
+void thread_make_key(void);
+void thread_after_fork(void);
+COLD struct thread *thread_create(void);
+/* Frees what a thread keeps for reuse. It is the caller, or is known to stand still. */
+void thread_trim(struct thread *thread);
+/* The error of a thread that has no state to keep one in. */
+const char *stateless_message(void);
+
+/* A shortcut past pthread_getspecific(), whose call would be a good part of a small op. A thread
+ * takes the place that its thread pointer hashes to, unless another thread has it. */
+enum { SHORTCUT_BITS = 8 };
+struct shortcut {
+    _Atomic uintptr_t owner;
+    struct thread *thread;
+};
+extern HIDDEN struct shortcut shortcuts[1 << SHORTCUT_BITS];
+
+static inline uintptr_t thread_pointer(void) {
+    return (uintptr_t)__builtin_thread_pointer();
+}
+
+static inline struct shortcut *own_shortcut(void) {
+    return &shortcuts[thread_pointer() * 0x9e3779b97f4a7c15U >> (64 - SHORTCUT_BITS)];
+}
+
+static inline bool has_shortcut(void) {
+    return atomic_load_explicit(&own_shortcut()->owner, memory_order_relaxed) == thread_pointer();
+}
+
+/* NULL until the thread has needed its state. */
+static inline struct thread *thread_if_any(void) {
+    return LIKELY(has_shortcut()) ? own_shortcut()->thread : pthread_getspecific(thread_key);
+}
+
+/* NULL only if memory has run out. */
+static inline struct thread *this_thread(void) {
+    struct thread *thread = thread_if_any();
+    return LIKELY(thread) ? thread : thread_create();
+}
+
+#endif

@@ -1,0 +1,132 @@
+#include "registry/allocator.h"
+
+#include "registry/device.h"
+#include "registry/discovery.h"
+#include "base/pool.h"
+#include "tensor/stream.h"
+
+#include <inttypes.h>
+
+tenon_status tenon_register_allocator(const tenon_allocator_def *def, const tenon_allocator **out) {
+    if (out) {
+        *out = NULL;
+    }
+    tenon_allocator_def own;
+    TRY(copy_table("tenon_allocator_def", &own, sizeof own, def,
+                   offsetof(tenon_allocator_def, start)));
+    if (!own.allocate || !own.deallocate) {
+        return FAIL(TENON_INVALID, "an allocator needs both allocate and deallocate");
+    }
+    struct entry *entry;
+    TRY(device_entry_new(ALLOCATORS, sizeof(tenon_allocator), own.name, own.device_type, &entry));
+    tenon_allocator *allocator = (tenon_allocator *)entry;
+    entry->priority = own.priority;
+    allocator->def = own;
+    TRY(registry_add(entry));
+    if (out) {
+        *out = allocator;
+    }
+    return TENON_OK;
+}
+
+tenon_status allocator_start(tenon_allocator *allocator) {
+    return entry_start(&allocator->entry, &allocator->started, allocator->def.start,
+                       allocator->def.ctx);
+}
+
+tenon_status tenon_find_allocator(const char *name, const tenon_allocator **out) {
+    if (out) {
+        *out = NULL;
+    }
+    if (!name || !out) {
+        return fail_null("tenon_find_allocator", "an argument");
+    }
+    struct entry *entry;
+    TRY(find_entry(ALLOCATORS, word_trim(word_of(name)), &entry));
+    TRY(allocator_start((tenon_allocator *)entry));
+    *out = (tenon_allocator *)entry;
+    return TENON_OK;
+}
+
+const char *tenon_allocator_name(const tenon_allocator *allocator) {
+    return allocator ? allocator->entry.name : "";
+}
+
+void explain_failed_allocation(const tenon_allocator *allocator, DLDevice device, size_t bytes,
+                               uint32_t mark) {
+    tenon_memory_stats stats = {.struct_size = sizeof stats};
+    tenon_allocator_stats(allocator, &stats);
+    bool has_reason = error_mark() != mark;
+    const char *name = allocator->framework ? "(a framework's)" : "(unlisted)";
+    record_error("cannot allocate %zu bytes on %s from the allocator %s, which has %" PRIu64
+                 " bytes live: %s",
+                 bytes, device_text(device).text,
+                 *allocator->entry.name ? allocator->entry.name : name, stats.live_bytes,
+                 has_reason ? tenon_last_error() : "out of memory");
+}
+
+tenon_status tenon_allocate(const tenon_allocator *allocator, DLDevice device, size_t bytes,
+                            size_t alignment, void *stream, void **out) {
+    if (out) {
+        *out = NULL;
+    }
+    if (!allocator || !out) {
+        return fail_null("tenon_allocate", "an argument");
+    }
+    if (allocator->framework) {
+        return FAIL(TENON_UNSUPPORTED,
+                    "tenon_allocate: a framework's allocator makes tensors, not bytes");
+    }
+    if (device.device_type != allocator->entry.device_type) {
+        return FAIL(TENON_INVALID, "tenon_allocate: the allocator \"%s\" is for %s, not %s",
+                    allocator->entry.name, device_type_text(allocator->entry.device_type).text,
+                    device_text(device).text);
+    }
+    if (!alignment || (alignment & (alignment - 1))) {
+        return FAIL(TENON_INVALID, "tenon_allocate: the alignment %zu is not a power of two",
+                    alignment);
+    }
+    struct thread *thread;
+    struct driver *driver;
+    TRY(need_thread(&thread));
+    TRY(device_open(device, &driver));
+    if (bytes > PTRDIFF_MAX) {
+        explain_failed_allocation(allocator, device, bytes, thread->failures);
+        return TENON_NO_MEMORY;
+    }
+    return bytes ? allocate_block(thread, allocator, device, bytes, alignment, stream, out)
+                 : TENON_OK;
+}
+
+void tenon_deallocate(const tenon_allocator *allocator, DLDevice device, void *data, size_t bytes,
+                      size_t alignment, void *stream) {
+    if (allocator && !allocator->framework && data && bytes) {
+        deallocate_block(thread_if_any(), allocator, device, data, bytes, alignment, stream);
+    }
+}
+
+/* A trim may wait for the device, which would ruin a capture. */
+static void trim(const tenon_allocator *allocator) {
+    if (allocator->def.trim && !thread_is_capturing(allocator->entry.device_type)) {
+        allocator->def.trim(allocator->def.ctx);
+    }
+}
+
+static void trim_each(const struct entry *entry) {
+    for (; entry; entry = entry->next) {
+        if (entry->kind == ALLOCATORS) {
+            trim((const tenon_allocator *)entry);
+        }
+    }
+}
+
+void tenon_trim(const tenon_allocator *allocator) {
+    if (allocator) {
+        trim(allocator);
+        return;
+    }
+    trim_each(registry_first(ALLOCATORS));
+    trim_each(registry_first_unlisted());
+    thread_trim(thread_if_any());
+    pool_trim();
+}

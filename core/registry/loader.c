@@ -1,0 +1,251 @@
+#include "registry/loader.h"
+
+#include "base/file_descriptors.h"
+#include "base/float_mode.h"
+#include "base/lock.h"
+#include "base/log.h"
+#include "registry/plugin_file.h"
+#include "base/tally.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Any number of threads may dlopen a plugin, but only the one with the claim runs its `init`. */
+struct claim {
+    struct claim *next;
+    const struct plugin *plugin;
+};
+
+static struct claim *claims; /* under the core's lock */
+
+/* A waiter may be in a library's constructor, and so hold the dynamic linker's lock, which the
+ * `init` that it waits for may need. Giving up breaks that circle. */
+enum { CLAIM_PATIENCE_SECONDS = 5 };
+
+static int32_t openers; /* the calls of dlopen in progress; under the core's lock */
+
+/* A child that is forked in the middle of a dlopen dies in its own next one. The wait has an end,
+ * since the caller may hold the dynamic linker's lock. */
+void loader_before_fork(void) {
+    struct timespec deadline = seconds_from_now(1);
+    while (openers > 0 && core_wait(&deadline)) {
+    }
+}
+
+void loader_after_fork(void) {
+    claims = NULL;
+    openers = 0;
+}
+
+/* Never closed: its constructors or its init may have left threads or handlers behind. */
+static void *open_library(const char *path, bool *starved) {
+    core_lock();
+    openers++;
+    core_unlock();
+    errno = 0;
+    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+    *starved = errno == ENOMEM;
+    core_lock();
+    openers -= openers > 0; /* 0 in a child that one of its constructors forked */
+    core_notify();
+    core_unlock();
+    return handle;
+}
+
+static tenon_status check_file(const char *path, struct loading *loading,
+                               enum load_outcome *outcome) {
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0) {
+        int cause = errno;
+        if (cause == ENOMEM || cause == EMFILE || cause == ENFILE) {
+            *outcome = STARVED;
+            return FAIL(TENON_NO_MEMORY, "cannot open it: %s", strerror(cause));
+        }
+        return FAIL(cause == ENOENT ? TENON_NOT_FOUND : TENON_INVALID, "cannot open it: %s",
+                    strerror(cause));
+    }
+    struct stat about;
+    tenon_status status;
+    if (fstat(file, &about) == 0 && S_ISREG(about.st_mode)) {
+        loading->file_id[0] = about.st_dev;
+        loading->file_id[1] = about.st_ino;
+        status = plugin_file_check(file, (uint64_t)about.st_size);
+    } else {
+        status = FAIL(TENON_INVALID, "not a regular file");
+    }
+    close(file);
+    return status;
+}
+
+static tenon_status read_def(void *handle, tenon_plugin_def *def) {
+    const tenon_plugin_def *(*entry_point)(void) = NULL;
+    void *symbol = dlsym(handle, "tenon_plugin");
+    if (!symbol) {
+        dlerror();
+        return FAIL(TENON_INVALID, "it does not export the symbol tenon_plugin");
+    }
+    memcpy(&entry_point, &symbol, sizeof symbol);
+    const tenon_plugin_def *given = entry_point();
+    /* Another major version may have another layout from here on. */
+    if (given && TENON_HAS(given, abi_major) && given->abi_major != TENON_ABI_MAJOR) {
+        return FAIL(TENON_VERSION, "it was built for ABI major version %u, and this Tenon has %u",
+                    given->abi_major, TENON_ABI_MAJOR);
+    }
+    TRY(copy_table("tenon_plugin_def", def, sizeof *def, given,
+                   offsetof(tenon_plugin_def, init) + sizeof def->init));
+    TRY(check_name("plugin", def->name, "."));
+    return def->init ? TENON_OK : FAIL(TENON_INVALID, "its tenon_plugin_def has no init");
+}
+
+static const struct plugin *find_claimed(const char *name) {
+    for (const struct claim *claim = claims; claim; claim = claim->next) {
+        if (word_is(word_of(name), claim->plugin->entry.name)) {
+            return claim->plugin;
+        }
+    }
+    return NULL;
+}
+
+/* Takes the claim, or gives the reason not to: `*done` with TENON_OK if the plugin is loaded. */
+static tenon_status take_claim(struct claim *claim, bool *done, enum load_outcome *outcome) {
+    const struct plugin *plugin = claim->plugin;
+    struct timespec deadline = seconds_from_now(CLAIM_PATIENCE_SECONDS);
+    const struct plugin *rival;
+    core_lock();
+    while ((rival = find_claimed(plugin->entry.name)) && rival->handle == plugin->handle &&
+           core_wait(&deadline)) {
+    }
+    rival = find_claimed(plugin->entry.name);
+    bool claimed = rival != NULL;
+    if (!claimed) {
+        rival = (struct plugin *)registry_find(PLUGINS, word_of(plugin->entry.name));
+    }
+    tenon_status status = TENON_OK;
+    if (!rival) {
+        claim->next = claims;
+        claims = claim;
+    } else if (rival->handle != plugin->handle) {
+        status = FAIL(TENON_INVALID, "a plugin named \"%s\" is already loaded, from %s",
+                      rival->entry.name, rival->path);
+    } else if (claimed) {
+        *outcome = UNDERWAY;
+        status = FAIL(TENON_INVALID, "its init is running on another thread, and does not end");
+    }
+    core_unlock();
+    *done = rival != NULL;
+    return status;
+}
+
+static void drop_claim(const struct claim *claim) {
+    core_lock();
+    for (struct claim **link = &claims; *link; link = &(*link)->next) {
+        if (*link == claim) {
+            *link = claim->next;
+            break;
+        }
+    }
+    core_notify();
+    core_unlock();
+}
+
+static tenon_status run_init(const tenon_plugin_def *def, struct plugin *plugin,
+                             struct loading *loading) {
+    loading->plugin = plugin;
+    loading->staged = &plugin->entry;
+    uint32_t mark = error_mark();
+    tenon_status status = def->init(tenon_host_services());
+    loading->plugin = NULL;
+    if (loading->starved) {
+        return fail_no_memory("what it registers");
+    }
+    if (status != TENON_OK) {
+        return FAIL(status, "its init failed: %s", reason_since(mark));
+    }
+    return registry_commit(loading->staged);
+}
+
+static tenon_status start_plugin(const char *path, void *handle, const tenon_plugin_def *def,
+                                 struct loading *loading, enum load_outcome *outcome) {
+    char *room;
+    struct plugin *plugin = entry_new(PLUGINS, sizeof *plugin, def->name,
+                                      kept_size(def->version) + kept_size(path), &room);
+    if (!plugin) {
+        *outcome = STARVED;
+        return TENON_NO_MEMORY;
+    }
+    plugin->handle = handle;
+    plugin->version = entry_keep(&room, def->version);
+    plugin->path = entry_keep(&room, path);
+
+    struct claim claim = {NULL, plugin};
+    bool done;
+    tenon_status status = take_claim(&claim, &done, outcome);
+    if (done) {
+        free(plugin);
+        return status;
+    }
+    status = run_init(def, plugin, loading);
+    drop_claim(&claim);
+    if (status != TENON_OK) {
+        *outcome = loading->starved ? STARVED : REFUSED;
+        /* Its init may have used an allocator that is about to go. */
+        tally_detach(&thread_if_any()->tally);
+        registry_discard(&plugin->entry);
+        return status;
+    }
+    log_line(TENON_LOG_INFO, "loaded the plugin %s %s from %s", def->name, plugin->version, path);
+    return TENON_OK;
+}
+
+static tenon_status open_and_start(const char *path, struct loading *loading,
+                                   enum load_outcome *outcome) {
+    bool starved;
+    void *handle = open_library(path, &starved);
+    if (!handle) {
+        const char *reason = dlerror();
+        if (starved || !reason || strstr(reason, "out of memory") ||
+            strstr(reason, strerror(ENOMEM))) {
+            *outcome = STARVED;
+            return fail_no_memory("dlopen");
+        }
+        return FAIL(TENON_INVALID, "%s", reason);
+    }
+    tenon_plugin_def def;
+    TRY(read_def(handle, &def));
+    return start_plugin(path, handle, &def, loading, outcome);
+}
+
+static tenon_status check_and_load(const char *path, enum load_outcome *outcome) {
+    *outcome = STARVED;
+    struct thread *thread;
+    TRY(need_thread(&thread));
+    *outcome = REFUSED;
+    struct loading loading = {.outer = thread->loading};
+    TRY(check_file(path, &loading, outcome));
+    for (const struct loading *outer = loading.outer; outer; outer = outer->outer) {
+        if (memcmp(outer->file_id, loading.file_id, sizeof loading.file_id) == 0) {
+            *outcome = UNDERWAY;
+            return FAIL(TENON_INVALID, "this thread is in the middle of loading it");
+        }
+    }
+    /* A library that was linked with -ffast-math turns on flush-to-zero as it loads. */
+    uint64_t float_mode = float_mode_get();
+    thread->loading = &loading;
+    tenon_status status = open_and_start(path, &loading, outcome);
+    thread->loading = loading.outer;
+    float_mode_set(float_mode);
+    if (status == TENON_OK) {
+        *outcome = LOADED;
+    }
+    return status;
+}
+
+tenon_status load_plugin_file(const char *path, enum load_outcome *outcome) {
+    unsigned covered = descriptors_cover();
+    tenon_status status = check_and_load(path, outcome);
+    descriptors_uncover(covered);
+    return status;
+}

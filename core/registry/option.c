@@ -1,0 +1,169 @@
+#include "registry/option.h"
+
+#include "base/log.h"
+#include "value/option_value.h"
+
+#include <stdio.h>
+
+#define CORE(name, kind, fallback, choices, help)                                                  \
+    { sizeof(tenon_option_def), name, kind, fallback, choices, help }
+
+static const tenon_option_def core_defs[CORE_OPTIONS] = {
+    CORE("PLUGIN_PATH", TENON_OPTION_TEXT, NULL, NULL,
+         "folders and files to load plugins from first, separated by ':'"),
+    CORE("BACKEND", TENON_OPTION_TEXT, NULL, NULL,
+         "backends to ask first, in order, separated by ','; ^name leaves one out"),
+    CORE("ALLOCATOR", TENON_OPTION_TEXT, NULL, NULL,
+         "allocators, separated by ',', each the default for its own device type"),
+    CORE("DEVICE", TENON_OPTION_TEXT, NULL, NULL,
+         "the default device; unset, that of the first name in TENON_BACKEND, else cpu"),
+    CORE("THREADS", TENON_OPTION_INT, "0", NULL,
+         "the most threads for one op; 0 is the CPUs that affinity and the cgroup quota allow"),
+    CORE("STRICT", TENON_OPTION_BOOL, "0", NULL, "1 lets only backends that were chosen run"),
+    CORE("LOG", TENON_OPTION_CHOICE, "off", "off, error, warn, info, debug, trace",
+         "what to write to stderr; trace shows each op, its backend, and who declined"),
+};
+
+enum { VARIABLE_SIZE = 160 };
+
+static void variable_name(const char *plugin, const char *name, char variable[VARIABLE_SIZE]) {
+    snprintf(variable, VARIABLE_SIZE, "TENON_%s%s%s", plugin, *plugin ? "_" : "", name);
+    for (char *c = variable; *c; c++) {
+        if (*c == '-') {
+            *c = '_';
+        } else if (is_letter(*c)) {
+            *c &= ~('a' ^ 'A');
+        }
+    }
+}
+
+static void reject(struct option *option, struct word value, const char *reason) {
+    snprintf(option->error, sizeof option->error, "%.100s: bad value \"%.*s\": %.200s",
+             option->entry.name, (int)(value.length < 80 ? value.length : 80), value.start, reason);
+}
+
+static struct option *option_new(const char *plugin, const tenon_option_def *def) {
+    char variable[VARIABLE_SIZE];
+    variable_name(plugin, def->name, variable);
+    const char *raw = secure_getenv(variable);
+    struct word typed = word_trim(word_of(raw ? raw : ""));
+
+    char *room;
+    struct option *option = entry_new(OPTIONS, sizeof *option, variable,
+                                      kept_size(def->fallback) + kept_size(def->choices) +
+                                          kept_size(def->help) + typed.length + 1,
+                                      &room);
+    if (!option) {
+        return NULL;
+    }
+    option->fallback = entry_keep(&room, def->fallback);
+    option->choices = entry_keep(&room, def->choices);
+    option->help = entry_keep(&room, def->help);
+    option->value.is_set = typed.length != 0;
+    option->value.text = typed.length ? memcpy(room, typed.start, typed.length) : option->fallback;
+    if (typed.length && parse_option_value(def, typed, &option->value.number)) {
+        return option;
+    }
+    if (typed.length) {
+        reject(option, typed, option_expectation(def).text);
+    }
+    parse_option_value(def, word_of(option->fallback), &option->value.number);
+    return option;
+}
+
+/* The core's options are the first of the list, in the order of their enum. */
+static struct option *nth_option(int32_t position) {
+    struct entry *entry = registry_first(OPTIONS);
+    while (entry && position--) {
+        entry = entry->next;
+    }
+    return (struct option *)entry;
+}
+
+const tenon_option_value *core_option(enum core_option which) {
+    return &nth_option(which)->value;
+}
+
+tenon_status options_read(void) {
+    if (nth_option(CORE_OPTIONS - 1)) {
+        return TENON_OK;
+    }
+    struct entry *chain = NULL;
+    for (int32_t i = CORE_OPTIONS - 1; i >= 0; i--) {
+        struct option *option = option_new("", &core_defs[i]);
+        if (!option) {
+            registry_discard(chain);
+            return TENON_NO_MEMORY;
+        }
+        if (i == OPTION_THREADS && (uint64_t)option->value.number > MAX_THREADS) {
+            reject(option, word_of(option->value.text),
+                   "expected 1 to 1024 threads, or 0 for all usable CPUs");
+        }
+        if (i == OPTION_LOG) {
+            log_level = (tenon_log_level)option->value.number;
+        }
+        option->entry.next = chain;
+        chain = &option->entry;
+    }
+    uint32_t mark = error_mark();
+    if (registry_commit(chain) != TENON_OK) {
+        registry_discard(chain); /* another thread was first */
+        error_take_back(mark);
+    }
+    return TENON_OK;
+}
+
+tenon_status options_check(void) {
+    for (const struct entry *entry = registry_first(OPTIONS); entry; entry = entry->next) {
+        const struct option *option = (const struct option *)entry;
+        if (*option->error) {
+            return FAIL(TENON_INVALID, "%s", option->error);
+        }
+    }
+    return TENON_OK;
+}
+
+tenon_status option_declare(const tenon_option_def *def, tenon_option_value *out) {
+    const struct loading *loading = plugin_in_init();
+    if (!loading || !out) {
+        return FAIL(TENON_INVALID, "option: call it during the plugin's init, with an `out`");
+    }
+    *out = (tenon_option_value){"", 0, 0};
+    tenon_option_def own;
+    TRY(copy_table("tenon_option_def", &own, sizeof own, def, sizeof own));
+    TRY(check_name("option", own.name, ""));
+    int64_t number;
+    if (own.kind < TENON_OPTION_TEXT || own.kind > TENON_OPTION_BYTES ||
+        (own.kind == TENON_OPTION_CHOICE && !own.choices) ||
+        (own.fallback && *own.fallback &&
+         !parse_option_value(&own, word_of(own.fallback), &number))) {
+        return FAIL(TENON_INVALID, "the option %s has a bad kind, no choices, or a bad default",
+                    own.name);
+    }
+    struct option *option = option_new(loading->plugin->entry.name, &own);
+    if (!option) {
+        return TENON_NO_MEMORY;
+    }
+    TRY(registry_add(&option->entry));
+    *out = option->value;
+    if (*option->error) {
+        out->text = option->fallback;
+        out->is_set = false;
+    }
+    return TENON_OK;
+}
+
+void option_reject(const char *name, const char *reason) {
+    const struct loading *loading = plugin_in_init();
+    if (!loading || !name || !reason) {
+        return;
+    }
+    char variable[VARIABLE_SIZE];
+    variable_name(loading->plugin->entry.name, name, variable);
+    for (struct entry *entry = loading->staged; entry; entry = entry->next) {
+        if (entry->kind == OPTIONS && strcmp(entry->name, variable) == 0) {
+            struct option *option = (struct option *)entry;
+            reject(option, word_of(option->value.text), reason);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+/* Everything that is registered, in lists that only grow and are read without a lock. */
+#ifndef CORE_REGISTRY_H
+#define CORE_REGISTRY_H
+
+#include "base/error.h"
+
+enum entry_kind { PLUGINS, ALLOCATORS, BACKENDS, DRIVERS, OPS, OPTIONS, SKIPPED, ENTRY_KINDS };
+
+/* The head of each registered thing. Its strings lie in the same heap block. */
+struct entry {
+    _Atomic(struct entry *) next;
+    enum entry_kind kind;
+    DLDeviceType device_type;
+    int32_t priority;
+    const char *name;   /* "" if unlisted */
+    const char *plugin; /* "" if the host's or the core's */
+};
+
+struct plugin {
+    struct entry entry;
+    void *handle;
+    const char *version;
+    const char *path;
+};
+
+/* A file that did not load. Its entry's name is its path. */
+struct skipped {
+    struct entry entry;
+    const char *reason;
+};
+
+/* A plugin that a thread is loading. What its `init` registers waits here until that succeeds. */
+struct loading {
+    struct loading *outer;
+    uint64_t file_id[2];
+    struct plugin *plugin; /* NULL outside `init` */
+    struct entry *staged;
+    bool starved; /* the core ran out of memory on its behalf */
+};
+
+/* The plugin whose `init` this thread is in, or NULL. */
+struct loading *plugin_in_init(void);
+
+/* Allocates `size` zeroed bytes that start with an entry, and `string_bytes` more for entry_keep(),
+ * which `room` then points to. NULL with the error set. */
+void *entry_new(enum entry_kind kind, size_t size, const char *name, size_t string_bytes,
+                char **room);
+/* The bytes that entry_keep() takes for a string, and the copy. NULL counts as "". */
+size_t kept_size(const char *string);
+const char *entry_keep(char **room, const char *string);
+
+/* Lists an entry, or stages it for the plugin in `init`. Frees it if its name is taken. */
+tenon_status registry_add(struct entry *entry);
+/* Lists a chain of entries, all or none. On failure the caller discards them. */
+tenon_status registry_commit(struct entry *chain);
+void registry_discard(struct entry *chain);
+
+struct entry *registry_first(enum entry_kind kind);
+/* The entries with no name, of all kinds. */
+struct entry *registry_first_unlisted(void);
+struct entry *registry_find(enum entry_kind kind, struct word name);
+/* The entry of that device type that comes next by priority and name after `after`, or first after
+ * NULL. Those of priority 0 are left out. */
+struct entry *registry_next_default(enum entry_kind kind, DLDeviceType type,
+                                    const struct entry *after);
+
+/* Counts the changes that can alter a default. Under the core's lock. */
+extern HIDDEN uint64_t registry_generation;
+
+/* Checks a name that users will type. `extra` lists the characters allowed beside letters, digits,
+ * '_' and '-'. */
+tenon_status check_name(const char *what, const char *name, const char *extra);
+
+/* Copies the part of a table that both sides know, and zeroes the rest. `minimum` is the size up to
+ * the last field that every table must have. */
+tenon_status copy_table(const char *what, void *to, size_t size, const void *from, size_t minimum);
+
+/* Runs a `start` callback unless it has succeeded before. */
+tenon_status entry_start(const struct entry *entry, atomic_bool *started,
+                         tenon_status (*start)(void *ctx), void *ctx);
+
+const char *entry_kind_name(enum entry_kind kind);
+
+#endif

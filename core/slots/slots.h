@@ -1,0 +1,52 @@
+/* The effective value of each slot. Device types here are known to have slots. */
+#ifndef CORE_SLOTS_H
+#define CORE_SLOTS_H
+
+#include "slots/config.h"
+
+struct global_slots {
+    _Atomic int32_t threads;
+    _Atomic(const tenon_allocator *) allocators[DEVICE_TYPES];
+    _Atomic(const tenon_backend *) backends[DEVICE_TYPES];
+};
+
+extern HIDDEN struct global_slots global_slots;
+
+/* NULL if there is none. */
+static inline const tenon_allocator *effective_allocator(struct context context,
+                                                         DLDeviceType type) {
+    const tenon_allocator *allocator = context.thread->slots.allocators[type];
+    allocator = allocator ? allocator : global_slots.allocators[type];
+    return allocator ? allocator : context.config->types[type].allocator;
+}
+
+/* The thread's backend or the global one; NULL if both slots are empty. */
+static inline const tenon_backend *slot_backend(const struct thread *thread, DLDeviceType type) {
+    const tenon_backend *backend = thread->slots.backends[type];
+    return backend ? backend : global_slots.backends[type];
+}
+
+static inline int32_t effective_threads(struct context context) {
+    int32_t threads = context.thread->slots.threads;
+    threads = threads ? threads : global_slots.threads;
+    return threads ? threads : context.config->threads;
+}
+
+static inline struct stream_slot *find_stream_slot(const struct thread *thread, DLDevice device) {
+    for (int32_t i = 0; i < thread->slots.stream_count; i++) {
+        if (same_device(thread->slots.streams[i].device, device)) {
+            return &thread->slots.streams[i];
+        }
+    }
+    return NULL;
+}
+
+static inline void *effective_stream(const struct thread *thread, DLDevice device) {
+    const struct stream_slot *slot = find_stream_slot(thread, device);
+    return slot ? slot->stream : NULL;
+}
+
+/* Says that nothing of this kind serves a device type, and where plugins were looked for. */
+COLD void explain_no_default(const char *kind, DLDeviceType type);
+
+#endif

@@ -1,0 +1,132 @@
+/* Giving new tensors their memory. */
+#include "registry/allocator.h"
+#include "tensor/framework.h"
+#include "value/number.h"
+#include "slots/slots.h"
+#include "tensor/tensor.h"
+
+ALWAYS_INLINE tenon_status give_memory(struct thread *thread, const tenon_allocator *allocator,
+                                       tenon_tensor *tensor) {
+    DLDevice device = tensor->dl.device;
+    struct storage *storage = &tensor->storage;
+    if (UNLIKELY(!allocator)) {
+        explain_no_default("allocator", device.device_type);
+        return TENON_NOT_FOUND;
+    }
+    if (UNLIKELY(!tensor->count)) {
+        tensor_place(tensor, NULL, 0);
+        return TENON_OK;
+    }
+    storage->bytes = compact_bytes(tensor);
+    storage->stream = effective_stream(thread, device);
+    if (UNLIKELY(allocator->framework)) {
+        return framework_allocate(thread, allocator, tensor);
+    }
+    void *data;
+    TRY(allocate_block(thread, allocator, device, storage->bytes, alignment_for(storage->bytes),
+                       storage->stream, &data));
+    storage->allocator = allocator;
+    atomic_init(&storage->frees_in_order, true);
+    tensor_place(tensor, data, 0);
+    return TENON_OK;
+}
+
+static tenon_status hand_over(tenon_status status, tenon_tensor *tensor, tenon_tensor **out) {
+    if (UNLIKELY(status != TENON_OK)) {
+        free(tensor);
+        return status;
+    }
+    *out = tensor;
+    return TENON_OK;
+}
+
+tenon_status tensor_allocate(struct context context, const char *who, const DLTensor *model,
+                             uint64_t flags, tenon_tensor **out) {
+    struct driver *driver;
+    TRY(device_open(model->device, &driver));
+    tenon_tensor *tensor;
+    TRY(tensor_describe(who, model, flags, &tensor));
+    /* An allocator that is registered for pinned or managed memory is asked in those terms. */
+    tensor->dl.device = model->device;
+    tensor->renamed = false;
+    const tenon_allocator *allocator = effective_allocator(context, model->device.device_type);
+    return hand_over(give_memory(context.thread, allocator, tensor), tensor, out);
+}
+
+ALWAYS_INLINE tenon_status allocate_plain(struct context context, DLDataType dtype, int32_t ndim,
+                                          const int64_t *shape, tenon_tensor **out) {
+    const tenon_allocator *allocator = effective_allocator(context, kDLCPU);
+    tenon_tensor *tensor = LIKELY(allocator && !allocator->framework)
+                               ? plain_describe(context.thread, dtype, ndim, shape, NULL)
+                               : NULL;
+    if (UNLIKELY(!tensor)) {
+        return TENON_OK;
+    }
+    struct storage *storage = &tensor->storage;
+    storage->allocator = allocator;
+    storage->bytes = (size_t)tensor->count * (dtype.bits / 8);
+    storage->stream = effective_stream(context.thread, HOST);
+    tenon_status status =
+        allocate_block(context.thread, allocator, HOST, storage->bytes,
+                       alignment_for(storage->bytes), storage->stream, &tensor->dl.data);
+    if (UNLIKELY((uintptr_t)tensor->dl.data % LARGEST_ELEMENT)) { /* a careless allocator */
+        tensor_place(tensor, tensor->dl.data, 0);
+    }
+    return hand_over(status, tensor, out);
+}
+
+tenon_status tensor_allocate_plain(struct context context, DLDataType dtype, int32_t ndim,
+                                   const int64_t *shape, tenon_tensor **out) {
+    return allocate_plain(context, dtype, ndim, shape, out);
+}
+
+static tenon_status give_heap_memory(tenon_tensor *tensor) {
+    size_t bytes = compact_bytes(tensor);
+    void *data;
+    if (posix_memalign(&data, alignment_for(bytes), bytes) != 0) {
+        return FAIL(TENON_NO_MEMORY, "out of memory for a temporary of %zu bytes", bytes);
+    }
+    tensor->storage.hold = (tenon_hold){free, data};
+    tensor_place(tensor, data, 0);
+    return TENON_OK;
+}
+
+tenon_status tensor_allocate_private(struct context context, const DLTensor *model, uint64_t flags,
+                                     tenon_tensor **out) {
+    DLTensor row_major = *model;
+    row_major.strides = NULL;
+    tenon_tensor *tensor;
+    TRY(tensor_describe("a temporary", &row_major,
+                        flags & DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED, &tensor));
+    /* It comes from the default allocator, in whose statistics it shows. Where there is none, the
+     * host has the heap, and a device only the slot. */
+    DLDeviceType type = model->device.device_type;
+    const tenon_allocator *allocator = context.config->types[type].allocator;
+    if (!allocator && is_on_host(tensor)) {
+        return hand_over(give_heap_memory(tensor), tensor, out);
+    }
+    allocator = allocator ? allocator : effective_allocator(context, type);
+    return hand_over(give_memory(context.thread, allocator, tensor), tensor, out);
+}
+
+__attribute__((noinline)) static tenon_status empty_any(DLDevice device, DLDataType dtype,
+                                                        int32_t ndim, const int64_t *shape,
+                                                        tenon_tensor **out) {
+    struct context context;
+    TRY(need_context(&context));
+    DLTensor model = {.device = device, .ndim = ndim, .dtype = dtype, .shape = (int64_t *)shape};
+    return tensor_allocate(context, "tenon_empty", &model, 0, out);
+}
+
+tenon_status tenon_empty(DLDevice device, DLDataType dtype, int32_t ndim, const int64_t *shape,
+                         tenon_tensor **out) {
+    if (UNLIKELY(!out)) {
+        return fail_null("tenon_empty", "out");
+    }
+    *out = NULL;
+    struct context context = context_if_any();
+    if (LIKELY(context.thread && context.config && same_device(device, HOST))) {
+        TRY(allocate_plain(context, dtype, ndim, shape, out));
+    }
+    return LIKELY(*out) ? TENON_OK : empty_any(device, dtype, ndim, shape, out);
+}

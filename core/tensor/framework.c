@@ -1,0 +1,145 @@
+#include "tensor/framework.h"
+
+#include "registry/allocator.h"
+#include "tensor/exchange.h"
+#include "tensor/layout.h"
+#include "base/lock.h"
+
+static _Atomic(const tenon_allocator *) frameworks;
+
+static const tenon_allocator *find_framework(DLDeviceType type,
+                                             DLPackManagedTensorAllocator allocate) {
+    const tenon_allocator *known = frameworks;
+    while (known && (known->framework != allocate || known->entry.device_type != type)) {
+        known = known->next_framework;
+    }
+    return known;
+}
+
+tenon_status tenon_allocator_from_dlpack(DLDeviceType device, DLPackManagedTensorAllocator allocate,
+                                         const tenon_allocator **out) {
+    if (out) {
+        *out = NULL;
+    }
+    if (!allocate || !out) {
+        return fail_null("tenon_allocator_from_dlpack", "an argument");
+    }
+    if (allocate == tenon_dlpack_allocate) {
+        return FAIL(TENON_INVALID,
+                    "tenon_dlpack_allocate cannot go into a slot, since it would call itself");
+    }
+    *out = find_framework(device, allocate);
+    if (*out) {
+        return TENON_OK;
+    }
+    struct entry *entry;
+    TRY(device_entry_new(ALLOCATORS, sizeof(tenon_allocator), NULL, device, &entry));
+    tenon_allocator *allocator = (tenon_allocator *)entry;
+    allocator->framework = allocate;
+    core_lock();
+    *out = find_framework(device, allocate);
+    if (*out) {
+        free(allocator);
+    } else {
+        allocator->next_framework = frameworks;
+        frameworks = allocator;
+        *out = allocator;
+    }
+    core_unlock();
+    return TENON_OK;
+}
+
+static void take_error(void *ctx, const char *kind, const char *message) {
+    (void)ctx;
+    record_error("%s: %s", kind ? kind : "error", message ? message : "");
+}
+
+static tenon_status check_answer(const tenon_tensor *given, const DLTensor *asked) {
+    const DLTensor *dl = &given->dl;
+    if (!same_dtype(dl->dtype, asked->dtype) || !same_shape(dl, asked) ||
+        !same_device(dl->device, home_device(asked->device))) {
+        return FAIL(TENON_INVALID,
+                    "a framework's allocator was asked for %s %s on %s, and returned %s %s on %s",
+                    dtype_text(asked->dtype).text, shape_text(asked->ndim, asked->shape).text,
+                    device_text(asked->device).text, dtype_text(dl->dtype).text,
+                    shape_text(dl->ndim, dl->shape).text, device_text(dl->device).text);
+    }
+    if (!given->row_major || !given->aligned || is_read_only(given)) {
+        return FAIL(TENON_INVALID, "a framework's allocator returned a tensor that is %s",
+                    !given->row_major ? "not compact"
+                    : given->aligned  ? "read-only"
+                                      : "not aligned to its elements");
+    }
+    return TENON_OK;
+}
+
+static void nothing_to_release(void *ctx) {
+    (void)ctx;
+}
+
+tenon_status framework_allocate(struct thread *thread, const tenon_allocator *allocator,
+                                tenon_tensor *tensor) {
+    if (thread->asking_framework == allocator) {
+        return FAIL(TENON_INVALID,
+                    "a framework's allocator asks Tenon for its memory, and so itself");
+    }
+    /* Frameworks allocate row-major, so the sizes go to it in the order that they have in memory.
+     */
+    int32_t order[TENON_MAX_RANK];
+    int64_t shape[TENON_MAX_RANK];
+    axis_order(&tensor->dl, order);
+    for (int32_t i = 0; i < tensor->dl.ndim; i++) {
+        shape[i] = tensor->dl.shape[order[i]];
+    }
+    const DLTensor asked = {NULL, tensor->dl.device, tensor->dl.ndim, tensor->dl.dtype, shape, NULL,
+                            0};
+    DLTensor prototype = asked;
+    DLManagedTensorVersioned *managed = NULL;
+    uint32_t mark = thread->failures;
+    const tenon_allocator *outer = thread->asking_framework;
+    thread->asking_framework = allocator;
+    int failed = allocator->framework(&prototype, &managed, NULL, take_error);
+    thread->asking_framework = outer;
+    if (failed || !managed) {
+        explain_failed_allocation(allocator, asked.device, tensor->storage.bytes, mark);
+        return TENON_NO_MEMORY;
+    }
+
+    tenon_tensor *given;
+    TRY(import_versioned("a framework's allocator", managed, &given));
+    tenon_status status = check_answer(given, &asked);
+    if (status != TENON_OK) {
+        return release_after(status, given);
+    }
+    tensor->storage.hold = given->storage.hold;
+    if (!tensor->storage.hold.release) {
+        tensor->storage.hold.release = nothing_to_release;
+    }
+    tensor->storage.allocator = allocator;
+    tensor_place(tensor, given->dl.data, given->dl.byte_offset);
+    tensor_free(thread, given);
+    count_allocation(thread, allocator, tensor->storage.bytes);
+    return TENON_OK;
+}
+
+int tenon_dlpack_allocate(DLTensor *prototype, DLManagedTensorVersioned **out, void *error_ctx,
+                          void (*set_error)(void *ctx, const char *kind, const char *message)) {
+    if (out) {
+        *out = NULL;
+    }
+    tenon_tensor *tensor = NULL;
+    tenon_status status = prototype && out ? tenon_empty(prototype->device, prototype->dtype,
+                                                         prototype->ndim, prototype->shape, &tensor)
+                                           : fail_null("tenon_dlpack_allocate", "an argument");
+    if (status == TENON_OK) {
+        status = release_after(tenon_to_dlpack(tensor, out), tensor);
+    }
+    if (status != TENON_OK && set_error) {
+        set_error(error_ctx,
+                  status == TENON_NO_MEMORY ? "MemoryError"
+                  : status == TENON_INVALID ? "ValueError"
+                                            : "RuntimeError",
+                  tenon_last_error());
+    }
+    return status == TENON_OK ? 0 : -1;
+}
