@@ -30,6 +30,7 @@ pkginclude_HEADERS = \
 	include/tenon/allocator.h \
 	include/tenon/backend.h \
 	include/tenon/call.h \
+	include/tenon/descriptor.h \
 	include/tenon/device.h \
 	include/tenon/driver.h \
 	include/tenon/host.h \

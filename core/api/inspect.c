@@ -136,12 +136,6 @@ static void report_option(struct visitor visitor, struct entry *entry) {
            {"plugin", entry->plugin});
 }
 
-static void report_builtin_ops(struct visitor visitor) {
-    for (int32_t i = 0; i < COUNT_OF(builtin_ops); i++) {
-        REPORT(visitor, {"name", builtin_ops[i].info.name}, {"plugin", ""});
-    }
-}
-
 static void report_op(struct visitor visitor, struct entry *entry) {
     REPORT(visitor, {"name", entry->name}, {"plugin", entry->plugin});
 }
@@ -161,7 +155,7 @@ static const struct {
     {"devices", DRIVERS, report_host, report_driver},
     {"slots", 0, report_slots, NULL},
     {"options", OPTIONS, NULL, report_option},
-    {"ops", OPS, report_builtin_ops, report_op},
+    {"ops", OPS, NULL, report_op},
 };
 
 tenon_status tenon_inspect(const char *topic, tenon_visitor visit, void *ctx) {

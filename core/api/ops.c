@@ -1,193 +1,536 @@
-/* The typed functions of <tenon/ops.h>. */
-#include "value/attrs.h"
-#include "call/short_path.h"
+/* Written by `tools/dev generate` from core/ops/table.toml. */
+#include "api/typed.h"
 
-typedef const tenon_tensor *input;
-
-#define UNARY(name)                                                                                \
-    tenon_status tenon_##name(input x, tenon_tensor **out) {                                       \
-        return unary_new(x, out, OP_##name);                                                       \
-    }                                                                                              \
-    tenon_status tenon_##name##_into(input x, tenon_tensor *dst) {                                 \
-        return unary_into(x, dst, OP_##name);                                                      \
-    }
-#define BINARY(name)                                                                               \
-    tenon_status tenon_##name(input a, input b, tenon_tensor **out) {                              \
-        return binary_new(a, b, out, OP_##name);                                                   \
-    }                                                                                              \
-    tenon_status tenon_##name##_into(input a, input b, tenon_tensor *dst) {                        \
-        return binary_into(a, b, dst, OP_##name);                                                  \
-    }
-#define TERNARY(name, a, b, c)                                                                     \
-    tenon_status tenon_##name(input a, input b, input c, tenon_tensor **out) {                     \
-        return ternary_new(a, b, c, out, OP_##name);                                               \
-    }                                                                                              \
-    tenon_status tenon_##name##_into(input a, input b, input c, tenon_tensor *dst) {               \
-        return ternary_into(a, b, c, dst, OP_##name);                                              \
-    }
-#define BOUNDS(name) TERNARY(name, x, lo, hi)
-#define CHOICE(name) TERNARY(name, cond, a, b)
-#define ELEMENTWISE_PAIR(name, form, ...) form(name)
-
-ELEMENTWISE_OPS(ELEMENTWISE_PAIR)
-
-/* Where a result goes: to `dst` if `into`, else to a new tensor in `*out`. */
-struct target {
-    bool into;
-    tenon_tensor *dst;
-    tenon_tensor **out;
-};
-
-#define NEW(out) ((struct target){false, NULL, out})
-#define INTO(dst) ((struct target){true, dst, NULL})
-
-static tenon_status run(enum op_id id, const input *inputs, int32_t input_count, struct attr *items,
-                        int32_t item_count, struct target target) {
-    const tenon_attrs attrs = {item_count, items};
-    const tenon_attrs *given = item_count ? &attrs : NULL;
-    return target.into ? call_into(&builtin_ops[id], inputs, input_count, given, &target.dst, 1)
-                       : call_new(&builtin_ops[id], inputs, input_count, given, target.out, 1);
+tenon_status tenon_add(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return binary_new(a, b, out, BUILTIN(ADD), NULL);
 }
 
-static tenon_status refuse(struct target target) {
-    if (target.out) {
-        *target.out = NULL;
-    }
-    return TENON_INVALID;
+tenon_status tenon_add_into(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor *dst) {
+    return binary_into(a, b, dst, BUILTIN(ADD), NULL);
 }
 
-static tenon_status compare(input a, input b, tenon_direction direction, struct target target) {
-    _Static_assert(OP_greater_equal - OP_equal == TENON_GREATER_EQUAL, "both are in one order");
-    if (direction < TENON_EQUAL || direction > TENON_GREATER_EQUAL) {
-        record_error("compare: %d is not a tenon_direction", direction);
-        return refuse(target);
-    }
-    enum op_id id = OP_equal + direction;
-    return target.into ? binary_into(a, b, target.dst, id) : binary_new(a, b, target.out, id);
+tenon_status tenon_sub(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return binary_new(a, b, out, BUILTIN(SUB), NULL);
 }
 
-tenon_status tenon_compare(input a, input b, tenon_direction direction, tenon_tensor **out) {
-    return compare(a, b, direction, NEW(out));
+tenon_status tenon_sub_into(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor *dst) {
+    return binary_into(a, b, dst, BUILTIN(SUB), NULL);
 }
 
-tenon_status tenon_compare_into(input a, input b, tenon_direction direction, tenon_tensor *dst) {
-    return compare(a, b, direction, INTO(dst));
+tenon_status tenon_mul(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return binary_new(a, b, out, BUILTIN(MUL), NULL);
 }
 
-tenon_status tenon_copy(input x, tenon_tensor **out) {
-    return unary_new(x, out, OP_copy);
+tenon_status tenon_mul_into(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor *dst) {
+    return binary_into(a, b, dst, BUILTIN(MUL), NULL);
 }
 
-tenon_status tenon_copy_into(input x, tenon_tensor *dst) {
-    return unary_into(x, dst, OP_copy);
+tenon_status tenon_div(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return binary_new(a, b, out, BUILTIN(DIV), NULL);
 }
 
-tenon_status tenon_copy_to(input x, DLDevice device, tenon_tensor **out) {
-    struct attr attr = {"device", TENON_ATTR_DEVICE, {.device = device}};
-    return run(OP_copy, &x, 1, &attr, 1, NEW(out));
+tenon_status tenon_div_into(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor *dst) {
+    return binary_into(a, b, dst, BUILTIN(DIV), NULL);
 }
 
-tenon_status tenon_cast(input x, DLDataType dtype, tenon_tensor **out) {
-    struct attr attr = {"dtype", TENON_ATTR_DTYPE, {.dtype = dtype}};
-    return run(OP_cast, &x, 1, &attr, 1, NEW(out));
+tenon_status tenon_rem(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return binary_new(a, b, out, BUILTIN(REM), NULL);
 }
 
-tenon_status tenon_cast_into(input x, tenon_tensor *dst) {
-    return run(OP_cast, &x, 1, NULL, 0, INTO(dst));
+tenon_status tenon_rem_into(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor *dst) {
+    return binary_into(a, b, dst, BUILTIN(REM), NULL);
 }
 
-tenon_status tenon_fill(input value, DLDevice device, int32_t ndim, const int64_t *shape,
-                        tenon_tensor **out) {
-    if (ndim < 0 || (ndim && !shape)) {
-        record_error("fill: the rank %d is negative, or the shape is NULL", ndim);
-        return refuse(NEW(out));
-    }
-    struct attr attrs[] = {{"shape", TENON_ATTR_INTS, {.list = {ndim, shape}}},
-                           {"device", TENON_ATTR_DEVICE, {.device = device}}};
-    return run(OP_fill, &value, 1, attrs, COUNT_OF(attrs), NEW(out));
+tenon_status tenon_pow(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return binary_new(a, b, out, BUILTIN(POW), NULL);
 }
 
-tenon_status tenon_fill_into(input value, tenon_tensor *dst) {
-    return run(OP_fill, &value, 1, NULL, 0, INTO(dst));
+tenon_status tenon_pow_into(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor *dst) {
+    return binary_into(a, b, dst, BUILTIN(POW), NULL);
 }
 
-static tenon_status along_axis(enum op_id id, const input *inputs, int32_t input_count,
-                               int32_t axis, struct target target) {
-    struct attr attr = {"axis", TENON_ATTR_INT, {.integer = axis}};
-    return run(id, inputs, input_count, &attr, 1, target);
+tenon_status tenon_maximum(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return binary_new(a, b, out, BUILTIN(MAXIMUM), NULL);
 }
 
-tenon_status tenon_take(input x, input indices, int32_t axis, tenon_tensor **out) {
-    return along_axis(OP_take, (input[]){x, indices}, 2, axis, NEW(out));
+tenon_status tenon_maximum_into(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor *dst) {
+    return binary_into(a, b, dst, BUILTIN(MAXIMUM), NULL);
 }
 
-tenon_status tenon_take_into(input x, input indices, int32_t axis, tenon_tensor *dst) {
-    return along_axis(OP_take, (input[]){x, indices}, 2, axis, INTO(dst));
+tenon_status tenon_minimum(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return binary_new(a, b, out, BUILTIN(MINIMUM), NULL);
 }
 
-tenon_status tenon_concat(const input *inputs, int32_t input_count, int32_t axis,
-                          tenon_tensor **out) {
-    return along_axis(OP_concat, inputs, input_count, axis, NEW(out));
+tenon_status tenon_minimum_into(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor *dst) {
+    return binary_into(a, b, dst, BUILTIN(MINIMUM), NULL);
 }
 
-tenon_status tenon_concat_into(const input *inputs, int32_t input_count, int32_t axis,
-                               tenon_tensor *dst) {
-    return along_axis(OP_concat, inputs, input_count, axis, INTO(dst));
+tenon_status tenon_floor_div(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return binary_new(a, b, out, BUILTIN(FLOOR_DIV), NULL);
 }
 
-tenon_status tenon_softmax(input x, int32_t axis, tenon_tensor **out) {
-    return along_axis(OP_softmax, &x, 1, axis, NEW(out));
+tenon_status tenon_floor_div_into(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor *dst) {
+    return binary_into(a, b, dst, BUILTIN(FLOOR_DIV), NULL);
 }
 
-tenon_status tenon_softmax_into(input x, int32_t axis, tenon_tensor *dst) {
-    return along_axis(OP_softmax, &x, 1, axis, INTO(dst));
+tenon_status tenon_mod(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return binary_new(a, b, out, BUILTIN(MOD), NULL);
 }
 
-static tenon_status layer_norm(input x, input weight, input bias, double eps,
-                               struct target target) {
-    struct attr attr = {"eps", TENON_ATTR_FLOAT, {.real = eps}};
-    return run(OP_layer_norm, (input[]){x, weight, bias}, 3, &attr, 1, target);
+tenon_status tenon_mod_into(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor *dst) {
+    return binary_into(a, b, dst, BUILTIN(MOD), NULL);
 }
 
-tenon_status tenon_layer_norm(input x, input weight, input bias, double eps, tenon_tensor **out) {
-    return layer_norm(x, weight, bias, eps, NEW(out));
+tenon_status tenon_bitwise_and(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return binary_new(a, b, out, BUILTIN(BITWISE_AND), NULL);
 }
 
-tenon_status tenon_layer_norm_into(input x, input weight, input bias, double eps,
+tenon_status tenon_bitwise_and_into(const tenon_tensor *a, const tenon_tensor *b,
+                                    tenon_tensor *dst) {
+    return binary_into(a, b, dst, BUILTIN(BITWISE_AND), NULL);
+}
+
+tenon_status tenon_bitwise_or(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return binary_new(a, b, out, BUILTIN(BITWISE_OR), NULL);
+}
+
+tenon_status tenon_bitwise_or_into(const tenon_tensor *a, const tenon_tensor *b,
                                    tenon_tensor *dst) {
-    return layer_norm(x, weight, bias, eps, INTO(dst));
+    return binary_into(a, b, dst, BUILTIN(BITWISE_OR), NULL);
 }
 
-/* Its _into form is with the short paths. */
-tenon_status tenon_matmul(input a, input b, tenon_tensor **out) {
-    return run(OP_matmul, (input[]){a, b}, 2, NULL, 0, NEW(out));
+tenon_status tenon_bitwise_xor(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return binary_new(a, b, out, BUILTIN(BITWISE_XOR), NULL);
 }
 
-__attribute__((noinline)) static tenon_status reduce(input x, int32_t axis_count,
-                                                     const int32_t *axes, int32_t keepdims,
-                                                     enum op_id id, struct target target) {
-    if (axes && (axis_count < 0 || axis_count > TENON_MAX_RANK)) {
-        record_error("%s: got %d axes, and takes 0 to %d", builtin_ops[id].info.name, axis_count,
-                     TENON_MAX_RANK);
-        return refuse(target);
-    }
-    int64_t wide[TENON_MAX_RANK];
-    for (int32_t i = 0; axes && i < axis_count; i++) {
-        wide[i] = axes[i];
-    }
-    struct attr attrs[] = {{"keepdims", TENON_ATTR_INT, {.integer = keepdims}},
-                           {"axis", TENON_ATTR_INTS, {.list = {axis_count, wide}}}};
-    return run(id, &x, 1, attrs, axes ? 2 : 1, target);
+tenon_status tenon_bitwise_xor_into(const tenon_tensor *a, const tenon_tensor *b,
+                                    tenon_tensor *dst) {
+    return binary_into(a, b, dst, BUILTIN(BITWISE_XOR), NULL);
 }
 
-#define REDUCTION_PAIR(name, ...)                                                                  \
-    tenon_status tenon_##name(input x, int32_t axis_count, const int32_t *axes, int32_t keepdims,  \
-                              tenon_tensor **out) {                                                \
-        return reduce(x, axis_count, axes, keepdims, OP_##name, NEW(out));                         \
-    }                                                                                              \
-    tenon_status tenon_##name##_into(input x, int32_t axis_count, const int32_t *axes,             \
-                                     int32_t keepdims, tenon_tensor *dst) {                        \
-        return reduce(x, axis_count, axes, keepdims, OP_##name, INTO(dst));                        \
-    }
+tenon_status tenon_bitwise_not(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(BITWISE_NOT), NULL);
+}
 
-REDUCTIONS(REDUCTION_PAIR)
+tenon_status tenon_bitwise_not_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(BITWISE_NOT), NULL);
+}
+
+tenon_status tenon_equal(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return binary_new(a, b, out, BUILTIN(EQUAL), NULL);
+}
+
+tenon_status tenon_equal_into(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor *dst) {
+    return binary_into(a, b, dst, BUILTIN(EQUAL), NULL);
+}
+
+tenon_status tenon_not_equal(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return binary_new(a, b, out, BUILTIN(NOT_EQUAL), NULL);
+}
+
+tenon_status tenon_not_equal_into(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor *dst) {
+    return binary_into(a, b, dst, BUILTIN(NOT_EQUAL), NULL);
+}
+
+tenon_status tenon_less(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return binary_new(a, b, out, BUILTIN(LESS), NULL);
+}
+
+tenon_status tenon_less_into(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor *dst) {
+    return binary_into(a, b, dst, BUILTIN(LESS), NULL);
+}
+
+tenon_status tenon_less_equal(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return binary_new(a, b, out, BUILTIN(LESS_EQUAL), NULL);
+}
+
+tenon_status tenon_less_equal_into(const tenon_tensor *a, const tenon_tensor *b,
+                                   tenon_tensor *dst) {
+    return binary_into(a, b, dst, BUILTIN(LESS_EQUAL), NULL);
+}
+
+tenon_status tenon_greater(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return binary_new(a, b, out, BUILTIN(GREATER), NULL);
+}
+
+tenon_status tenon_greater_into(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor *dst) {
+    return binary_into(a, b, dst, BUILTIN(GREATER), NULL);
+}
+
+tenon_status tenon_greater_equal(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return binary_new(a, b, out, BUILTIN(GREATER_EQUAL), NULL);
+}
+
+tenon_status tenon_greater_equal_into(const tenon_tensor *a, const tenon_tensor *b,
+                                      tenon_tensor *dst) {
+    return binary_into(a, b, dst, BUILTIN(GREATER_EQUAL), NULL);
+}
+
+tenon_status tenon_clamp(const tenon_tensor *x, const tenon_tensor *lo, const tenon_tensor *hi,
+                         tenon_tensor **out) {
+    return ternary_new(x, lo, hi, out, BUILTIN(CLAMP), NULL);
+}
+
+tenon_status tenon_clamp_into(const tenon_tensor *x, const tenon_tensor *lo, const tenon_tensor *hi,
+                              tenon_tensor *dst) {
+    return ternary_into(x, lo, hi, dst, BUILTIN(CLAMP), NULL);
+}
+
+tenon_status tenon_select(const tenon_tensor *cond, const tenon_tensor *a, const tenon_tensor *b,
+                          tenon_tensor **out) {
+    return ternary_new(cond, a, b, out, BUILTIN(SELECT), NULL);
+}
+
+tenon_status tenon_select_into(const tenon_tensor *cond, const tenon_tensor *a,
+                               const tenon_tensor *b, tenon_tensor *dst) {
+    return ternary_into(cond, a, b, dst, BUILTIN(SELECT), NULL);
+}
+
+tenon_status tenon_neg(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(NEG), NULL);
+}
+
+tenon_status tenon_neg_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(NEG), NULL);
+}
+
+tenon_status tenon_abs(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(ABS), NULL);
+}
+
+tenon_status tenon_abs_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(ABS), NULL);
+}
+
+tenon_status tenon_sign(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(SIGN), NULL);
+}
+
+tenon_status tenon_sign_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(SIGN), NULL);
+}
+
+tenon_status tenon_floor(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(FLOOR), NULL);
+}
+
+tenon_status tenon_floor_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(FLOOR), NULL);
+}
+
+tenon_status tenon_ceil(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(CEIL), NULL);
+}
+
+tenon_status tenon_ceil_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(CEIL), NULL);
+}
+
+tenon_status tenon_round(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(ROUND), NULL);
+}
+
+tenon_status tenon_round_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(ROUND), NULL);
+}
+
+tenon_status tenon_sqrt(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(SQRT), NULL);
+}
+
+tenon_status tenon_sqrt_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(SQRT), NULL);
+}
+
+tenon_status tenon_rsqrt(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(RSQRT), NULL);
+}
+
+tenon_status tenon_rsqrt_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(RSQRT), NULL);
+}
+
+tenon_status tenon_exp(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(EXP), NULL);
+}
+
+tenon_status tenon_exp_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(EXP), NULL);
+}
+
+tenon_status tenon_log(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(LOG), NULL);
+}
+
+tenon_status tenon_log_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(LOG), NULL);
+}
+
+tenon_status tenon_sin(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(SIN), NULL);
+}
+
+tenon_status tenon_sin_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(SIN), NULL);
+}
+
+tenon_status tenon_cos(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(COS), NULL);
+}
+
+tenon_status tenon_cos_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(COS), NULL);
+}
+
+tenon_status tenon_tanh(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(TANH), NULL);
+}
+
+tenon_status tenon_tanh_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(TANH), NULL);
+}
+
+tenon_status tenon_erf(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(ERF), NULL);
+}
+
+tenon_status tenon_erf_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(ERF), NULL);
+}
+
+tenon_status tenon_sigmoid(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(SIGMOID), NULL);
+}
+
+tenon_status tenon_sigmoid_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(SIGMOID), NULL);
+}
+
+tenon_status tenon_relu(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(RELU), NULL);
+}
+
+tenon_status tenon_relu_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(RELU), NULL);
+}
+
+tenon_status tenon_gelu(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(GELU), NULL);
+}
+
+tenon_status tenon_gelu_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(GELU), NULL);
+}
+
+tenon_status tenon_conj(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(CONJ), NULL);
+}
+
+tenon_status tenon_conj_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(CONJ), NULL);
+}
+
+tenon_status tenon_sum(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
+                       int32_t keepdims, tenon_tensor **out) {
+    return typed_new(BUILTIN(SUM), INPUTS(x),
+                     ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                           {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
+                     out);
+}
+
+tenon_status tenon_sum_into(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
+                            int32_t keepdims, tenon_tensor *dst) {
+    return typed_into(BUILTIN(SUM), INPUTS(x),
+                      ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                            {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
+                      dst);
+}
+
+tenon_status tenon_prod(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
+                        int32_t keepdims, tenon_tensor **out) {
+    return typed_new(BUILTIN(PROD), INPUTS(x),
+                     ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                           {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
+                     out);
+}
+
+tenon_status tenon_prod_into(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
+                             int32_t keepdims, tenon_tensor *dst) {
+    return typed_into(BUILTIN(PROD), INPUTS(x),
+                      ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                            {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
+                      dst);
+}
+
+tenon_status tenon_mean(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
+                        int32_t keepdims, tenon_tensor **out) {
+    return typed_new(BUILTIN(MEAN), INPUTS(x),
+                     ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                           {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
+                     out);
+}
+
+tenon_status tenon_mean_into(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
+                             int32_t keepdims, tenon_tensor *dst) {
+    return typed_into(BUILTIN(MEAN), INPUTS(x),
+                      ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                            {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
+                      dst);
+}
+
+tenon_status tenon_max(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
+                       int32_t keepdims, tenon_tensor **out) {
+    return typed_new(BUILTIN(MAX), INPUTS(x),
+                     ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                           {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
+                     out);
+}
+
+tenon_status tenon_max_into(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
+                            int32_t keepdims, tenon_tensor *dst) {
+    return typed_into(BUILTIN(MAX), INPUTS(x),
+                      ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                            {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
+                      dst);
+}
+
+tenon_status tenon_min(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
+                       int32_t keepdims, tenon_tensor **out) {
+    return typed_new(BUILTIN(MIN), INPUTS(x),
+                     ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                           {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
+                     out);
+}
+
+tenon_status tenon_min_into(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
+                            int32_t keepdims, tenon_tensor *dst) {
+    return typed_into(BUILTIN(MIN), INPUTS(x),
+                      ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                            {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
+                      dst);
+}
+
+tenon_status tenon_argmax(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
+                          int32_t keepdims, tenon_tensor **out) {
+    return typed_new(BUILTIN(ARGMAX), INPUTS(x),
+                     ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                           {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
+                     out);
+}
+
+tenon_status tenon_argmax_into(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
+                               int32_t keepdims, tenon_tensor *dst) {
+    return typed_into(BUILTIN(ARGMAX), INPUTS(x),
+                      ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                            {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
+                      dst);
+}
+
+tenon_status tenon_argmin(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
+                          int32_t keepdims, tenon_tensor **out) {
+    return typed_new(BUILTIN(ARGMIN), INPUTS(x),
+                     ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                           {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
+                     out);
+}
+
+tenon_status tenon_argmin_into(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
+                               int32_t keepdims, tenon_tensor *dst) {
+    return typed_into(BUILTIN(ARGMIN), INPUTS(x),
+                      ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                            {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
+                      dst);
+}
+
+tenon_status tenon_copy(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(COPY), NULL);
+}
+
+tenon_status tenon_copy_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(COPY), NULL);
+}
+
+tenon_status tenon_cast(const tenon_tensor *x, DLDataType dtype, tenon_tensor **out) {
+    return typed_new(BUILTIN(CAST), INPUTS(x), ATTRS({"dtype", TENON_ATTR_DTYPE, {.dtype = dtype}}),
+                     out);
+}
+
+tenon_status tenon_cast_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return typed_into(BUILTIN(CAST), INPUTS(x), NULL, 0, dst);
+}
+
+tenon_status tenon_fill(const tenon_tensor *value, DLDevice device, int32_t ndim,
+                        const int64_t *shape, tenon_tensor **out) {
+    return typed_new(BUILTIN(FILL), INPUTS(value),
+                     ATTRS({"device", TENON_ATTR_DEVICE, {.device = device}},
+                           {"shape", TENON_ATTR_INTS, {.list = {ndim, shape}}}),
+                     out);
+}
+
+tenon_status tenon_fill_into(const tenon_tensor *value, tenon_tensor *dst) {
+    return typed_into(BUILTIN(FILL), INPUTS(value), NULL, 0, dst);
+}
+
+tenon_status tenon_take(const tenon_tensor *x, const tenon_tensor *indices, int32_t axis,
+                        tenon_tensor **out) {
+    return typed_new(BUILTIN(TAKE), INPUTS(x, indices),
+                     ATTRS({"axis", TENON_ATTR_INT, {.integer = axis}}), out);
+}
+
+tenon_status tenon_take_into(const tenon_tensor *x, const tenon_tensor *indices, int32_t axis,
+                             tenon_tensor *dst) {
+    return typed_into(BUILTIN(TAKE), INPUTS(x, indices),
+                      ATTRS({"axis", TENON_ATTR_INT, {.integer = axis}}), dst);
+}
+
+tenon_status tenon_concat(const tenon_tensor *const *inputs, int32_t input_count, int32_t axis,
+                          tenon_tensor **out) {
+    return typed_new(BUILTIN(CONCAT), inputs, input_count,
+                     ATTRS({"axis", TENON_ATTR_INT, {.integer = axis}}), out);
+}
+
+tenon_status tenon_concat_into(const tenon_tensor *const *inputs, int32_t input_count, int32_t axis,
+                               tenon_tensor *dst) {
+    return typed_into(BUILTIN(CONCAT), inputs, input_count,
+                      ATTRS({"axis", TENON_ATTR_INT, {.integer = axis}}), dst);
+}
+
+tenon_status tenon_softmax(const tenon_tensor *x, int32_t axis, tenon_tensor **out) {
+    return typed_new(BUILTIN(SOFTMAX), INPUTS(x),
+                     ATTRS({"axis", TENON_ATTR_INT, {.integer = axis}}), out);
+}
+
+tenon_status tenon_softmax_into(const tenon_tensor *x, int32_t axis, tenon_tensor *dst) {
+    return typed_into(BUILTIN(SOFTMAX), INPUTS(x),
+                      ATTRS({"axis", TENON_ATTR_INT, {.integer = axis}}), dst);
+}
+
+tenon_status tenon_log_softmax(const tenon_tensor *x, int32_t axis, tenon_tensor **out) {
+    return typed_new(BUILTIN(LOG_SOFTMAX), INPUTS(x),
+                     ATTRS({"axis", TENON_ATTR_INT, {.integer = axis}}), out);
+}
+
+tenon_status tenon_log_softmax_into(const tenon_tensor *x, int32_t axis, tenon_tensor *dst) {
+    return typed_into(BUILTIN(LOG_SOFTMAX), INPUTS(x),
+                      ATTRS({"axis", TENON_ATTR_INT, {.integer = axis}}), dst);
+}
+
+tenon_status tenon_layer_norm(const tenon_tensor *x, const tenon_tensor *weight,
+                              const tenon_tensor *bias, double eps, tenon_tensor **out) {
+    return typed_new(BUILTIN(LAYER_NORM), INPUTS(x, weight, bias),
+                     ATTRS({"eps", TENON_ATTR_FLOAT, {.real = eps}}), out);
+}
+
+tenon_status tenon_layer_norm_into(const tenon_tensor *x, const tenon_tensor *weight,
+                                   const tenon_tensor *bias, double eps, tenon_tensor *dst) {
+    return typed_into(BUILTIN(LAYER_NORM), INPUTS(x, weight, bias),
+                      ATTRS({"eps", TENON_ATTR_FLOAT, {.real = eps}}), dst);
+}
+
+tenon_status tenon_matmul(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor **out) {
+    return typed_new(BUILTIN(MATMUL), INPUTS(a, b), NULL, 0, out);
+}
+
+tenon_status tenon_matmul_into(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor *dst) {
+    return matrices_into(a, b, dst, BUILTIN(MATMUL));
+}

@@ -1,10 +1,11 @@
 /* What happens when the library is loaded, and when the process forks. */
-#include "registry/discovery.h"
-#include "registry/loader.h"
 #include "base/lock.h"
-#include "tensor/pending.h"
 #include "base/pool.h"
 #include "base/thread.h"
+#include "registry/discovery.h"
+#include "registry/loader.h"
+#include "registry/op.h"
+#include "tensor/pending.h"
 
 static void prepare_fork(void) {
     core_lock();
@@ -22,6 +23,8 @@ static void continue_in_child(void) {
 __attribute__((constructor)) static void start_library(void) {
     thread_make_key();
     discovery_locate_library();
+    loader_offer(tenon_host_services());
+    op_register_builtin(tenon_host_services());
     pthread_atfork(prepare_fork, core_unlock, continue_in_child);
 }
 

@@ -1,12 +1,37 @@
 /* The table that plugins get. */
-#include "value/attrs.h"
-#include "registry/backend.h"
-#include "registry/device.h"
+#include "api/typed.h"
+#include "base/checked_loop.h"
 #include "base/log.h"
-#include "registry/option.h"
-#include "registry/descriptor.h"
 #include "base/pool.h"
 #include "base/scratch.h"
+#include "call/constants.h"
+#include "call/dispatch.h"
+#include "call/results.h"
+#include "registry/backend.h"
+#include "registry/descriptor.h"
+#include "registry/device.h"
+#include "registry/option.h"
+#include "value/attrs.h"
+#include "value/shape.h"
+
+static tenon_status at_thread_exit(void (*callback)(void *ctx), void *ctx) {
+    if (!callback) {
+        return fail_null("at_thread_exit", "the callback");
+    }
+    struct thread *thread;
+    TRY(need_thread(&thread));
+    struct farewell *farewell = malloc(sizeof *farewell);
+    if (!farewell) {
+        return fail_no_memory("a call at the thread's exit");
+    }
+    *farewell = (struct farewell){thread->farewells, callback, ctx};
+    thread->farewells = farewell;
+    return TENON_OK;
+}
+
+static const char *shape_name(int32_t ndim, const int64_t *shape, char *buffer) {
+    return memcpy(buffer, shape_text(ndim, shape).text, TENON_SHAPE_NAME_SIZE);
+}
 
 const tenon_host *tenon_host_services(void) {
     static const tenon_host host = {
@@ -14,7 +39,7 @@ const tenon_host *tenon_host_services(void) {
         .register_allocator = tenon_register_allocator,
         .register_backend = tenon_register_backend,
         .fail = tenon_fail,
-        .register_op = plugin_op_register,
+        .register_op = descriptor_register,
         .register_device = driver_register,
         .last_error = tenon_last_error,
         .log = log_message,
@@ -48,6 +73,33 @@ const tenon_host *tenon_host_services(void) {
         .attrs_set_ints = tenon_attrs_set_ints,
         .attrs_set_dtype = tenon_attrs_set_dtype,
         .dtype_name = tenon_dtype_name,
+        .try_parallel_for = checked_loop_run,
+        .at_thread_exit = at_thread_exit,
+        .pass_on = dispatch_pass_on,
+        .workspace = block_add_workspace,
+        .keep = constants_keep,
+        .make_output = call_close_output_for_kernel,
+        .failf = fail_formatted,
+        .shape_name = shape_name,
+        .find_axis = find_axis,
+        .broadcast_shape = broadcast_shape,
+        .apply = typed_apply,
+        .empty = tenon_empty,
+        .scalar = tenon_scalar,
+        .retain = tenon_retain,
+        .reshape = tenon_reshape,
+        .permute = tenon_permute,
+        .slice = tenon_slice,
+        .broadcast_to = tenon_broadcast_to,
+        .op_describe = tenon_op_describe,
+        .compile = tenon_compile,
+        .prepare = tenon_prepare,
+        .op_free = tenon_op_free,
+        .attrs_set_device = tenon_attrs_set_device,
+        .attrs_set_text = tenon_attrs_set_text,
+        .event_record_timed = tenon_event_record_timed,
+        .event_elapsed = tenon_event_elapsed,
+        .event_free = tenon_event_free,
     };
     return &host;
 }

@@ -22,17 +22,29 @@ tenon_status tenon_fail(tenon_status status, const char *message) {
     return status;
 }
 
-void record_error(const char *format, ...) {
+__attribute__((format(printf, 1, 0))) static void record(const char *format, va_list arguments) {
     struct thread *thread = this_thread();
-    if (!thread) {
-        return;
+    if (thread) {
+        char *message = thread->messages[(thread->failures + 1) & 1];
+        vsnprintf(message, MESSAGE_SIZE, format, arguments);
+        keep_on_one_line(message);
+        thread->failures++;
     }
-    char *message = thread->messages[++thread->failures & 1];
+}
+
+void record_error(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, MESSAGE_SIZE, format, arguments);
+    record(format, arguments);
     va_end(arguments);
-    keep_on_one_line(message);
+}
+
+tenon_status fail_formatted(tenon_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    record(format, arguments);
+    va_end(arguments);
+    return status;
 }
 
 const char *reason_since(uint32_t mark) {

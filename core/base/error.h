@@ -10,6 +10,9 @@ COLD void record_error(const char *format, ...) PRINTF(1);
 /* Sets the message, and is `status`. A macro, so that analysers see which status comes back. */
 #define FAIL(status, ...) (record_error(__VA_ARGS__), (status))
 
+/* The same as a function, for the host table. */
+COLD tenon_status fail_formatted(tenon_status status, const char *format, ...) PRINTF(2);
+
 static inline tenon_status fail_no_memory(const char *what) {
     return FAIL(TENON_NO_MEMORY, "out of memory for %s", what);
 }
@@ -32,6 +35,13 @@ static inline uint32_t error_mark(void) {
 
 /* The message that was set since `mark`, or a stand-in for a callback that set none. */
 const char *reason_since(uint32_t mark);
+
+/* Makes sure that an op's callback, called after `mark`, leaves a message if it fails. */
+static inline tenon_status callback_result(const char *op, uint32_t mark, tenon_status status) {
+    return status != TENON_OK && error_mark() == mark
+               ? FAIL(status, "%s: failed with status %d, and gave no reason", op, status)
+               : status;
+}
 
 /* Takes back the one message that was set since `mark`, by a failure that the call got round. */
 void error_take_back(uint32_t mark);

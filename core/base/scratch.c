@@ -59,10 +59,3 @@ void scratch_release(void *block) {
     }
     free(scratch);
 }
-
-void scratch_drop(struct thread *thread) {
-    for (int32_t i = 0; i < SCRATCH_BLOCKS; i++) {
-        free(thread->scratch[i]);
-        thread->scratch[i] = NULL;
-    }
-}

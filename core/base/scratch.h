@@ -6,7 +6,5 @@
 
 void *scratch_acquire(size_t bytes);
 void scratch_release(void *block);
-/* Frees the blocks that a thread keeps. */
-void scratch_drop(struct thread *thread);
 
 #endif

@@ -78,3 +78,11 @@ bool next_item(const char **rest, char separator, struct word *item) {
     }
     return false;
 }
+
+int32_t count_items(const char *list, char separator) {
+    int32_t count = 0;
+    for (struct word item; next_item(&list, separator, &item);) {
+        count++;
+    }
+    return count;
+}

@@ -19,7 +19,7 @@ void keep_on_one_line(char *message);
 
 /* Returned by value so that it can stand in an argument list: shape_text(...).text */
 struct short_text {
-    char text[200];
+    char text[TENON_SHAPE_NAME_SIZE];
 };
 
 struct short_text shape_text(int32_t ndim, const int64_t *shape);
@@ -56,6 +56,7 @@ bool same_word(struct word a, struct word b);
 bool word_is(struct word word, const char *string);
 /* Takes the next trimmed item that is not empty from a list, and moves `rest` past it. */
 bool next_item(const char **rest, char separator, struct word *item);
+int32_t count_items(const char *list, char separator);
 
 /* Finds the known name that a mistyped one most likely meant. These are in spelling.c. */
 struct suggestion {

@@ -1,8 +1,6 @@
 #include "base/thread.h"
 
 #include "base/lock.h"
-#include "base/scratch.h"
-#include "base/tally.h"
 
 pthread_key_t thread_key;
 struct thread *all_threads;
@@ -11,13 +9,29 @@ static atomic_bool some_state_failed;
 
 void thread_trim(struct thread *thread) {
     if (thread) {
-        scratch_drop(thread);
+        for (int32_t i = 0; i < SCRATCH_BLOCKS; i++) {
+            free(thread->scratch[i]);
+            thread->scratch[i] = NULL;
+        }
         spares_drop(&thread->spares);
     }
 }
 
+/* libc has cleared the key by now, and the callbacks may call Tenon. */
+static void say_farewells(struct thread *thread) {
+    pthread_setspecific(thread_key, thread);
+    while (thread->farewells) {
+        struct farewell farewell = *thread->farewells;
+        free(thread->farewells);
+        thread->farewells = farewell.next;
+        farewell.callback(farewell.ctx);
+    }
+    pthread_setspecific(thread_key, NULL);
+}
+
 static void thread_destroy(void *state) {
     struct thread *thread = state;
+    say_farewells(thread);
     if (has_shortcut()) {
         own_shortcut()->owner = 0;
     }

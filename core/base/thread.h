@@ -6,6 +6,7 @@
 #define CORE_THREAD_H
 
 #include "base/spares.h"
+#include "base/tally.h"
 #include "base/text.h"
 
 #include <pthread.h>
@@ -23,33 +24,32 @@ struct tenon_slots {
     const tenon_backend *backends[DEVICE_TYPES];
 };
 
-/* What this thread has done with one allocator, and not yet added to the shared counters. Only the
- * thread writes it; tenon_allocator_stats() reads it from any thread. */
-struct tally {
-    _Atomic(tenon_allocator *) allocator;
-    _Atomic int64_t bytes;
-    _Atomic uint64_t allocations;
-    _Atomic uint64_t frees;
-};
-
 enum { SCRATCH_BLOCKS = 4 };
+
+struct farewell {
+    struct farewell *next;
+    void (*callback)(void *ctx);
+    void *ctx;
+};
 
 struct thread {
     struct tally tally;
     uint32_t failures; /* counts messages; its lowest bit picks the current one */
     struct spares spares;
     struct tenon_slots slots;
-    struct scratch *scratch[SCRATCH_BLOCKS];
+    struct scratch *scratch[SCRATCH_BLOCKS]; /* heap blocks */
 
     /* What the thread is in the middle of, for callbacks that call Tenon again. */
     struct loading *loading;
     const tenon_allocator *asking_framework;
     tenon_tensor *postponed; /* roots whose holds would have run too deep inside others */
     int32_t running_holds;
+    int32_t decompositions;
     bool starting;
     bool sweeping;
 
-    struct thread *next; /* in `all_threads` */
+    struct farewell *farewells; /* to run at its end */
+    struct thread *next;        /* in `all_threads` */
     struct thread **link;
     /* Two, so that a message can quote the one before it, and a decline can be taken back. */
     char messages[2][MESSAGE_SIZE];

@@ -1,9 +1,9 @@
-/* One call of an op, and the steps that all ops share: settle the device, make or check the
- * outputs, and launch a kernel. */
+/* The state of one call of an op, which the files of this layer pass along. */
 #ifndef CORE_CALL_H
 #define CORE_CALL_H
 
-#include "call/dispatch.h"
+#include "registry/op.h"
+#include "slots/slots.h"
 #include "tensor/tensor.h"
 
 struct call {
@@ -13,23 +13,35 @@ struct call {
     const tenon_attrs *attrs;
     int32_t input_count;
     int32_t output_count;
-    bool into;          /* the caller gave the outputs */
-    bool rows_in_place; /* the backends of `chain` let the output be the first input */
-    struct chain chain;
+    bool into; /* the caller gave the outputs */
     DLDevice device;
     struct driver *driver;
+    struct constants *constants; /* of a prepared call, else NULL */
+    bool in_place;               /* an op that is not elementwise writes over its first input */
+    uint32_t open;               /* a bit for each result whose size is not known yet */
+    const tenon_result *results; /* with any of those: what the shape rule gave */
+    tenon_tensor **given;        /* and where a decomposition leaves them */
     tenon_tensor *outputs[MAX_OUTPUTS];
 };
 
-/* tenon_call() and tenon_call_into(), without their short paths. */
-tenon_status call_new(const tenon_op *op, const tenon_tensor *const *inputs, int32_t input_count,
-                      const tenon_attrs *attrs, tenon_tensor **outputs, int32_t output_count);
-tenon_status call_into(const tenon_op *op, const tenon_tensor *const *inputs, int32_t input_count,
-                       const tenon_attrs *attrs, tenon_tensor *const *outputs,
-                       int32_t output_count);
+/* How far a call has got along the backends. Kernels hand it back with their arguments. */
+struct tenon_turn {
+    const tenon_op *op;
+    const tenon_backend *backend; /* whose turn it is; NULL before the first */
+    struct call *call;            /* NULL on the short path, and for the core's own copies */
+    struct block *blocks;         /* what the running kernel or `prepare` has asked for */
+    DLDataType dtype;             /* chooses the kernel */
+    bool asks_all;                /* also the backends that TENON_STRICT leaves out */
+    bool is_preparing;
+};
 
 static inline const char *call_name(const struct call *call) {
     return call->op->info.name;
+}
+
+/* Whether any backend's ready kernel can be given the call as it is. */
+static inline bool call_is_ordinary(const struct call *call) {
+    return !call->constants && !call->in_place && !call->op->class;
 }
 
 /* A tensor starts with its description. */
@@ -37,34 +49,12 @@ static inline const DLTensor *const *descriptions(const tenon_tensor *const *ten
     return (const DLTensor *const *)tensors;
 }
 
-/* Refuses a destination that is read-only or may overlap itself. */
-tenon_status check_writable(const char *who, const tenon_tensor *dst);
-
-/* Settles the device from the operands, and refuses operands on others. */
-tenon_status call_find_device(struct call *call);
-/* The same, with the device given. */
-tenon_status call_use_device(struct call *call, DLDevice device);
-
-/* Allocates an output, or checks the caller's. `strides` are compact; NULL is row-major. */
-tenon_status call_make_output(struct call *call, int32_t index, const tenon_result *result,
-                              const int64_t *strides);
-
-/* The arguments of a kernel that takes the call's operands as they are. */
-static inline tenon_kernel_args call_arguments(const struct call *call) {
-    return (tenon_kernel_args){
-        .struct_size = sizeof(tenon_kernel_args),
-        .op = call_name(call),
-        .inputs = descriptions(call->inputs),
-        .outputs = descriptions((const tenon_tensor *const *)call->outputs),
-        .input_count = call->input_count,
-        .output_count = call->output_count,
-        .attrs = call->attrs,
-        .stream = effective_stream(call->context.thread, call->device),
-        .threads = effective_threads(call->context),
-    };
+/* Refuses arguments that did not come from the core, as when a plugin calls a kernel by hand. */
+static inline tenon_status check_turn(const char *service, const tenon_kernel_args *args) {
+    return args && TENON_HAS(args, turn) && args->turn
+               ? TENON_OK
+               : FAIL(TENON_INVALID, "%s: needs the arguments that the core gave a kernel",
+                      service);
 }
-
-/* Dispatches, unless there is nothing to write, and keeps the operands alive under queued work. */
-tenon_status call_launch(struct call *call, DLDataType dtype, const tenon_kernel_args *args);
 
 #endif

@@ -1,9 +1,12 @@
 #include "call/elementwise.h"
 
-#include "value/attrs.h"
-#include "tensor/layout.h"
 #include "base/scratch.h"
+#include "call/launch.h"
+#include "call/operands.h"
+#include "call/results.h"
 #include "call/transfer.h"
+#include "tensor/allocate.h"
+#include "tensor/layout.h"
 
 COLD static tenon_status fail_broadcast(const struct call *call) {
     struct text shapes;
@@ -89,7 +92,7 @@ static int64_t flat_count(const struct call *call, const DLTensor *inputs, int32
 
 /* `strides` has room for those of every input. */
 static tenon_status spread_and_launch(struct call *call, tenon_result *result, int64_t *strides,
-                                      DLDataType kernel_dtype, const tenon_program *program) {
+                                      DLDataType lead, const tenon_program *program) {
     DLTensor inputs[MAX_INPUTS];
     const DLTensor *pointers[MAX_INPUTS];
     bool row_major = true;
@@ -105,129 +108,79 @@ static tenon_status spread_and_launch(struct call *call, tenon_result *result, i
         row_major = row_major && call->inputs[i]->row_major;
     }
     int64_t ordered[TENON_MAX_RANK];
-    bool reorder = !call->into && !row_major && call->op->id != OP_copy &&
+    bool reorder = !call->into && !row_major && !(call->op->info.flags & TENON_OP_IDENTITY) &&
                    common_strides(inputs, count, ordered);
     TRY(call_make_output(call, 0, result, reorder ? ordered : NULL));
     tenon_kernel_args args = call_arguments(call);
     args.inputs = pointers;
     args.flat_count = flat_count(call, inputs, count);
     args.program = program;
-    return call_launch(call, kernel_dtype, &args);
+    return call_launch(call, lead, &args);
 }
 
-static tenon_status finish_with_shape(struct call *call, tenon_result *result,
-                                      DLDataType kernel_dtype, const tenon_program *program) {
+static tenon_status finish(struct call *call, tenon_result *result, DLDataType lead,
+                           const tenon_program *program) {
+    TRY(call_open_device(call));
     TRY(find_shape(call, result));
     int64_t strides[3 * TENON_MAX_RANK];
     int32_t needed = call->input_count * result->ndim;
     if (LIKELY(needed <= COUNT_OF(strides))) {
-        return spread_and_launch(call, result, strides, kernel_dtype, program);
+        return spread_and_launch(call, result, strides, lead, program);
     }
     int64_t *more = scratch_acquire((size_t)needed * sizeof *more);
     tenon_status status =
-        more ? spread_and_launch(call, result, more, kernel_dtype, program) : TENON_NO_MEMORY;
+        more ? spread_and_launch(call, result, more, lead, program) : TENON_NO_MEMORY;
     scratch_release(more);
     return status;
 }
 
-tenon_status elementwise_finish(struct call *call, DLDataType dtype, DLDataType kernel_dtype,
-                                const tenon_program *program) {
-    tenon_result result;
-    result.dtype = dtype;
-    result.ndim = 0;
-    return finish_with_shape(call, &result, kernel_dtype, program);
-}
-
-tenon_status run_elementwise(struct call *call) {
-    DLDataType dtypes[MAX_INPUTS];
-    for (int32_t i = 0; i < call->input_count; i++) {
-        dtypes[i] = call->inputs[i]->dl.dtype;
-    }
-    DLDataType dtype;
-    TRY(elementwise_dtype(call->op, dtypes, call->input_count, &dtype));
-    TRY(call_find_device(call));
-    return elementwise_finish(call, dtype, call->inputs[leading_input(call->op->id)]->dl.dtype,
-                              NULL);
-}
-
-tenon_status run_cast(struct call *call) {
-    DLDataType dtype = call->into ? call->outputs[0]->dl.dtype : call->inputs[0]->dl.dtype;
-    attr_dtype(call->attrs, "dtype", &dtype);
-    if (dtype.code == kDLOpaqueHandle) {
-        return fail_opaque("cast");
-    }
-    TRY(call_find_device(call));
-    return elementwise_finish(call, dtype, call->inputs[0]->dl.dtype, NULL);
-}
-
-/* The attribute "device", else the destination's, else the input's. */
-static tenon_status target_device(const struct call *call, DLDevice *device) {
-    DLDevice implied = (call->into ? call->outputs[0] : call->inputs[0])->dl.device;
-    *device = implied;
-    attr_device(call->attrs, "device", device);
-    if (call->into && !same_device(home_device(*device), implied)) {
-        return FAIL(TENON_INVALID, "%s: asked for the device %s, and the destination is on %s",
-                    call_name(call), device_text(*device).text, device_text(implied).text);
-    }
-    *device = call->into ? implied : *device;
-    return TENON_OK;
-}
-
-tenon_status run_fill(struct call *call) {
-    const DLTensor *value = &call->inputs[0]->dl;
-    if (value->ndim != 0) {
-        return FAIL(TENON_INVALID, "fill: the value has the shape %s, and must have rank 0",
-                    shape_text(value->ndim, value->shape).text);
-    }
-    struct list shape = attr_list(call->attrs, "shape");
-    if (shape.count > TENON_MAX_RANK) {
-        return FAIL(TENON_INVALID, "fill: the rank is %d, and must be 0 to %d", shape.count,
-                    TENON_MAX_RANK);
-    }
-    DLDevice device;
-    TRY(target_device(call, &device));
-    TRY(call_use_device(call, device));
-    tenon_result result;
-    result.dtype = value->dtype;
-    result.ndim = 0;
-    broadcast_shape(&result, shape.count, shape.values);
-    return finish_with_shape(call, &result, value->dtype, NULL);
-}
-
 /* A copy that no kernel can be asked for, because of its devices or its elements. */
-static tenon_status copy_by_transfer(struct call *call, DLDevice device) {
+static tenon_status copy_by_transfer(struct call *call) {
     const tenon_tensor *x = call->inputs[0];
     struct driver *driver;
     TRY(device_need_driver(x->dl.device, &driver));
-    TRY(device_need_driver(device, &driver));
+    TRY(device_need_driver(call->device, &driver));
     if (!call->into) {
         DLTensor model = x->dl;
-        model.device = device;
+        model.device = call->device;
         model.strides = NULL;
-        TRY(tensor_allocate(call->context, "copy", &model,
+        TRY(tensor_allocate(call->context, call_name(call), &model,
                             x->flags & DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED, call->outputs));
     }
     tenon_tensor *dst = call->outputs[0];
-    TRY(check_same_dtype(call->op, x->dl.dtype, dst->dl.dtype));
+    TRY(op_check_same_dtype(call->op, x->dl.dtype, dst->dl.dtype));
     tenon_tensor *spread;
     tenon_status status = tenon_broadcast_to(x, dst->dl.ndim, dst->dl.shape, &spread);
     if (status != TENON_OK) {
-        return FAIL(status, "copy: %s", tenon_last_error());
+        return FAIL(status, "%s: %s", call_name(call), tenon_last_error());
     }
     return release_after(transfer(call->context, spread, dst, true), spread);
 }
 
-tenon_status run_copy(struct call *call) {
+static bool needs_transfer(const struct call *call) {
     const tenon_tensor *x = call->inputs[0];
-    if (x->dl.dtype.code == kDLOpaqueHandle) {
-        return fail_opaque("copy");
+    return !same_device(call->device, x->dl.device) || !kernels_can_copy(x) ||
+           (call->into && !call->outputs[0]->aligned);
+}
+
+tenon_status elementwise_run(struct call *call, DLDataType lead) {
+    if (call->op->info.flags & TENON_OP_IDENTITY && needs_transfer(call)) {
+        return copy_by_transfer(call);
     }
-    DLDevice device;
-    TRY(target_device(call, &device));
-    if (!same_device(device, x->dl.device) || !kernels_can_copy(x) ||
-        (call->into && !call->outputs[0]->aligned)) {
-        return copy_by_transfer(call, device);
+    tenon_result result;
+    if (call->op->def->infer) {
+        TRY(call_infer(call, &result));
+    } else {
+        result.dtype = op_result_dtype(call->op, lead.bits ? lead : call->inputs[0]->dl.dtype);
+        result.ndim = 0;
     }
-    TRY(call_use_device(call, device));
-    return elementwise_finish(call, x->dl.dtype, x->dl.dtype, NULL);
+    return finish(call, &result, lead, NULL);
+}
+
+tenon_status elementwise_run_program(struct call *call, DLDataType lead,
+                                     const tenon_program *program) {
+    tenon_result result;
+    result.dtype = program->nodes[program->node_count - 1].dtype;
+    result.ndim = 0;
+    return finish(call, &result, lead, program);
 }

@@ -1,18 +1,14 @@
-/* Elementwise ops of any strides: broadcasting, and the memory order of the result. */
+/* Calls of elementwise ops, with any strides: broadcasting, and the memory order of the result. */
 #ifndef CORE_ELEMENTWISE_H
 #define CORE_ELEMENTWISE_H
 
 #include "call/call.h"
 
-/* Rows of the op table. */
-tenon_status run_elementwise(struct call *call);
-tenon_status run_cast(struct call *call);
-tenon_status run_copy(struct call *call);
-tenon_status run_fill(struct call *call);
+/* The call's device is found. `lead` is from call_check_dtypes(). */
+tenon_status elementwise_run(struct call *call, DLDataType lead);
 
-/* Makes the result of a call whose device is settled, and launches it. `kernel_dtype` chooses the
- * kernel, and `program` is NULL except for an expression. */
-tenon_status elementwise_finish(struct call *call, DLDataType dtype, DLDataType kernel_dtype,
-                                const tenon_program *program);
+/* The same for an expression, whose program gives the dtype. */
+tenon_status elementwise_run_program(struct call *call, DLDataType lead,
+                                     const tenon_program *program);
 
 #endif

@@ -1,9 +1,9 @@
 /* Host buffers in and out. A buffer first becomes a tensor that owns its hold; from then on
  * reference counts release the hold once, whichever shard fails and however many replicas read it.
  */
-#include "call/call.h"
-#include "tensor/layout.h"
 #include "call/transfer.h"
+#include "tensor/allocate.h"
+#include "tensor/layout.h"
 
 static tenon_status wrap_host(const char *who, const DLTensor *view, uint64_t flags,
                               tenon_hold hold, tenon_tensor **out) {

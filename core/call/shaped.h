@@ -1,16 +1,12 @@
-/* The built-in ops that have a shape rule of their own. Each checks its operands, and hands them to
- * the kernel in the one form that <tenon/backend.h> promises. */
+/* Calls of ops that have a shape rule, and of those that make their results themselves. */
 #ifndef CORE_SHAPED_H
 #define CORE_SHAPED_H
 
 #include "call/call.h"
 
-/* Rows of the op table. */
-tenon_status run_reduction(struct call *call);
-tenon_status run_softmax(struct call *call);
-tenon_status run_layer_norm(struct call *call);
-tenon_status run_take(struct call *call);
-tenon_status run_concat(struct call *call);
-tenon_status run_matmul(struct call *call);
+/* For an op with `infer`. `lead` is from call_check_dtypes(). */
+tenon_status shaped_run(struct call *call, DLDataType lead);
+/* For an op with `run`. */
+tenon_status shaped_run_own(struct call *call);
 
 #endif

@@ -4,6 +4,7 @@
 #include "call/transfer.h"
 
 #include "call/dispatch.h"
+#include "tensor/allocate.h"
 #include "tensor/layout.h"
 #include "tensor/pending.h"
 
@@ -71,9 +72,12 @@ static tenon_status copy_by_kernel(struct context context, struct queue queue,
     if (!kernels_can_copy(src) || !kernels_can_copy(dst)) {
         return TENON_UNSUPPORTED;
     }
+    struct tenon_turn turn = {
+        .op = &builtin_ops[OP_COPY], .dtype = src->dl.dtype, .asks_all = true};
     tenon_kernel_args args = {
         .struct_size = sizeof args,
-        .op = builtin_ops[OP_copy].info.name,
+        .op = turn.op->info.name,
+        .turn = &turn,
         .inputs = (const DLTensor *[]){&src->dl},
         .outputs = (const DLTensor *[]){&dst->dl},
         .input_count = 1,
@@ -83,8 +87,7 @@ static tenon_status copy_by_kernel(struct context context, struct queue queue,
         .threads = effective_threads(context),
     };
     uint32_t mark = error_mark();
-    tenon_status status = dispatch_along(chain_start(context, dst->dl.device.device_type, false),
-                                         &builtin_ops[OP_copy], src->dl.dtype, &args);
+    tenon_status status = dispatch_in_turn(context, &args);
     if (status == TENON_UNSUPPORTED) {
         error_take_back(mark);
     }

@@ -2,6 +2,7 @@
 #ifndef CORE_TRANSFER_H
 #define CORE_TRANSFER_H
 
+#include "slots/config.h"
 #include "tensor/tensor.h"
 
 /* Copies to a tensor of the same shape and dtype that does not overlap `src`. A copy to the host
@@ -16,12 +17,6 @@ tenon_status transfer_to_private(struct context context, const tenon_tensor *src
 /* Whether a backend's `copy` may be given the tensor: its elements are aligned, whole bytes. */
 static inline bool kernels_can_copy(const tenon_tensor *tensor) {
     return tensor->aligned && tensor->dl.dtype.bits * tensor->dl.dtype.lanes % 8 == 0;
-}
-
-static inline tenon_status fail_opaque(const char *who) {
-    return FAIL(TENON_UNSUPPORTED,
-                "%s: opaque handles can be shared and viewed, but never copied or computed on",
-                who);
 }
 
 #endif

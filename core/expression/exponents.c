@@ -1,5 +1,6 @@
 /* `**` refuses an integer to a negative power, for which the op pow would give 0. */
 #include "call/elementwise.h"
+#include "call/general_path.h"
 #include "expression/expression.h"
 
 /* Drops the nodes that `last` does not need. The slots of the others stay valid. */
@@ -37,8 +38,7 @@ static tenon_status compute_node(const struct call *call, const struct program *
     struct call inner = *call;
     inner.into = false;
     inner.outputs[0] = NULL;
-    tenon_status status =
-        elementwise_finish(&inner, program->nodes[index].dtype, part->kernel_dtype, &part->view);
+    tenon_status status = elementwise_run_program(&inner, part->kernel_dtype, &part->view);
     free(part);
     *out = inner.outputs[0];
     return status;
@@ -51,7 +51,7 @@ static tenon_status read_least(const tenon_tensor *tensor, void *element) {
         return tenon_to_host(tensor, &host);
     }
     tenon_tensor *least = NULL;
-    TRY(tensor->count ? tenon_min(tensor, 0, NULL, 0, &least) : TENON_OK);
+    TRY(tensor->count ? call_new(&builtin_ops[OP_MIN], &tensor, 1, NULL, &least, 1) : TENON_OK);
     return least ? release_after(tenon_to_host(least, &host), least) : TENON_OK;
 }
 

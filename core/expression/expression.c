@@ -1,12 +1,15 @@
 #include "expression/expression.h"
 
-#include "call/elementwise.h"
-#include "expression/fold.h"
 #include "base/scratch.h"
-#include "call/transfer.h"
+#include "call/elementwise.h"
+#include "call/operands.h"
+#include "call/overlap.h"
+#include "expression/fold.h"
+#include "expression/number_input.h"
 
 struct expression {
     tenon_op op;
+    tenon_op_def def;
     struct graph graph;
     _Atomic(struct program *) programs; /* one for each signature so far */
     char input_names[];
@@ -42,8 +45,7 @@ ALWAYS_INLINE tenon_status run_program(struct call *call, const struct program *
     if (UNLIKELY(program->has_integer_power)) {
         TRY(program_check_exponents(call, program));
     }
-    return elementwise_finish(call, program->nodes[program->view.node_count - 1].dtype,
-                              program->kernel_dtype, &program->view);
+    return elementwise_run_program(call, program->kernel_dtype, &program->view);
 }
 
 /* Kernels count on an input, so a program of numbers alone gets one that it does not read. */
@@ -75,81 +77,72 @@ static tenon_status run_folded(struct call *call, const struct signature *signat
     return status;
 }
 
-/* For a new signature, and for every call that has numbers, which leave `inputs` here. */
-__attribute__((noinline)) static tenon_status
-fold_and_run(struct call *call, const struct signature *signature, const tenon_tensor **inputs) {
+/* For a new signature, and for every call that has numbers, which leave its inputs here. */
+__attribute__((noinline)) static tenon_status fold_and_run(struct call *call,
+                                                           const struct signature *signature) {
     const struct graph *graph = &((const struct expression *)call->op)->graph;
     const struct value *numbers[MAX_INPUTS];
-    call->input_count = 0;
+    const tenon_tensor *tensors[MAX_INPUTS];
+    struct call own = *call;
+    own.inputs = tensors;
+    own.input_count = 0;
     for (int32_t i = 0; i < graph->used_count; i++) {
         numbers[i] = NULL;
         if (signature->inputs[i].code != kDLOpaqueHandle) {
-            inputs[call->input_count++] = inputs[i];
-        } else if (!(numbers[i] = value_of_input(inputs[i]))) {
+            tensors[own.input_count++] = call->inputs[i];
+        } else if (!(numbers[i] = value_of_input(call->inputs[i]))) {
             return fail_opaque("expression");
         }
     }
     const struct value **values;
     tenon_status status = graph_fold(graph, numbers, &values);
-    status = status == TENON_OK ? run_folded(call, signature, values) : status;
+    status = status == TENON_OK ? run_folded(&own, signature, values) : status;
+    call->outputs[0] = own.outputs[0];
     scratch_release(values);
     return status;
 }
 
-/* An input that the text does not name takes no part, not even in broadcasting. */
-static tenon_status run_expression(struct call *call) {
+static tenon_status run_used(struct call *call) {
     const struct expression *expression = (const struct expression *)call->op;
-    const struct graph *graph = &expression->graph;
-    const tenon_tensor *used[MAX_INPUTS];
     struct signature signature;
     signature.destination = call->into ? call->outputs[0]->dl.dtype : (DLDataType){0};
-    const tenon_tensor *const *all = call->inputs;
-    int32_t count = call->input_count;
     bool has_numbers = false;
-    for (int32_t i = 0; i < graph->used_count; i++) {
-        used[i] = all[graph->used[i]];
-        signature.inputs[i] = used[i]->dl.dtype;
-        has_numbers |= used[i]->dl.dtype.code == kDLOpaqueHandle;
+    for (int32_t i = 0; i < call->input_count; i++) {
+        signature.inputs[i] = call->inputs[i]->dl.dtype;
+        has_numbers |= signature.inputs[i].code == kDLOpaqueHandle;
     }
-    call->inputs = used;
-    call->input_count = graph->used_count;
     const struct program *program = has_numbers ? NULL : find_program(expression, &signature, NULL);
-    tenon_status status =
-        program ? run_program(call, program) : fold_and_run(call, &signature, used);
-    call->inputs = all;
-    call->input_count = count;
+    return program ? run_program(call, program) : fold_and_run(call, &signature);
+}
+
+/* An input that the text does not name takes no part, not even in broadcasting. */
+static tenon_status run_expression(struct call *call) {
+    const struct graph *graph = &((const struct expression *)call->op)->graph;
+    const tenon_tensor *used[MAX_INPUTS];
+    for (int32_t i = 0; i < graph->used_count; i++) {
+        used[i] = call->inputs[graph->used[i]];
+    }
+    struct call own = *call;
+    own.inputs = used;
+    own.input_count = graph->used_count;
+    own.constants = NULL; /* a program has nothing to repack */
+    tenon_status status = overlap_guard(&own, run_used);
+    call->outputs[0] = own.outputs[0];
     return status;
 }
 
-static bool has_any_op(tenon_backend *backend, const struct program *program) {
-    for (int32_t i = 0; i < program->view.node_count; i++) {
-        if (program->origins[i].op &&
-            backend_lookup(backend, program->origins[i].op, node_kernel_dtype(program, i))) {
-            return true;
-        }
+static void destroy(tenon_op *op) {
+    struct expression *expression = (struct expression *)op;
+    for (struct program *program = expression->programs, *next; program; program = next) {
+        next = program->next;
+        free(program);
     }
-    return false;
+    free(expression->graph.terms);
+    free(expression->graph.numbers);
+    free(expression);
 }
 
-/* A later backend gets the whole program only if no earlier one would have run any of its ops. */
-tenon_status program_dispatch(const struct call *call, DLDataType dtype,
-                              const tenon_kernel_args *args) {
-    struct chain chain =
-        chain_start(call->context, call->device.device_type, call->context.config->strict);
-    for (tenon_backend *backend; (backend = chain_next(&chain));) {
-        tenon_kernel kernel = backend_lookup(backend, call->op, dtype);
-        tenon_status status =
-            kernel ? dispatch_to(&chain, backend, kernel, call->op, dtype, args, NULL)
-                   : TENON_UNSUPPORTED;
-        if (status != TENON_UNSUPPORTED) {
-            return status;
-        }
-        if (has_any_op(backend, program_of(args->program))) {
-            break;
-        }
-    }
-    return program_run_op_by_op(call, args);
-}
+static const struct op_class expression_class = {run_expression, program_dispatch, destroy};
 
 static tenon_status check_names(const char *const *names, int32_t count, size_t *bytes) {
     if (count < 1 || count > MAX_INPUTS || !names) {
@@ -191,12 +184,14 @@ tenon_status tenon_compile(const char *text, const char *const *names, int32_t n
     for (int32_t i = 0; i < name_count; i++) {
         end = stpcpy(stpcpy(end, i ? ", " : ""), names[i]);
     }
-    expression->op = (tenon_op){
-        .info = {sizeof(tenon_op_info), "expression", "a compiled expression",
-                 expression->input_names, TENON_OP_ELEMENTWISE, name_count, name_count, 1, NULL, 0},
-        .run = run_expression,
-        .id = OP_expression,
-    };
+    expression->def = (tenon_op_def){.name = "expression",
+                                     .help = "a compiled expression",
+                                     .inputs = expression->input_names,
+                                     .min_inputs = name_count,
+                                     .max_inputs = name_count,
+                                     .output_count = 1};
+    op_describe(&expression->op, &expression->def);
+    op_give_class(&expression->op, &expression_class);
     tenon_status status = graph_parse(text, names, name_count, &expression->graph);
     if (status != TENON_OK) {
         tenon_op_free(&expression->op);
@@ -204,18 +199,4 @@ tenon_status tenon_compile(const char *text, const char *const *names, int32_t n
     }
     *out = &expression->op;
     return TENON_OK;
-}
-
-void tenon_op_free(tenon_op *op) {
-    if (!op || op->id != OP_expression) {
-        return;
-    }
-    struct expression *expression = (struct expression *)op;
-    for (struct program *program = expression->programs, *next; program; program = next) {
-        next = program->next;
-        free(program);
-    }
-    free(expression->graph.terms);
-    free(expression->graph.numbers);
-    free(expression);
 }

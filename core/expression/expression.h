@@ -1,11 +1,11 @@
 /* Fused expressions. The text becomes a graph (parse.c); its arithmetic on numbers alone is done
  * (fold.c); the rest and the inputs' dtypes become a program (program.c); a backend runs that
- * whole, or the core runs it op by op (op_by_op.c). */
+ * whole (fusion.c), or the core runs it op by op (op_by_op.c). */
 #ifndef CORE_EXPRESSION_H
 #define CORE_EXPRESSION_H
 
 #include "call/call.h"
-#include "value/value.h"
+#include "value/exact_number.h"
 
 enum { MAX_TEXT = 64 << 10, MAX_NODES = 1024, MAX_DEPTH = 128 };
 
@@ -56,6 +56,7 @@ struct program {
     struct signature signature;
     DLDataType kernel_dtype;
     bool has_integer_power;
+    bool has_other_ops; /* than primitives */
     tenon_program view;
     struct origin *origins; /* of each node */
     tenon_node nodes[];
@@ -70,9 +71,13 @@ static inline const struct program *program_of(const tenon_program *view) {
     return (const struct program *)((const char *)view - offsetof(struct program, view));
 }
 
+static inline bool op_is_primitive(const tenon_op *op) {
+    return op->id != OP_OTHER && !op->info.has_decomposition;
+}
+
 /* The dtype that chooses the kernel of a node that is an op. */
 static inline DLDataType node_kernel_dtype(const struct program *program, int32_t index) {
-    int32_t lead = program->nodes[index].operands[leading_input(program->origins[index].op->id)];
+    int32_t lead = program->nodes[index].operands[program->origins[index].op->has_condition];
     return program->nodes[lead].dtype;
 }
 
@@ -93,8 +98,7 @@ tenon_status program_bind(struct program *program, const struct graph *graph,
 
 /* The call's device is settled. */
 tenon_status program_check_exponents(const struct call *call, const struct program *program);
-tenon_status program_dispatch(const struct call *call, DLDataType dtype,
-                              const tenon_kernel_args *args);
+tenon_status program_dispatch(const tenon_kernel_args *args);
 tenon_status program_run_op_by_op(const struct call *call, const tenon_kernel_args *args);
 
 #define FAIL_AT(column, format, ...)                                                               \

@@ -94,27 +94,27 @@ static enum outcome fold_choice(struct fold *fold) {
     const struct value *a = fold->operands[0], *b = fold->operands[1], *c = fold->operands[2];
     bool is_ordered = !is_nan(a) && !is_nan(b);
     switch (fold->term->op->id) {
-    case OP_equal:
-    case OP_not_equal: {
+    case OP_EQUAL:
+    case OP_NOT_EQUAL: {
         bool is_equal =
             is_ordered && !compare(a, b) && cimag(complex_of(a)) == cimag(complex_of(b));
-        return give_truth(fold, is_equal == (fold->term->op->id == OP_equal));
+        return give_truth(fold, is_equal == (fold->term->op->id == OP_EQUAL));
     }
-    case OP_less:
+    case OP_LESS:
         return give_truth(fold, is_ordered && compare(a, b) < 0);
-    case OP_less_equal:
+    case OP_LESS_EQUAL:
         return give_truth(fold, is_ordered && compare(a, b) <= 0);
-    case OP_greater:
+    case OP_GREATER:
         return give_truth(fold, is_ordered && compare(a, b) > 0);
-    case OP_greater_equal:
+    case OP_GREATER_EQUAL:
         return give_truth(fold, is_ordered && compare(a, b) >= 0);
-    case OP_maximum:
+    case OP_MAXIMUM:
         return give_operand(fold, extreme(a, b, 1));
-    case OP_minimum:
+    case OP_MINIMUM:
         return give_operand(fold, extreme(a, b, -1));
-    case OP_clamp:
+    case OP_CLAMP:
         return give_operand(fold, extreme(extreme(a, b, 1), c, -1));
-    case OP_select:
+    case OP_SELECT:
         return is_whole(a) && least_kind(&a->number) == TENON_NUMBER_BOOL
                    ? give_operand(fold, is_zero(a) ? c : b)
                    : NO_RULE;
@@ -146,11 +146,11 @@ static bool raise_integer(struct integer *x, const struct integer *base,
 static void divide_integers(enum op_id id, const struct integer *a, const struct integer *b,
                             struct integer *out) {
     struct integer other, one;
-    bool wants_quotient = id == OP_div || id == OP_floor_div;
+    bool wants_quotient = id == OP_DIV || id == OP_FLOOR_DIV;
     struct integer *quotient = wants_quotient ? out : &other;
     struct integer *remainder = wants_quotient ? &other : out;
     integer_divide(a, b, quotient, remainder);
-    if ((id == OP_floor_div || id == OP_mod) && remainder->length &&
+    if ((id == OP_FLOOR_DIV || id == OP_MOD) && remainder->length &&
         a->is_negative != b->is_negative) {
         integer_set(&one, false, 1);
         integer_subtract(quotient, &one);
@@ -165,18 +165,18 @@ static enum outcome fold_integers(struct fold *fold) {
     enum op_id id = fold->term->op->id;
     integer_copy(x, a);
     switch (id) {
-    case OP_add:
+    case OP_ADD:
         integer_add(x, b);
         break;
-    case OP_sub:
+    case OP_SUB:
         integer_subtract(x, b);
         break;
-    case OP_mul:
+    case OP_MUL:
         if (!multiply_within_limit(x, b)) {
             return TOO_LONG;
         }
         break;
-    case OP_pow:
+    case OP_POW:
         if (b->is_negative) {
             return NO_RULE;
         }
@@ -184,47 +184,47 @@ static enum outcome fold_integers(struct fold *fold) {
             return TOO_LONG;
         }
         break;
-    case OP_div:
-    case OP_rem:
-    case OP_floor_div:
-    case OP_mod:
-        if (id == OP_div && fold->term->is_operator) {
+    case OP_DIV:
+    case OP_REM:
+    case OP_FLOOR_DIV:
+    case OP_MOD:
+        if (id == OP_DIV && fold->term->is_operator) {
             return give_inexact(fold, real_to_double(real_from_ratio(a, b)), TENON_NUMBER_FLOAT);
         }
         divide_integers(id, a, b, x);
         break;
-    case OP_bitwise_and:
-    case OP_bitwise_or:
-    case OP_bitwise_xor:
-        integer_bitwise(x, id == OP_bitwise_and ? '&' : id == OP_bitwise_or ? '|' : '^', b);
+    case OP_BITWISE_AND:
+    case OP_BITWISE_OR:
+    case OP_BITWISE_XOR:
+        integer_bitwise(x, id == OP_BITWISE_AND ? '&' : id == OP_BITWISE_OR ? '|' : '^', b);
         kind = fold->kind;
         break;
-    case OP_bitwise_not:
+    case OP_BITWISE_NOT:
         if (fold->kind == TENON_NUMBER_BOOL) {
             return give_truth(fold, !a->length);
         }
         integer_set(x, true, 1);
         integer_subtract(x, a);
         break;
-    case OP_neg:
+    case OP_NEG:
         integer_negate(x);
         break;
-    case OP_sign:
+    case OP_SIGN:
         integer_set(x, a->is_negative, a->length != 0);
         break;
-    case OP_relu:
+    case OP_RELU:
         if (a->is_negative) {
             integer_set(x, false, 0);
         }
         break;
-    case OP_abs:
+    case OP_ABS:
         x->is_negative = false;
         kind = fold->kind;
         break;
-    case OP_floor:
-    case OP_ceil:
-    case OP_round:
-    case OP_conj:
+    case OP_FLOOR:
+    case OP_CEIL:
+    case OP_ROUND:
+    case OP_CONJ:
         kind = fold->kind;
         break;
     default:
@@ -253,46 +253,46 @@ static double round_to_even(double x) {
 
 /* Each row: an op, and its value for the operands `a` and `b`. */
 #define REAL_RULES(X)                                                                              \
-    X(add, a + b)                                                                                  \
-    X(sub, a - b)                                                                                  \
-    X(mul, (a) * (b))                                                                              \
-    X(div, a / b)                                                                                  \
-    X(rem, fmod(a, b))                                                                             \
-    X(floor_div, floored_quotient(a, b))                                                           \
-    X(mod, floored_remainder(a, b))                                                                \
-    X(pow, pow(a, b))                                                                              \
-    X(sign, isnan(a) ? a : (a > 0) - (a < 0))                                                      \
-    X(floor, floor(a))                                                                             \
-    X(ceil, ceil(a))                                                                               \
-    X(round, round_to_even(a))                                                                     \
-    X(sqrt, sqrt(a))                                                                               \
-    X(rsqrt, 1 / sqrt(a))                                                                          \
-    X(exp, exp(a))                                                                                 \
-    X(log, log(a))                                                                                 \
-    X(sin, sin(a))                                                                                 \
-    X(cos, cos(a))                                                                                 \
-    X(tanh, tanh(a))                                                                               \
-    X(erf, erf(a))                                                                                 \
-    X(sigmoid, (a < 0 ? exp(a) : 1) / (1 + exp(-fabs(a))))                                         \
-    X(relu, a <= 0 ? 0 : a)                                                                        \
-    X(gelu, a == -INFINITY ? -0.0 : a / 2 * erfc(-a * M_SQRT1_2))
+    X(ADD, a + b)                                                                                  \
+    X(SUB, a - b)                                                                                  \
+    X(MUL, (a) * (b))                                                                              \
+    X(DIV, a / b)                                                                                  \
+    X(REM, fmod(a, b))                                                                             \
+    X(FLOOR_DIV, floored_quotient(a, b))                                                           \
+    X(MOD, floored_remainder(a, b))                                                                \
+    X(POW, pow(a, b))                                                                              \
+    X(SIGN, isnan(a) ? a : (a > 0) - (a < 0))                                                      \
+    X(FLOOR, floor(a))                                                                             \
+    X(CEIL, ceil(a))                                                                               \
+    X(ROUND, round_to_even(a))                                                                     \
+    X(SQRT, sqrt(a))                                                                               \
+    X(RSQRT, 1 / sqrt(a))                                                                          \
+    X(EXP, exp(a))                                                                                 \
+    X(LOG, log(a))                                                                                 \
+    X(SIN, sin(a))                                                                                 \
+    X(COS, cos(a))                                                                                 \
+    X(TANH, tanh(a))                                                                               \
+    X(ERF, erf(a))                                                                                 \
+    X(SIGMOID, (a < 0 ? exp(a) : 1) / (1 + exp(-fabs(a))))                                         \
+    X(RELU, a <= 0 ? 0 : a)                                                                        \
+    X(GELU, a == -INFINITY ? -0.0 : a / 2 * erfc(-a * M_SQRT1_2))
 
 #define COMPLEX_RULES(X)                                                                           \
-    X(add, a + b)                                                                                  \
-    X(sub, a - b)                                                                                  \
-    X(mul, (a) * (b))                                                                              \
-    X(div, a / b)                                                                                  \
-    X(pow, raise_complex(a, b))                                                                    \
-    X(sign, a == 0 ? 0 : a / cabs(a))                                                              \
-    X(round, round_to_even(creal(a)) + round_to_even(cimag(a)) * I)                                \
-    X(sqrt, csqrt(a))                                                                              \
-    X(rsqrt, 1 / csqrt(a))                                                                         \
-    X(exp, cexp(a))                                                                                \
-    X(log, clog(a))                                                                                \
-    X(sin, csin(a))                                                                                \
-    X(cos, ccos(a))                                                                                \
-    X(tanh, ctanh(a))                                                                              \
-    X(sigmoid, 1 / (1 + cexp(-a)))
+    X(ADD, a + b)                                                                                  \
+    X(SUB, a - b)                                                                                  \
+    X(MUL, (a) * (b))                                                                              \
+    X(DIV, a / b)                                                                                  \
+    X(POW, raise_complex(a, b))                                                                    \
+    X(SIGN, a == 0 ? 0 : a / cabs(a))                                                              \
+    X(ROUND, round_to_even(creal(a)) + round_to_even(cimag(a)) * I)                                \
+    X(SQRT, csqrt(a))                                                                              \
+    X(RSQRT, 1 / csqrt(a))                                                                         \
+    X(EXP, cexp(a))                                                                                \
+    X(LOG, clog(a))                                                                                \
+    X(SIN, csin(a))                                                                                \
+    X(COS, ccos(a))                                                                                \
+    X(TANH, ctanh(a))                                                                              \
+    X(SIGMOID, 1 / (1 + cexp(-a)))
 
 #define AS_CASE(name, formula)                                                                     \
     case OP_##name:                                                                                \
@@ -326,7 +326,7 @@ static enum outcome fold_complex(struct fold *fold, double complex a, double com
     double complex result;
     switch (fold->term->op->id) {
         COMPLEX_RULES(AS_CASE)
-    case OP_abs:
+    case OP_ABS:
         return give_inexact(fold, cabs(a), TENON_NUMBER_FLOAT);
     default:
         return NO_RULE;
@@ -342,10 +342,10 @@ static enum outcome fold_inexact(struct fold *fold) {
     const struct value *a = fold->operands[0], *b = fold->operands[1];
     bool is_complex = fold->kind == TENON_NUMBER_COMPLEX;
     enum op_id id = fold->term->op->id;
-    if (id == OP_neg || id == OP_conj || (id == OP_abs && !is_complex)) {
+    if (id == OP_NEG || id == OP_CONJ || (id == OP_ABS && !is_complex)) {
         struct number *number = &fold->out->number;
         *number = a->number;
-        number->real.is_negative = id != OP_abs && number->real.is_negative != (id == OP_neg);
+        number->real.is_negative = id != OP_ABS && number->real.is_negative != (id == OP_NEG);
         number->imaginary.is_negative = is_complex && !number->imaginary.is_negative;
         return FOLDED;
     }
@@ -362,12 +362,12 @@ static enum outcome fold_op(struct fold *fold) {
     if (fold->kind == TENON_NUMBER_COMPLEX && !type_in(TYPE_COMPLEX128, op->types)) {
         return NO_RULE;
     }
-    if ((op->id == OP_div || op->id == OP_rem || op->id == OP_floor_div || op->id == OP_mod) &&
+    if ((op->id == OP_DIV || op->id == OP_REM || op->id == OP_FLOOR_DIV || op->id == OP_MOD) &&
         is_zero(fold->operands[1])) {
         return ZERO_DIVISOR;
     }
     enum outcome outcome = fold_choice(fold);
-    if (outcome == NO_RULE && fold->kind <= TENON_NUMBER_INTEGER && op->id != OP_select) {
+    if (outcome == NO_RULE && fold->kind <= TENON_NUMBER_INTEGER && op->id != OP_SELECT) {
         outcome = fold_integers(fold);
     }
     return outcome == NO_RULE ? fold_inexact(fold) : outcome;
@@ -398,7 +398,7 @@ static tenon_status fold_term(const struct term *term, const struct value **valu
             return TENON_OK;
         }
         fold.operands[i] = operand;
-        if (i >= leading_input(term->op->id) && operand->number.kind > fold.kind) {
+        if (i >= term->op->has_condition && operand->number.kind > fold.kind) {
             fold.kind = operand->number.kind;
         }
     }

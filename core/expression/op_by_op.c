@@ -1,10 +1,12 @@
 /* Runs a program as single ops, for backends that do not take it whole. On the host it goes block
  * by block, so that the values between the ops stay in the cache. On a device, where each op is a
  * launch, the block is the whole result. */
-#include "registry/allocator.h"
-#include "expression/expression.h"
-#include "tensor/layout.h"
 #include "base/scratch.h"
+#include "call/dispatch.h"
+#include "expression/expression.h"
+#include "registry/allocator.h"
+#include "tensor/allocate.h"
+#include "tensor/layout.h"
 
 enum { HOST_BYTES = 256 << 10, SMALLEST_BLOCK = 32 };
 
@@ -18,7 +20,7 @@ struct runner {
     int64_t compact[TENON_MAX_RANK];
     int64_t zeros[TENON_MAX_RANK];
     /* The inputs and then the output, with their axes in the output's memory order. */
-    struct layout whole[MAX_INPUTS + 1];
+    tenon_layout whole[MAX_INPUTS + 1];
     DLTensor parts[MAX_INPUTS + 1];
     void *slots[MAX_NODES];
     tenon_tensor *memory[MAX_NODES]; /* under each slot, on a device */
@@ -68,9 +70,12 @@ static tenon_status run_node(struct runner *runner, int32_t index) {
     args.outputs = &pointers[node->operand_count];
     args.flat_count = flat ? runner->count : 0;
     args.program = NULL;
-    DLDataType dtype = node_kernel_dtype(runner->program, index);
-    return dispatch(runner->call->context, runner->call->device.device_type,
-                    runner->program->origins[index].op->id, type_of(dtype), &dtype, &args);
+    const tenon_op *op = runner->program->origins[index].op;
+    struct tenon_turn turn = {.op = op, .dtype = node_kernel_dtype(runner->program, index)};
+    args.attrs = op->defaults.count ? &op->defaults : NULL;
+    args.turn = &turn;
+    return dispatch(runner->call->context, runner->call->device.device_type, type_of(turn.dtype),
+                    &turn, &args);
 }
 
 /* Runs the block of `runner->shape` whose first element has the index `start`. */
@@ -188,10 +193,10 @@ tenon_status program_run_op_by_op(const struct call *call, const tenon_kernel_ar
     axis_order(args->outputs[0], order);
     for (int32_t i = 0; i <= args->input_count; i++) {
         const DLTensor *operand = i < args->input_count ? args->inputs[i] : args->outputs[0];
-        layout_start(&runner->whole[i], operand);
+        tenon_layout_start(&runner->whole[i], operand);
         for (int32_t axis = 0; axis < runner->ndim; axis++) {
-            layout_add_axis(&runner->whole[i], operand->shape[order[axis]],
-                            operand->strides[order[axis]]);
+            tenon_layout_add(&runner->whole[i], operand->shape[order[axis]],
+                             operand->strides[order[axis]]);
         }
     }
     tenon_status status =

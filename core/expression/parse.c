@@ -1,6 +1,7 @@
 /* Parses an expression with Python's precedence. What waits for an operand is kept on the heap, so
  * that no nesting can exhaust a small thread's stack. */
 #include "expression/token.h"
+#include "registry/discovery.h"
 
 /* From the loosest to the tightest. BRACKET is also that of a call. */
 enum level { BRACKET, COMPARISON, BIT_OR, BIT_XOR, BIT_AND, SUM, PRODUCT, PREFIX, POWER };
@@ -27,22 +28,22 @@ static const struct infix {
     enum level level;
     enum op_id id;
 } infixes[] = {
-    {"==", COMPARISON, OP_equal},
-    {"!=", COMPARISON, OP_not_equal},
-    {"<", COMPARISON, OP_less},
-    {"<=", COMPARISON, OP_less_equal},
-    {">", COMPARISON, OP_greater},
-    {">=", COMPARISON, OP_greater_equal},
-    {"|", BIT_OR, OP_bitwise_or},
-    {"^", BIT_XOR, OP_bitwise_xor},
-    {"&", BIT_AND, OP_bitwise_and},
-    {"+", SUM, OP_add},
-    {"-", SUM, OP_sub},
-    {"*", PRODUCT, OP_mul},
-    {"/", PRODUCT, OP_div},
-    {"//", PRODUCT, OP_floor_div},
-    {"%", PRODUCT, OP_mod},
-    {"**", POWER, OP_pow},
+    {"==", COMPARISON, OP_EQUAL},
+    {"!=", COMPARISON, OP_NOT_EQUAL},
+    {"<", COMPARISON, OP_LESS},
+    {"<=", COMPARISON, OP_LESS_EQUAL},
+    {">", COMPARISON, OP_GREATER},
+    {">=", COMPARISON, OP_GREATER_EQUAL},
+    {"|", BIT_OR, OP_BITWISE_OR},
+    {"^", BIT_XOR, OP_BITWISE_XOR},
+    {"&", BIT_AND, OP_BITWISE_AND},
+    {"+", SUM, OP_ADD},
+    {"-", SUM, OP_SUB},
+    {"*", PRODUCT, OP_MUL},
+    {"/", PRODUCT, OP_DIV},
+    {"//", PRODUCT, OP_FLOOR_DIV},
+    {"%", PRODUCT, OP_MOD},
+    {"**", POWER, OP_POW},
 };
 
 /* What people bring along from C, NumPy and PyTorch, and what to write for it. */
@@ -75,17 +76,19 @@ COLD static tenon_status fail_expected(const struct parser *parser, const char *
                    WORD_ARGUMENTS(token->text), hint.data);
 }
 
+/* A node has room for three operands and no attribute, so an op gets its defaults. */
 static bool is_function(const tenon_op *op) {
-    return op && (is_simple(op->id) || op->id == OP_cast);
+    return op && (op->id == OP_CAST ||
+                  (op->is_simple && op->info.min_inputs <= 3 && attrs_suit(NULL, &op->info)));
 }
 
 COLD static tenon_status fail_unknown(const struct parser *parser, struct word name, int32_t column,
                                       bool is_called) {
     struct suggestion suggestion = suggestion_for(name);
     consider_foreign(name, &suggestion);
-    for (int32_t i = 0; is_called && i < COUNT_OF(builtin_ops); i++) {
-        if (is_function(&builtin_ops[i])) {
-            suggestion_consider(&suggestion, builtin_ops[i].info.name);
+    for (const struct entry *op = registry_first(OPS); is_called && op; op = op->next) {
+        if (is_function((const tenon_op *)op)) {
+            suggestion_consider(&suggestion, op->name);
         }
     }
     for (int32_t i = 0; !is_called && i < parser->name_count; i++) {
@@ -239,6 +242,22 @@ static tenon_status parse_target(struct parser *parser, DLDataType *dtype) {
     return quoted ? expect(parser, quote, "the closing quote") : TENON_OK;
 }
 
+static tenon_status find_function(const struct parser *parser, struct word name,
+                                  struct term *term) {
+    TRY(memchr(name.start, '.', name.length) ? discover() : TENON_OK);
+    term->op = op_named(name);
+    if (is_function(term->op)) {
+        return TENON_OK;
+    }
+    if (term->op && term->op->is_simple) {
+        return FAIL_AT(
+            term->column,
+            "%s needs an attribute or more than 3 inputs, which an expression cannot give",
+            term->op->info.name);
+    }
+    return fail_unknown(parser, name, term->column, true);
+}
+
 /* Reads signs, brackets and the starts of calls, up to the first name or number. */
 static tenon_status parse_operand(struct parser *parser, int32_t *out) {
     for (const struct token *token = &parser->token;;) {
@@ -253,12 +272,9 @@ static tenon_status parse_operand(struct parser *parser, int32_t *out) {
             if (!token_is(token, "(")) {
                 return add_name(parser, name, term.column, out);
             }
-            term.op = find_builtin(name);
-            if (!is_function(term.op)) {
-                return fail_unknown(parser, name, term.column, true);
-            }
+            TRY(find_function(parser, name, &term));
         } else if (token_is(token, "-") || token_is(token, "~")) {
-            term.op = &builtin_ops[token_is(token, "-") ? OP_neg : OP_bitwise_not];
+            term.op = &builtin_ops[token_is(token, "-") ? OP_NEG : OP_BITWISE_NOT];
             term.is_operator = true;
         } else if (!token_is(token, "+") && !token_is(token, "(")) {
             return fail_expected(parser, "a name, a number or \"(\"");
@@ -297,7 +313,7 @@ static tenon_status end_argument(struct parser *parser, int32_t *operand, bool *
     struct term *term = &innermost(parser)->term;
     const tenon_op_info *info = term->op ? &term->op->info : NULL;
     *wants_more = info && term->operand_count + 1 < info->min_inputs;
-    if (info && term->op->id == OP_cast) {
+    if (info && term->op->id == OP_CAST) {
         TRY(parse_target(parser, &term->dtype));
     } else if (info && token_is(&parser->token, *wants_more ? ")" : ",")) {
         return FAIL_AT(parser->token.column, "%s takes %d arguments: %s(%s)", info->name,

@@ -96,21 +96,22 @@ static bool is_written_as(const struct term *term, enum op_id id) {
 __attribute__((noinline)) static tenon_status
 add_op(struct builder *builder, const struct term *term, const int32_t *operands, int32_t *out) {
     tenon_node node = {term->op->info.name, term->dtype, term->operand_count, {0}, 0, 0, {0}};
-    DLDataType dtypes[COUNT_OF(node.operands)];
+    DLDataType shared = {0};
     for (int32_t i = 0; i < term->operand_count; i++) {
         node.operands[i] = operands[i];
-        dtypes[i] = builder->nodes[operands[i]].dtype;
+        if (term->op->id != OP_CAST &&
+            op_check_dtype(term->op, i, builder->nodes[operands[i]].dtype, &shared) != TENON_OK) {
+            return FAIL_AT(term->column, "%s (a cast is written cast(x, float32))",
+                           tenon_last_error());
+        }
     }
-    if (term->op->id != OP_cast &&
-        elementwise_dtype(term->op, dtypes, term->operand_count, &node.dtype) != TENON_OK) {
-        return FAIL_AT(term->column, "%s (a cast is written cast(x, float32))", tenon_last_error());
-    }
-    if (is_written_as(term, OP_div) && type_in(type_of(node.dtype), INTEGERS)) {
+    node.dtype = term->op->id == OP_CAST ? term->dtype : op_result_dtype(term->op, shared);
+    if (is_written_as(term, OP_DIV) && type_in(type_of(node.dtype), INTEGERS)) {
         return FAIL_AT(term->column,
                        "`/` does not take the dtype %s; write `//`, div(a, b), or cast(a, float32)",
                        dtype_text(node.dtype).text);
     }
-    bool is_power = is_written_as(term, OP_pow) && type_in(type_of(node.dtype), SIGNED);
+    bool is_power = is_written_as(term, OP_POW) && type_in(type_of(node.dtype), SIGNED);
     struct origin origin = {.op = term->op, .power_column = is_power ? term->column : 0};
     return add_node(builder, term, origin, &node, out);
 }
@@ -127,8 +128,7 @@ static tenon_status emit(struct builder *builder, int32_t index, DLDataType dtyp
         operands[i] = operand->node;
         if (operand->is_flexible) {
             TRY(emit(builder, term->operands[i],
-                     i < leading_input(term->op->id) ? dtype_of_type[TYPE_BOOL] : dtype,
-                     &operands[i]));
+                     i < term->op->has_condition ? dtype_of_type[TYPE_BOOL] : dtype, &operands[i]));
         }
     }
     return add_op(builder, term, operands, out);
@@ -137,7 +137,7 @@ static tenon_status emit(struct builder *builder, int32_t index, DLDataType dtyp
 /* A number goes straight to a float dtype, since the way through its own would round twice. */
 static bool is_cast_of_number(const struct builder *builder, const struct term *term) {
     const struct value *value = builder->values[term->operands[0]];
-    return term->op->id == OP_cast && value && type_in(type_of(term->dtype), INEXACT) &&
+    return term->op->id == OP_CAST && value && type_in(type_of(term->dtype), INEXACT) &&
            value->number.kind <= tenon_dtype_kind(term->dtype);
 }
 
@@ -150,23 +150,23 @@ static tenon_status type_op(struct builder *builder, int32_t index, int32_t *nod
     for (int32_t i = 0; i < term->operand_count; i++) {
         const struct typing *operand = &builder->typings[term->operands[i]];
         height = operand->height > height ? operand->height : height;
-        if (i >= leading_input(term->op->id) && operand->is_flexible) {
+        if (i >= term->op->has_condition && operand->is_flexible) {
             own = operand->own_type > own ? operand->own_type : own;
-        } else if (i >= leading_input(term->op->id) && !shared) {
+        } else if (i >= term->op->has_condition && !shared) {
             shared = &builder->nodes[operand->node].dtype;
         }
     }
     if (is_cast_of_number(builder, term)) {
         return add_constant(builder, term->operands[0], term->dtype, true, node);
     }
-    if (shared || term->op->id == OP_cast || term->op->result == RESULT_TRUTH) {
+    if (shared || term->op->id == OP_CAST || term->op->info.result == TENON_RESULT_BOOL) {
         return emit(builder, index, shared ? *shared : dtype_of_type[own], node);
     }
     if (height == MAX_DEPTH) {
         return FAIL_AT(term->column, "ops that meet no tensor past the limit of depth %d",
                        MAX_DEPTH);
     }
-    bool needs_float = is_written_as(term, OP_div) || !type_in(TYPE_INT64, term->op->types);
+    bool needs_float = is_written_as(term, OP_DIV) || !type_in(TYPE_INT64, term->op->types);
     own = needs_float && own < TYPE_FLOAT64 ? TYPE_FLOAT64 : own;
     builder->typings[index] = (struct typing){true, (uint8_t)own, (int16_t)(height + 1), 0};
     return TENON_OK;
@@ -243,7 +243,7 @@ static tenon_status make_nodes(struct builder *builder) {
     }
     /* A bare name or number: the last node has to write the result. */
     struct term cast = {.column = graph->terms[graph->root].column,
-                        .op = &builtin_ops[OP_cast],
+                        .op = &builtin_ops[OP_CAST],
                         .operand_count = 1,
                         .dtype = builder->nodes[root].dtype};
     return add_op(builder, &cast, (int32_t[]){root}, &root);
@@ -269,6 +269,8 @@ static tenon_status build(struct builder *builder, struct program **out) {
     place_nodes(program, builder->nodes, builder->origins);
     for (int32_t i = 0; i < builder->count; i++) {
         program->has_integer_power |= builder->origins[i].power_column != 0;
+        program->has_other_ops |=
+            builder->origins[i].op && !op_is_primitive(builder->origins[i].op);
     }
     *out = program;
     return TENON_OK;

@@ -72,9 +72,12 @@ tenon_status token_next(const char *text, struct token *token) {
     }
     if (is_name_character(*start)) {
         token->kind = TOKEN_NAME;
-        while (is_name_character(start[token->text.length])) {
-            token->text.length++;
+        const char *end = start;
+        /* A plugin's op has dots in its name. */
+        while (is_name_character(*end) || (*end == '.' && is_name_character(end[1]))) {
+            end++;
         }
+        token->text.length = (size_t)(end - start);
     } else if (*start) {
         token->kind = TOKEN_SYMBOL;
         token->text.length = symbol_length(start);

@@ -1,9 +1,8 @@
 #include "registry/allocator.h"
 
+#include "base/lock.h"
 #include "registry/device.h"
 #include "registry/discovery.h"
-#include "base/pool.h"
-#include "tensor/stream.h"
 
 #include <inttypes.h>
 
@@ -105,28 +104,45 @@ void tenon_deallocate(const tenon_allocator *allocator, DLDevice device, void *d
     }
 }
 
-/* A trim may wait for the device, which would ruin a capture. */
-static void trim(const tenon_allocator *allocator) {
-    if (allocator->def.trim && !thread_is_capturing(allocator->entry.device_type)) {
-        allocator->def.trim(allocator->def.ctx);
-    }
-}
-
-static void trim_each(const struct entry *entry) {
-    for (; entry; entry = entry->next) {
-        if (entry->kind == ALLOCATORS) {
-            trim((const tenon_allocator *)entry);
+static tenon_memory_stats add_up(const tenon_allocator *allocator) {
+    const struct counters *counters = &allocator->counters;
+    tenon_memory_stats stats = {0};
+    core_lock();
+    int64_t live = counters->live;
+    stats.allocations = counters->allocations;
+    stats.frees = counters->frees;
+    for (const struct thread *thread = all_threads; thread; thread = thread->next) {
+        if (thread->tally.counters == counters) {
+            live += thread->tally.bytes;
+            stats.allocations += thread->tally.allocations;
+            stats.frees += thread->tally.frees;
         }
     }
+    core_unlock();
+    int64_t peak = counters->peak;
+    stats.live_bytes = live > 0 ? (uint64_t)live : 0;
+    stats.peak_bytes = peak > live ? (uint64_t)peak : stats.live_bytes;
+    return stats;
 }
 
-void tenon_trim(const tenon_allocator *allocator) {
-    if (allocator) {
-        trim(allocator);
-        return;
+tenon_status tenon_allocator_stats(const tenon_allocator *allocator, tenon_memory_stats *stats) {
+    if (!allocator || !stats) {
+        return fail_null("tenon_allocator_stats", "an argument");
     }
-    trim_each(registry_first(ALLOCATORS));
-    trim_each(registry_first_unlisted());
-    thread_trim(thread_if_any());
-    pool_trim();
+    if (stats->struct_size <= sizeof stats->struct_size) {
+        return FAIL(TENON_INVALID, "tenon_allocator_stats: set struct_size to sizeof *stats first");
+    }
+    tenon_memory_stats own = add_up(allocator);
+    own.struct_size = stats->struct_size;
+    if (allocator->def.cached_bytes) {
+        own.cached_bytes = allocator->def.cached_bytes(allocator->def.ctx);
+    }
+    memcpy(stats, &own, own.struct_size < sizeof own ? own.struct_size : sizeof own);
+    return TENON_OK;
+}
+
+void tenon_reset_peak(const tenon_allocator *allocator) {
+    if (allocator) {
+        ((tenon_allocator *)allocator)->counters.peak = (int64_t)add_up(allocator).live_bytes;
+    }
 }

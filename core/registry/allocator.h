@@ -1,9 +1,9 @@
-/* Registered allocators: taking bytes from them, and having them give up their caches. */
+/* Registered allocators: taking bytes from them, and their statistics. */
 #ifndef CORE_ALLOCATOR_H
 #define CORE_ALLOCATOR_H
 
-#include "registry/registry.h"
 #include "base/tally.h"
+#include "registry/registry.h"
 
 struct tenon_allocator {
     struct entry entry;
@@ -26,28 +26,13 @@ static inline size_t alignment_for(size_t bytes) {
 
 ALWAYS_INLINE void count_allocation(struct thread *thread, const tenon_allocator *allocator,
                                     size_t bytes) {
-    struct tally *tally = &thread->tally;
-    int64_t own = (int64_t)((uint64_t)LOAD(tally->bytes) + bytes);
-    if (LIKELY(LOAD(tally->allocator) == allocator && bytes <= LARGEST_TALLY &&
-               own <= LARGEST_TALLY &&
-               LOAD(allocator->counters.live) + own <= LOAD(allocator->counters.peak))) {
-        STORE(tally->bytes, own);
-        STORE(tally->allocations, LOAD(tally->allocations) + 1);
-    } else {
-        count_shared(thread, (tenon_allocator *)allocator, (int64_t)bytes, false);
-    }
+    tally_allocation(&thread->tally, (struct counters *)&allocator->counters, bytes);
 }
 
 /* `thread` may be NULL. */
 ALWAYS_INLINE void count_free(struct thread *thread, const tenon_allocator *allocator,
                               size_t bytes) {
-    if (LIKELY(thread && LOAD(thread->tally.allocator) == allocator &&
-               (int64_t)bytes <= LOAD(thread->tally.bytes) + LARGEST_TALLY)) {
-        STORE(thread->tally.bytes, LOAD(thread->tally.bytes) - (int64_t)bytes);
-        STORE(thread->tally.frees, LOAD(thread->tally.frees) + 1);
-    } else {
-        count_shared(thread, (tenon_allocator *)allocator, (int64_t)bytes, true);
-    }
+    tally_free(thread ? &thread->tally : NULL, (struct counters *)&allocator->counters, bytes);
 }
 
 /* The arguments are checked, and `bytes` is not 0. */

@@ -46,18 +46,42 @@ const char *tenon_backend_name(const tenon_backend *backend) {
     return backend ? backend->entry.name : "";
 }
 
-tenon_kernel backend_lookup(tenon_backend *backend, const tenon_op *op, DLDataType dtype) {
-    enum type type = type_of(dtype);
-    bool cached = op->id != OP_PLUGIN && type != TYPE_OTHER;
-    if (cached && type_in(type, backend->lacks[op->id])) {
+/* NULL where the answer is not to be remembered, or there is no memory to do so. */
+static struct kernel_line *need_line(tenon_backend *backend, const tenon_op *op, enum type type) {
+    if (type == TYPE_OTHER || op->page == KERNEL_PAGES) {
         return NULL;
     }
-    tenon_kernel kernel = cached ? backend->ready[op->id][type] : NULL;
+    if (!backend->pages[op->page]) {
+        struct kernel_line *page = calloc(LINES_IN_A_PAGE, sizeof *page);
+        struct kernel_line *none = NULL;
+        if (!atomic_compare_exchange_strong(&backend->pages[op->page], &none, page)) {
+            free(page); /* another thread was first */
+        }
+    }
+    return backend_line(backend, op);
+}
+
+tenon_kernel backend_lookup(tenon_backend *backend, const tenon_op *op, DLDataType dtype) {
+    enum type type = type_of(dtype);
+    struct kernel_line *line = need_line(backend, op, type);
+    if (line && type_in(type, line->lacks)) {
+        return NULL;
+    }
+    tenon_kernel kernel = line ? line->ready[type] : NULL;
     kernel = kernel ? kernel : backend->def.lookup(backend->def.ctx, op->info.name, dtype);
-    if (cached && !kernel) {
-        backend->lacks[op->id] |= 1U << type;
+    if (line && !kernel) {
+        line->lacks |= 1U << type;
     }
     return kernel;
+}
+
+void backend_remember(tenon_backend *backend, const tenon_op *op, DLDataType dtype,
+                      tenon_kernel kernel) {
+    enum type type = type_of(dtype);
+    struct kernel_line *line = need_line(backend, op, type);
+    if (line && !line->ready[type]) {
+        line->ready[type] = kernel;
+    }
 }
 
 tenon_kernel backend_find_kernel(const tenon_backend *backend, const char *op, DLDataType dtype,

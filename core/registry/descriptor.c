@@ -1,61 +1,165 @@
 #include "registry/descriptor.h"
 
 #include "registry/discovery.h"
-#include "call/elementwise.h"
+#include "registry/op.h"
 
-#include <stdio.h>
+enum { MAX_ATTRS = 64 };
 
-static tenon_status run_shape_rule(struct call *call) {
-    const tenon_op_def *def =
-        &((const struct plugin_op *)((const char *)call->op - offsetof(struct plugin_op, op)))->def;
-    TRY(call_find_device(call));
-    const DLTensor *const *inputs = descriptions(call->inputs);
-    tenon_result results[MAX_OUTPUTS];
-    memset(results, 0, (size_t)call->output_count * sizeof *results);
-    uint32_t mark = error_mark();
-    tenon_status status = def->infer(def->ctx, inputs, call->input_count, call->attrs, results);
-    if (status != TENON_OK) {
-        return FAIL(status, "%s: %s", call_name(call), reason_since(mark));
-    }
-    for (int32_t i = 0; i < call->output_count; i++) {
-        TRY(call_make_output(call, i, &results[i], NULL));
-    }
-    tenon_kernel_args args = call_arguments(call);
-    return call_launch(call, inputs[0]->dtype, &args);
+/* One heap block: this, the attributes, the defaults, their lists, and then all strings. */
+struct kept_op {
+    tenon_op op;
+    tenon_op_def def;
+    tenon_role roles[MAX_INPUTS];
+    tenon_attr_def attrs[];
+};
+
+static tenon_status refuse(const tenon_op_def *def, const char *problem) {
+    return FAIL(TENON_INVALID, "the op \"%s\" %s", def->name, problem);
 }
 
-static tenon_status check_def(const tenon_op_def *def) {
-    enum { MAX_ATTRS = 64 };
-    TRY(check_name("op", def->name, "."));
-    const char *dot = strchr(def->name, '.');
-    if (!dot || dot == def->name || !dot[1]) {
-        return FAIL(TENON_INVALID, "the op \"%s\" must be named VENDOR.NAME", def->name);
+static tenon_status check_counts(const tenon_op_def *def, bool is_elementwise) {
+    bool is_unbounded = def->max_inputs == INT32_MAX && !is_elementwise;
+    if (def->min_inputs < (!def->infer && !def->run) || def->max_inputs < def->min_inputs ||
+        def->min_inputs > MAX_INPUTS || (def->max_inputs > MAX_INPUTS && !is_unbounded) ||
+        def->output_count < 1 || def->output_count > (is_elementwise ? 1 : MAX_OUTPUTS)) {
+        return FAIL(TENON_INVALID,
+                    "the op \"%s\" has %d to %d inputs and %d outputs; an op has up to %d inputs "
+                    "and 1 to %d outputs, and without `infer` at least 1 input and only 1 output",
+                    def->name, def->min_inputs, def->max_inputs, def->output_count, MAX_INPUTS,
+                    MAX_OUTPUTS);
     }
-    if (def->min_inputs < 1 || def->max_inputs < def->min_inputs || def->max_inputs > MAX_INPUTS ||
-        def->output_count < 1 || def->output_count > (def->infer ? MAX_OUTPUTS : 1)) {
-        return FAIL(
-            TENON_INVALID,
-            "the op \"%s\" has %d to %d inputs and %d outputs; an op has 1 to %d inputs and "
-            "1 to %d outputs, and only 1 without `infer`",
-            def->name, def->min_inputs, def->max_inputs, def->output_count, MAX_INPUTS,
-            MAX_OUTPUTS);
+    return TENON_OK;
+}
+
+static tenon_status check_rules(const tenon_op_def *def, bool is_elementwise) {
+    enum { KNOWN_FLAGS = 2 * TENON_OP_IN_PLACE - 1 };
+    if (def->flags & ~KNOWN_FLAGS || def->dtypes & ~TENON_ALL_DTYPES ||
+        (uint32_t)def->result > TENON_RESULT_REAL) {
+        return refuse(def, "has a flag, a dtype or a result rule that this Tenon does not know");
     }
-    if (def->attr_count < 0 || def->attr_count > MAX_ATTRS || (def->attr_count && !def->attrs)) {
+    if (def->run && (def->infer || def->arrange || def->decompose)) {
+        return refuse(def, "has `run`, and so cannot have `infer`, `arrange` or `decompose`");
+    }
+    if (def->flags & TENON_OP_MAKES_VIEWS && !def->run) {
+        return refuse(def, "makes views, and so needs `run`");
+    }
+    if (def->flags & TENON_OP_IDENTITY &&
+        (def->infer || def->run || def->max_inputs != 1 || def->result != TENON_RESULT_SAME)) {
+        return refuse(def, "is an identity, and so has one input and no rule for its result");
+    }
+    return check_counts(def, is_elementwise);
+}
+
+static tenon_status check_inputs(const tenon_op_def *def, bool is_elementwise) {
+    if (!def->inputs) {
+        return def->roles ? refuse(def, "has roles, and no names of inputs") : TENON_OK;
+    }
+    const char *rest = def->inputs;
+    int32_t count = 0;
+    for (struct word name; next_item(&rest, ',', &name); count++) {
+        if (count == def->max_inputs || count == MAX_INPUTS) {
+            return refuse(def, "names more inputs than it takes");
+        }
+        TRY(check_word("input", name, ""));
+        tenon_role role = def->roles ? def->roles[count] : TENON_ROLE_SHARED;
+        if ((uint32_t)(role & ~TENON_ROLE_OPTIONAL) > TENON_ROLE_OWN) {
+            return refuse(def, "has an input whose role this Tenon does not know");
+        }
+        if (role & TENON_ROLE_OPTIONAL && (is_elementwise || def->max_inputs > MAX_INPUTS)) {
+            return refuse(def, "is elementwise or has no bound on its inputs, so none is optional");
+        }
+    }
+    return count || !def->max_inputs ? TENON_OK : refuse(def, "names no input");
+}
+
+static tenon_status check_attrs(const tenon_op_def *def) {
+    if ((uint32_t)def->attr_count > MAX_ATTRS || (def->attr_count && !def->attrs)) {
         return FAIL(TENON_INVALID, "the op \"%s\" must list 0 to %d attributes", def->name,
                     MAX_ATTRS);
     }
     for (int32_t i = 0; i < def->attr_count; i++) {
         TRY(check_name("attribute", def->attrs[i].name, ""));
-        if (def->attrs[i].kind < TENON_ATTR_INT || def->attrs[i].kind > TENON_ATTR_TEXT) {
+        if ((uint32_t)def->attrs[i].kind > TENON_ATTR_TEXT) {
             return FAIL(TENON_INVALID,
                         "the attribute \"%s\" of the op \"%s\" has the unknown kind %d",
                         def->attrs[i].name, def->name, def->attrs[i].kind);
         }
     }
-    return TENON_OK;
+    tenon_attrs defaults;
+    TRY(attrs_over(def->name, def->defaults, def->default_count, NULL, &defaults));
+    tenon_op_info info = {.name = def->name, .attrs = def->attrs, .attr_count = def->attr_count};
+    return attrs_check(&defaults, &info);
 }
 
-tenon_status plugin_op_register(const tenon_op_def *def, const tenon_op **out) {
+static tenon_status check_def(const tenon_op_def *def) {
+    TRY(check_name("op", def->name, "."));
+    const char *dot = strchr(def->name, '.');
+    if (!dot || dot == def->name || !dot[1]) {
+        return refuse(def, "must be named VENDOR.NAME");
+    }
+    bool is_elementwise = !def->run && (!def->infer || def->flags & TENON_OP_BROADCASTS);
+    TRY(check_rules(def, is_elementwise));
+    TRY(check_inputs(def, is_elementwise));
+    return check_attrs(def);
+}
+
+static size_t list_bytes(const tenon_attr *attr) {
+    return attr->kind == TENON_ATTR_INTS ? (size_t)attr->value.list.count * sizeof(int64_t) : 0;
+}
+
+static void measure(const tenon_op_def *def, size_t *table_bytes, size_t *string_bytes) {
+    *table_bytes = sizeof(struct kept_op) + (size_t)def->attr_count * sizeof(tenon_attr_def) +
+                   (size_t)def->default_count * sizeof(tenon_attr);
+    *string_bytes = kept_size(def->help) + kept_size(def->inputs);
+    for (int32_t i = 0; i < def->attr_count; i++) {
+        *string_bytes += kept_size(def->attrs[i].name) + kept_size(def->attrs[i].help);
+    }
+    for (int32_t i = 0; i < def->default_count; i++) {
+        const tenon_attr *attr = &def->defaults[i];
+        *table_bytes += list_bytes(attr);
+        *string_bytes += kept_size(attr->name) +
+                         (attr->kind == TENON_ATTR_TEXT ? kept_size(attr->value.text) : 0);
+    }
+}
+
+static void keep_defaults(tenon_attr *to, const tenon_op_def *def, char **room) {
+    int64_t *values = (int64_t *)(to + def->default_count);
+    for (int32_t i = 0; i < def->default_count; i++) {
+        const tenon_attr *from = &def->defaults[i];
+        to[i] = *from;
+        to[i].name = entry_keep(room, from->name);
+        if (from->kind == TENON_ATTR_TEXT) {
+            to[i].value.text = entry_keep(room, from->value.text);
+        } else if (from->kind == TENON_ATTR_INTS) {
+            to[i].value.list.values = values;
+            for (int32_t j = 0; j < from->value.list.count; j++) {
+                *values++ = from->value.list.values[j];
+            }
+        }
+    }
+}
+
+static void keep(struct kept_op *kept, const tenon_op_def *def, char *room) {
+    for (int32_t i = 0; i < def->attr_count; i++) {
+        kept->attrs[i] = def->attrs[i];
+        kept->attrs[i].name = entry_keep(&room, def->attrs[i].name);
+        kept->attrs[i].help = entry_keep(&room, def->attrs[i].help);
+    }
+    tenon_attr *defaults = (tenon_attr *)(kept->attrs + def->attr_count);
+    keep_defaults(defaults, def, &room);
+    kept->def = *def;
+    kept->def.name = kept->op.entry.name;
+    kept->def.help = entry_keep(&room, def->help);
+    kept->def.inputs = entry_keep(&room, def->inputs);
+    kept->def.attrs = kept->attrs;
+    kept->def.defaults = defaults;
+    if (def->roles) {
+        size_t bytes = (size_t)count_items(def->inputs, ',') * sizeof(tenon_role);
+        kept->def.roles = bytes ? memcpy(kept->roles, def->roles, bytes) : NULL;
+    }
+}
+
+tenon_status descriptor_register(const tenon_op_def *def, const tenon_op **out) {
     if (out) {
         *out = NULL;
     }
@@ -64,41 +168,27 @@ tenon_status plugin_op_register(const tenon_op_def *def, const tenon_op **out) {
     TRY(check_def(&own));
     TRY(plugin_in_init() ? TENON_OK : discover());
 
-    struct text inputs;
-    text_start(&inputs);
-    for (int32_t i = 0; i < own.max_inputs; i++) {
-        text_add(&inputs, "%sx%d", i ? ", " : "", i);
+    struct text numbered;
+    text_start(&numbered);
+    for (int32_t i = 0; i < (own.max_inputs > MAX_INPUTS ? 1 : own.max_inputs); i++) {
+        text_add(&numbered, "%sx%d", i ? ", " : "", i);
     }
-    size_t string_bytes = kept_size(own.help) + kept_size(inputs.data);
-    for (int32_t i = 0; i < own.attr_count; i++) {
-        string_bytes += kept_size(own.attrs[i].name) + kept_size(own.attrs[i].help);
-    }
+    own.inputs = own.inputs ? own.inputs : numbered.data;
+
+    size_t table_bytes;
+    size_t string_bytes;
+    measure(&own, &table_bytes, &string_bytes);
     char *room;
-    struct plugin_op *op =
-        entry_new(OPS, sizeof *op + (size_t)own.attr_count * sizeof(tenon_attr_def), own.name,
-                  string_bytes, &room);
-    if (!op) {
+    struct kept_op *kept = entry_new(OPS, table_bytes, own.name, string_bytes, &room);
+    if (!kept) {
         return TENON_NO_MEMORY;
     }
-    for (int32_t i = 0; i < own.attr_count; i++) {
-        op->attrs[i] = own.attrs[i];
-        op->attrs[i].name = entry_keep(&room, own.attrs[i].name);
-        op->attrs[i].help = entry_keep(&room, own.attrs[i].help);
-    }
-    op->def = own;
-    op->op = (tenon_op){
-        .info = {sizeof(tenon_op_info), op->entry.name, NULL, NULL,
-                 own.infer ? TENON_OP_SHAPED : TENON_OP_ELEMENTWISE, own.min_inputs, own.max_inputs,
-                 own.output_count, op->attrs, own.attr_count},
-        .run = own.infer ? run_shape_rule : run_elementwise,
-        .id = OP_PLUGIN,
-        .types = ALL_TYPES,
-    };
-    op->op.info.help = entry_keep(&room, own.help);
-    op->op.info.inputs = entry_keep(&room, inputs.data);
-    TRY(registry_add(&op->entry));
+    keep(kept, &own, room);
+    op_describe(&kept->op, &kept->def);
+    op_assign_line(&kept->op);
+    TRY(registry_add(&kept->op.entry));
     if (out) {
-        *out = &op->op;
+        *out = &kept->op;
     }
     return TENON_OK;
 }

@@ -1,17 +1,10 @@
-/* Ops that plugins define. */
-#ifndef CORE_PLUGIN_OP_H
-#define CORE_PLUGIN_OP_H
+/* Checks the descriptor of a plugin's or a host's op, and keeps a copy of it. */
+#ifndef CORE_DESCRIPTOR_H
+#define CORE_DESCRIPTOR_H
 
-#include "registry/op.h"
-#include "registry/registry.h"
+#include "base/base.h"
 
-struct plugin_op {
-    struct entry entry;
-    tenon_op op;
-    tenon_op_def def;
-    tenon_attr_def attrs[];
-};
-
-tenon_status plugin_op_register(const tenon_op_def *def, const tenon_op **out);
+/* The host table's `register_op`. */
+tenon_status descriptor_register(const tenon_op_def *def, const tenon_op **out);
 
 #endif

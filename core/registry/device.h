@@ -2,8 +2,8 @@
 #ifndef CORE_DEVICE_H
 #define CORE_DEVICE_H
 
-#include "value/dtype.h"
 #include "registry/registry.h"
+#include "value/dtype.h"
 
 enum { TRACKED_DEVICES = 64 };
 

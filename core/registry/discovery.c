@@ -1,8 +1,8 @@
 #include "registry/discovery.h"
 
 #include "base/file_descriptors.h"
-#include "registry/loader.h"
 #include "base/log.h"
+#include "registry/loader.h"
 #include "registry/option.h"
 
 #include <dirent.h>

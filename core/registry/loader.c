@@ -4,8 +4,8 @@
 #include "base/float_mode.h"
 #include "base/lock.h"
 #include "base/log.h"
-#include "registry/plugin_file.h"
 #include "base/tally.h"
+#include "registry/plugin_file.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -19,6 +19,7 @@ struct claim {
     const struct plugin *plugin;
 };
 
+static const tenon_host *services;
 static struct claim *claims; /* under the core's lock */
 
 /* A waiter may be in a library's constructor, and so hold the dynamic linker's lock, which the
@@ -26,6 +27,10 @@ static struct claim *claims; /* under the core's lock */
 enum { CLAIM_PATIENCE_SECONDS = 5 };
 
 static int32_t openers; /* the calls of dlopen in progress; under the core's lock */
+
+void loader_offer(const tenon_host *host) {
+    services = host;
+}
 
 /* A child that is forked in the middle of a dlopen dies in its own next one. The wait has an end,
  * since the caller may hold the dynamic linker's lock. */
@@ -156,7 +161,7 @@ static tenon_status run_init(const tenon_plugin_def *def, struct plugin *plugin,
     loading->plugin = plugin;
     loading->staged = &plugin->entry;
     uint32_t mark = error_mark();
-    tenon_status status = def->init(tenon_host_services());
+    tenon_status status = def->init(services);
     loading->plugin = NULL;
     if (loading->starved) {
         return fail_no_memory("what it registers");

@@ -11,6 +11,9 @@ enum load_outcome {
     STARVED,  /* the process's: out of memory or file descriptors, so worth another try */
 };
 
+/* The table that each `init` gets. It is made of the layers above, which hand it down. */
+void loader_offer(const tenon_host *host);
+
 /* `path` has a slash in it. Any outcome but LOADED comes with a failure, whose message does not
  * repeat the path. */
 tenon_status load_plugin_file(const char *path, enum load_outcome *outcome);

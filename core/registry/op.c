@@ -1,89 +1,92 @@
 #include "registry/op.h"
 
 #include "registry/discovery.h"
-#include "call/elementwise.h"
-#include "registry/descriptor.h"
-#include "call/shaped.h"
-#include "tensor/view.h"
 
-static const tenon_attr_def reduce_attrs[] = {
-    {"axis", TENON_ATTR_INTS, 0, "the axes to reduce; all by default"},
-    {"keepdims", TENON_ATTR_BOOL, 0, "keep the reduced axes, with size 1"},
-};
+tenon_op builtin_ops[OP_COUNT];
 
-/* Each of these ends with an empty row, so that an op can have none. */
-static const tenon_attr_def copy_attrs[] = {
-    {"device", TENON_ATTR_DEVICE, 0, "where the copy goes; that of x by default"}, {0}};
-static const tenon_attr_def cast_attrs[] = {{"dtype", TENON_ATTR_DTYPE, 1, "of the result"}, {0}};
-static const tenon_attr_def fill_attrs[] = {
-    {"shape", TENON_ATTR_INTS, 1, "of the result"},
-    {"device", TENON_ATTR_DEVICE, 0, "of the result; that of the value by default"},
-    {0}};
-static const tenon_attr_def take_attrs[] = {{"axis", TENON_ATTR_INT, 0, "0 by default"}, {0}};
-static const tenon_attr_def concat_attrs[] = {{"axis", TENON_ATTR_INT, 0, "0 by default"}, {0}};
-static const tenon_attr_def softmax_attrs[] = {{"axis", TENON_ATTR_INT, 0, "-1 by default"}, {0}};
-static const tenon_attr_def layer_norm_attrs[] = {
-    {"eps", TENON_ATTR_FLOAT, 0, "added to the variance; 1e-5 by default"}, {0}};
-static const tenon_attr_def matmul_attrs[] = {{0}};
-static const tenon_attr_def reshape_attrs[] = {
-    {"shape", TENON_ATTR_INTS, 1, "of the view; one size may be -1"}, {0}};
-static const tenon_attr_def permute_attrs[] = {
-    {"axes", TENON_ATTR_INTS, 0, "the new order; reversed by default"}, {0}};
-static const tenon_attr_def slice_attrs[] = {
-    {"axis", TENON_ATTR_INT, 0, "0 by default"},
-    {"start", TENON_ATTR_INT, 0, "the first index; one end by default"},
-    {"stop", TENON_ATTR_INT, 0, "the index past the last; the other end by default"},
-    {"step", TENON_ATTR_INT, 0, "1 by default"},
-    {0}};
-static const tenon_attr_def broadcast_to_attrs[] = {{"shape", TENON_ATTR_INTS, 1, "of the view"},
-                                                    {0}};
-
-#define UNARY "x", TENON_OP_ELEMENTWISE, 1, 1
-#define BINARY "a, b", TENON_OP_ELEMENTWISE, 2, 2
-#define BOUNDS "x, lo, hi", TENON_OP_ELEMENTWISE, 3, 3
-#define CHOICE "cond, a, b", TENON_OP_ELEMENTWISE, 3, 3
-
-#define ELEMENTWISE_ROW(name, form, types, result, help)                                           \
-    {{sizeof(tenon_op_info), #name, help, form, 1, NULL, 0},                                       \
-     run_elementwise,                                                                              \
-     OP_##name,                                                                                    \
-     RESULT_##result,                                                                              \
-     types,                                                                                        \
-     false},
-#define REDUCTION_ROW(name, has_identity, types, result, help)                                     \
-    {{sizeof(tenon_op_info), #name, help, "x", TENON_OP_SHAPED, 1, 1, 1, reduce_attrs,             \
-      COUNT_OF(reduce_attrs)},                                                                     \
-     run_reduction,                                                                                \
-     OP_##name,                                                                                    \
-     RESULT_##result,                                                                              \
-     types,                                                                                        \
-     has_identity},
-#define OTHER_ROW(name, kind, inputs, fewest, most, types, help)                                   \
-    {{sizeof(tenon_op_info), #name, help, inputs, TENON_OP_##kind, fewest, most, 1, name##_attrs,  \
-      COUNT_OF(name##_attrs) - 1},                                                                 \
-     run_##name,                                                                                   \
-     OP_##name,                                                                                    \
-     RESULT_SAME,                                                                                  \
-     types,                                                                                        \
-     false},
-
-const tenon_op builtin_ops[OP_expression] = {ELEMENTWISE_OPS(ELEMENTWISE_ROW)
-                                                 REDUCTIONS(REDUCTION_ROW) OTHER_OPS(OTHER_ROW)};
-
-const tenon_op *find_builtin(struct word name) {
-    for (int32_t i = 0; i < COUNT_OF(builtin_ops); i++) {
-        if (word_is(name, builtin_ops[i].info.name)) {
-            return &builtin_ops[i];
-        }
+static uint32_t types_in(tenon_dtype_set set) {
+    static const uint32_t groups[] = {BOOLS, SIGNED, UNSIGNED, FLOATS, COMPLEX};
+    uint32_t types = 0;
+    for (int32_t i = 0; i < COUNT_OF(groups); i++) {
+        types |= !set || set >> i & 1 ? groups[i] : 0;
     }
-    return NULL;
+    return types;
+}
+
+static tenon_op_kind kind_of(const tenon_op_def *def) {
+    if (def->run) {
+        return def->flags & TENON_OP_MAKES_VIEWS ? TENON_OP_VIEW : TENON_OP_SHAPED;
+    }
+    return !def->infer || def->flags & TENON_OP_BROADCASTS ? TENON_OP_ELEMENTWISE : TENON_OP_SHAPED;
+}
+
+static bool is_simple(const tenon_op *op) {
+    const tenon_op_def *def = op->def;
+    bool simple = !def->infer && !def->run && !def->arrange && !def->flags &&
+                  def->min_inputs > op->has_condition;
+    for (int32_t i = op->has_condition; i < op->info.role_count; i++) {
+        simple = simple && def->roles[i] == TENON_ROLE_SHARED;
+    }
+    return simple;
+}
+
+void op_describe(tenon_op *op, const tenon_op_def *def) {
+    op->id = OP_OTHER;
+    op->def = def;
+    op->info = (tenon_op_info){
+        .struct_size = sizeof op->info,
+        .name = def->name,
+        .help = def->help,
+        .inputs = def->inputs,
+        .kind = kind_of(def),
+        .min_inputs = def->min_inputs,
+        .max_inputs = def->max_inputs,
+        .output_count = def->output_count,
+        .attrs = def->attrs,
+        .attr_count = def->attr_count,
+        .roles = def->roles,
+        .role_count = def->roles ? count_items(def->inputs, ',') : 0,
+        .default_count = def->default_count,
+        .defaults = def->defaults,
+        .dtypes = def->dtypes,
+        .result = def->result,
+        .flags = def->flags,
+        .has_decomposition = def->decompose != NULL,
+    };
+    op->types = types_in(def->dtypes);
+    op->defaults = (tenon_attrs){.count = def->default_count, .items = def->defaults};
+    op->has_condition = op_role(op, 0) == TENON_ROLE_CONDITION;
+    for (int32_t i = 0; i < op->info.role_count; i++) {
+        op->has_optional |= (def->roles[i] & TENON_ROLE_OPTIONAL) != 0;
+    }
+    op->is_simple = is_simple(op);
+}
+
+void op_assign_line(tenon_op *op) {
+    static _Atomic uint64_t lines_taken = 1;
+    uint64_t number = lines_taken++;
+    uint64_t page = number / LINES_IN_A_PAGE;
+    op->page = (uint8_t)(page < KERNEL_PAGES ? page : KERNEL_PAGES);
+    op->line = (uint8_t)(number % LINES_IN_A_PAGE);
+}
+
+void op_register_builtin(const tenon_host *host) {
+    op_host = host;
+    for (enum op_id id = 0; id < OP_COUNT; id++) {
+        tenon_op *op = &builtin_ops[id];
+        op_describe(op, &op_descriptors[id]);
+        op_assign_line(op);
+        op->id = id;
+        op->entry.kind = OPS;
+        op->entry.name = op->info.name;
+        op->entry.plugin = "";
+        op->entry.next = id + 1 < OP_COUNT ? &op[1].entry : NULL;
+    }
+    registry_commit(&builtin_ops->entry);
 }
 
 COLD static tenon_status fail_no_op(struct word name) {
     struct suggestion suggestion = suggestion_for(name);
-    for (int32_t i = 0; i < COUNT_OF(builtin_ops); i++) {
-        suggestion_consider(&suggestion, builtin_ops[i].info.name);
-    }
     for (const struct entry *entry = registry_first(OPS); entry; entry = entry->next) {
         suggestion_consider(&suggestion, entry->name);
     }
@@ -104,30 +107,32 @@ tenon_status tenon_find_op(const char *name, const tenon_op **out) {
         return fail_null("tenon_find_op", "an argument");
     }
     struct word word = word_trim(word_of(name));
-    *out = find_builtin(word);
-    if (*out) {
-        return TENON_OK;
+    *out = op_named(word);
+    if (!*out) {
+        TRY(discover());
+        *out = op_named(word);
     }
-    TRY(discover());
-    const struct plugin_op *found = (const struct plugin_op *)registry_find(OPS, word);
-    *out = found ? &found->op : NULL;
-    return found ? TENON_OK : fail_no_op(word);
+    return *out ? TENON_OK : fail_no_op(word);
 }
 
 const tenon_op_info *tenon_op_describe(const tenon_op *op) {
     return op ? &op->info : NULL;
 }
 
-tenon_status check_dtype(const tenon_op *op, DLDataType dtype) {
-    enum type type = type_of(dtype);
-    if (UNLIKELY(type != TYPE_OTHER && !type_in(type, op->types))) {
-        return FAIL(TENON_INVALID, "%s: does not take the dtype %s; it takes: %s", op->info.name,
-                    dtype_text(dtype).text, type_set_text(op->types).text);
+const tenon_op *op_retain(const tenon_op *op) {
+    if (op->class) {
+        ((tenon_op *)op)->references++;
     }
-    return TENON_OK;
+    return op;
 }
 
-tenon_status check_same_dtype(const tenon_op *op, DLDataType a, DLDataType b) {
+void tenon_op_free(tenon_op *op) {
+    if (op && op->class && --op->references == 0) {
+        op->class->destroy(op);
+    }
+}
+
+tenon_status op_check_same_dtype(const tenon_op *op, DLDataType a, DLDataType b) {
     if (UNLIKELY(!same_dtype(a, b))) {
         return FAIL(TENON_INVALID, "%s: the dtypes %s and %s differ; cast one to the other",
                     op->info.name, dtype_text(a).text, dtype_text(b).text);
@@ -135,36 +140,46 @@ tenon_status check_same_dtype(const tenon_op *op, DLDataType a, DLDataType b) {
     return TENON_OK;
 }
 
-DLDataType result_dtype(const tenon_op *op, DLDataType dtype) {
+/* Dtypes that the core does not know are for the backends to refuse. */
+static tenon_status check_first_shared(const tenon_op *op, DLDataType dtype) {
     enum type type = type_of(dtype);
-    bool whole = type_in(type, BOOLS | INTEGERS);
-    switch (op->result) {
-    case RESULT_TRUTH:
-        return (DLDataType){kDLBool, 8, dtype.lanes};
-    case RESULT_REAL:
-        return dtype.code == kDLComplex ? (DLDataType){kDLFloat, dtype.bits / 2, dtype.lanes}
-                                        : dtype;
-    case RESULT_WIDE:
-        return whole ? dtype_of_type[type_in(type, UNSIGNED) ? TYPE_UINT64 : TYPE_INT64] : dtype;
-    case RESULT_FRACTION:
-        return whole ? dtype_of_type[TYPE_FLOAT64] : dtype;
-    case RESULT_INDEX:
-        return dtype_of_type[TYPE_INT64];
+    if (UNLIKELY(type != TYPE_OTHER && !type_in(type, op->types))) {
+        return FAIL(TENON_INVALID, "%s: does not take the dtype %s; it takes: %s", op->info.name,
+                    dtype_text(dtype).text, type_set_text(op->types).text);
+    }
+    return op->info.dtypes && dtype.code == kDLOpaqueHandle ? fail_opaque(op->info.name) : TENON_OK;
+}
+
+tenon_status op_check_dtype(const tenon_op *op, int32_t index, DLDataType dtype,
+                            DLDataType *shared) {
+    switch (op_role(op, index) & ~TENON_ROLE_OPTIONAL) {
+    case TENON_ROLE_SHARED:
+        if (shared->bits) {
+            return op_check_same_dtype(op, *shared, dtype);
+        }
+        *shared = dtype;
+        return check_first_shared(op, dtype);
+    case TENON_ROLE_CONDITION:
+        return type_of(dtype) == TYPE_BOOL
+                   ? TENON_OK
+                   : FAIL(TENON_INVALID, "%s: the condition has the dtype %s, and must be bool",
+                          op->info.name, dtype_text(dtype).text);
+    case TENON_ROLE_INDEX:
+        return type_in(type_of(dtype), INTEGERS)
+                   ? TENON_OK
+                   : FAIL(TENON_INVALID, "%s: the indices have the dtype %s, and must be integers",
+                          op->info.name, dtype_text(dtype).text);
     default:
-        return dtype;
+        return TENON_OK;
     }
 }
 
-tenon_status elementwise_dtype(const tenon_op *op, const DLDataType *inputs, int32_t count,
-                               DLDataType *result) {
-    int32_t lead = leading_input(op->id);
-    if (lead && type_of(inputs[0]) != TYPE_BOOL) {
-        return FAIL(TENON_INVALID, "%s: the condition has the dtype %s, and must be bool",
-                    op->info.name, dtype_text(inputs[0]).text);
+DLDataType op_result_dtype(const tenon_op *op, DLDataType dtype) {
+    if (op->info.result == TENON_RESULT_BOOL) {
+        return (DLDataType){kDLBool, 8, dtype.lanes};
     }
-    for (int32_t i = lead + 1; i < count; i++) {
-        TRY(check_same_dtype(op, inputs[lead], inputs[i]));
+    if (op->info.result == TENON_RESULT_REAL && dtype.code == kDLComplex) {
+        return (DLDataType){kDLFloat, dtype.bits / 2, dtype.lanes};
     }
-    *result = result_dtype(op, inputs[lead]);
-    return check_dtype(op, inputs[lead]);
+    return dtype;
 }

@@ -1,62 +1,90 @@
-/* The table of ops: the built-in ones, and those that plugins define. */
+/* Registered ops: a descriptor, and what the core works out from it once. */
 #ifndef CORE_OP_H
 #define CORE_OP_H
 
+#include "ops/descriptors.h"
+#include "registry/registry.h"
+#include "value/attrs.h"
 #include "value/dtype.h"
-#include "ops/op_list.h"
 
-#define OP_ID(name, ...) OP_##name,
-enum op_id {
-    ELEMENTWISE_OPS(OP_ID) REDUCTIONS(OP_ID) OTHER_OPS(OP_ID)
-    /* Each id before this one is a row of `builtin_ops`. */
-    OP_expression,
-    OP_PLUGIN,
-};
-#undef OP_ID
-
-/* How the result's dtype follows from the operands'. */
-enum result_rule {
-    RESULT_SAME,
-    RESULT_TRUTH,    /* bool */
-    RESULT_REAL,     /* of a complex number, its parts' */
-    RESULT_WIDE,     /* integers and bool in 64 bits */
-    RESULT_FRACTION, /* integers and bool as float64 */
-    RESULT_INDEX,    /* int64 */
-};
+/* Each backend remembers its kernels in pages of lines, one line for an op. Ops past the last page
+ * share a page that is never filled, and are looked up at each call. */
+enum { LINES_IN_A_PAGE = 32, KERNEL_PAGES = 64 };
 
 struct call;
 
-struct tenon_op {
-    tenon_op_info info;
-    /* Checks the operands, makes the results, and dispatches. */
+/* For an op that is made at run time and freed again: an expression, or a prepared call. */
+struct op_class {
+    /* Does all that follows the checks of the arguments. */
     tenon_status (*run)(struct call *call);
-    enum op_id id;
-    enum result_rule result;
-    uint32_t types;
-    bool has_identity; /* a reduction that has a value for no elements */
+    /* Optional. Asks the backends in a way of its own, in place of dispatch_in_turn(). */
+    tenon_status (*dispatch)(const tenon_kernel_args *args);
+    void (*destroy)(tenon_op *op);
 };
 
-extern HIDDEN const tenon_op builtin_ops[OP_expression];
+struct tenon_op {
+    struct entry entry;
+    tenon_op_info info;
+    enum op_id id;  /* OP_OTHER unless it is built in; only expressions ask */
+    uint32_t types; /* `info.dtypes`, as a set of enum type */
+    uint8_t page;
+    uint8_t line;
+    bool has_condition; /* its first input is one */
+    bool has_optional;  /* some input may be NULL */
+    bool is_simple;     /* elementwise, with no rule of its own: fit for the short path */
+    const tenon_op_def *def;
+    tenon_attrs defaults;
+    const struct op_class *class; /* NULL for a registered op */
+    _Atomic int64_t references;   /* with a class */
+};
 
-/* Whether the op is a row of ELEMENTWISE_OPS, which has no attributes and no rule of its own. */
-static inline bool is_simple(enum op_id id) {
-    return id < OP_sum;
+extern HIDDEN tenon_op builtin_ops[OP_COUNT];
+
+/* Fills in a zeroed op from a descriptor that is valid, has `inputs`, and outlives it. All ops that
+ * are described this way alone share one line, which is that of expressions. */
+void op_describe(tenon_op *op, const tenon_op_def *def);
+/* Describes and lists the built-in ops, when the library is loaded. */
+void op_register_builtin(const tenon_host *host);
+/* Gives an op a line of its own. */
+void op_assign_line(tenon_op *op);
+
+/* NULL if no op has that name yet. It loads no plugin. */
+static inline const tenon_op *op_named(struct word name) {
+    return (const tenon_op *)registry_find(OPS, name);
 }
 
-/* The first input that is no condition. Its dtype chooses the kernel. */
-static inline int32_t leading_input(enum op_id id) {
-    return id == OP_select;
+/* Makes a described op one of a class, with one reference. */
+static inline void op_give_class(tenon_op *op, const struct op_class *class) {
+    op->class = class;
+    op->is_simple = false;
+    atomic_init(&op->references, 1);
 }
 
-const tenon_op *find_builtin(struct word name);
+/* Keeps an op alive until tenon_op_free(). */
+const tenon_op *op_retain(const tenon_op *op);
 
-/* Refuses a known dtype that the op does not take. Others are for the backends to refuse. */
-tenon_status check_dtype(const tenon_op *op, DLDataType dtype);
+/* The role of an input, with TENON_ROLE_OPTIONAL if it has that. */
+static inline tenon_role op_role(const tenon_op *op, int32_t index) {
+    const tenon_op_info *info = &op->info;
+    if (!info->roles) {
+        return info->kind == TENON_OP_ELEMENTWISE ? TENON_ROLE_SHARED : TENON_ROLE_OWN;
+    }
+    return info->roles[index < info->role_count ? index : info->role_count - 1];
+}
+
+/* Whether the input's dtype can choose the kernel: it is no condition and no index. */
+static inline bool op_is_led_by(const tenon_op *op, int32_t index) {
+    tenon_role role = op_role(op, index) & ~TENON_ROLE_OPTIONAL;
+    return role == TENON_ROLE_SHARED || role == TENON_ROLE_OWN;
+}
+
+/* Checks one input's dtype against its role. `shared` starts zeroed, and carries the dtype of the
+ * shared inputs from one to the next. */
+tenon_status op_check_dtype(const tenon_op *op, int32_t index, DLDataType dtype,
+                            DLDataType *shared);
 /* Refuses two operands whose dtypes differ. */
-tenon_status check_same_dtype(const tenon_op *op, DLDataType a, DLDataType b);
-DLDataType result_dtype(const tenon_op *op, DLDataType dtype);
-/* All three, for the inputs of an elementwise op. */
-tenon_status elementwise_dtype(const tenon_op *op, const DLDataType *inputs, int32_t count,
-                               DLDataType *result);
+tenon_status op_check_same_dtype(const tenon_op *op, DLDataType a, DLDataType b);
+/* The dtype of an elementwise result, where `dtype` has chosen the kernel. */
+DLDataType op_result_dtype(const tenon_op *op, DLDataType dtype);
 
 #endif

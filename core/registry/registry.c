@@ -1,6 +1,5 @@
 #include "registry/registry.h"
 
-#include "slots/config.h"
 #include "base/file_descriptors.h"
 #include "base/lock.h"
 
@@ -8,6 +7,7 @@ static _Atomic(struct entry *) firsts[ENTRY_KINDS];
 static struct entry *lasts[ENTRY_KINDS];
 static _Atomic(struct entry *) unlisted; /* of every kind */
 uint64_t registry_generation;
+_Atomic(const struct config *) current_config;
 
 const char *entry_kind_name(enum entry_kind kind) {
     static const char names[ENTRY_KINDS][10] = {"plugin", "allocator", "backend", "device",
@@ -119,7 +119,7 @@ static void append(struct entry *entry) {
     *(lasts[entry->kind] ? &lasts[entry->kind]->next : &firsts[entry->kind]) = entry;
     lasts[entry->kind] = entry;
     registry_generation++;
-    config_outdate();
+    current_config = NULL;
 }
 
 tenon_status registry_commit(struct entry *chain) {
@@ -160,23 +160,22 @@ tenon_status registry_add(struct entry *entry) {
     return TENON_OK;
 }
 
-tenon_status check_name(const char *what, const char *name, const char *extra) {
+tenon_status check_word(const char *what, struct word name, const char *extra) {
     enum { LONGEST_NAME = 63 };
-    if (!name) {
-        return FAIL(TENON_INVALID, "the %s has no name", what);
+    bool is_good = name.length > 0 && name.length <= LONGEST_NAME;
+    for (const char *c = name.start; is_good && c < name.start + name.length; c++) {
+        is_good = is_letter(*c) || is_digit(*c) || strchr("_-", *c) || strchr(extra, *c);
     }
-    size_t length = 0;
-    while (name[length] && (is_letter(name[length]) || is_digit(name[length]) ||
-                            strchr("_-", name[length]) || strchr(extra, name[length]))) {
-        length++;
-    }
-    if (name[length] || length == 0 || length > LONGEST_NAME) {
-        return FAIL(
-            TENON_INVALID,
-            "the %s name \"%.100s\" must be 1 to %d letters, digits and characters of \"_-%s\"",
-            what, name, LONGEST_NAME, extra);
-    }
-    return TENON_OK;
+    return is_good ? TENON_OK
+                   : FAIL(TENON_INVALID,
+                          "the %s name \"%.*s\" must be 1 to %d letters, digits and characters of "
+                          "\"_-%s\"",
+                          what, WORD_ARGUMENTS(name), LONGEST_NAME, extra);
+}
+
+tenon_status check_name(const char *what, const char *name, const char *extra) {
+    return name ? check_word(what, word_of(name), extra)
+                : FAIL(TENON_INVALID, "the %s has no name", what);
 }
 
 tenon_status copy_table(const char *what, void *to, size_t size, const void *from, size_t minimum) {

@@ -66,10 +66,13 @@ struct entry *registry_next_default(enum entry_kind kind, DLDeviceType type,
 
 /* Counts the changes that can alter a default. Under the core's lock. */
 extern HIDDEN uint64_t registry_generation;
+/* The defaults that the layer above has worked out. Each such change sets it to NULL. */
+extern HIDDEN _Atomic(const struct config *) current_config;
 
 /* Checks a name that users will type. `extra` lists the characters allowed beside letters, digits,
  * '_' and '-'. */
 tenon_status check_name(const char *what, const char *name, const char *extra);
+tenon_status check_word(const char *what, struct word name, const char *extra);
 
 /* Copies the part of a table that both sides know, and zeroes the rest. `minimum` is the size up to
  * the last field that every table must have. */

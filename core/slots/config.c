@@ -1,20 +1,15 @@
 #include "slots/config.h"
 
-#include "registry/allocator.h"
-#include "registry/backend.h"
 #include "base/cpu_count.h"
-#include "registry/device.h"
-#include "registry/discovery.h"
 #include "base/lock.h"
 #include "base/log.h"
+#include "registry/allocator.h"
+#include "registry/backend.h"
+#include "registry/device.h"
+#include "registry/discovery.h"
 #include "registry/option.h"
 
-_Atomic(const struct config *) current_config;
 static struct config *newest; /* under the core's lock */
-
-void config_outdate(void) {
-    current_config = NULL;
-}
 
 static tenon_status blame(const char *variable, tenon_status status) {
     return status == TENON_OK ? status : FAIL(status, "%s: %s", variable, tenon_last_error());

@@ -6,7 +6,7 @@
 #ifndef CORE_CONFIG_H
 #define CORE_CONFIG_H
 
-#include "base/error.h"
+#include "registry/registry.h"
 
 struct defaults {
     const tenon_allocator *allocator;
@@ -27,11 +27,7 @@ struct config {
     const tenon_backend *backends[];
 };
 
-extern HIDDEN _Atomic(const struct config *) current_config;
-
 COLD tenon_status config_build(const struct config **out);
-/* Under the core's lock. */
-void config_outdate(void);
 /* Names the backends of a device type that TENON_BACKEND leaves out. */
 void describe_left_out(struct text *text, DLDeviceType type);
 

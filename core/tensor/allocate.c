@@ -1,9 +1,9 @@
-/* Giving new tensors their memory. */
+#include "tensor/allocate.h"
+
 #include "registry/allocator.h"
+#include "slots/slots.h"
 #include "tensor/framework.h"
 #include "value/number.h"
-#include "slots/slots.h"
-#include "tensor/tensor.h"
 
 ALWAYS_INLINE tenon_status give_memory(struct thread *thread, const tenon_allocator *allocator,
                                        tenon_tensor *tensor) {
@@ -40,17 +40,23 @@ static tenon_status hand_over(tenon_status status, tenon_tensor *tensor, tenon_t
     return TENON_OK;
 }
 
-tenon_status tensor_allocate(struct context context, const char *who, const DLTensor *model,
-                             uint64_t flags, tenon_tensor **out) {
-    struct driver *driver;
-    TRY(device_open(model->device, &driver));
+tenon_status tensor_allocate_from(struct context context, const tenon_allocator *allocator,
+                                  const char *who, const DLTensor *model, uint64_t flags,
+                                  tenon_tensor **out) {
     tenon_tensor *tensor;
     TRY(tensor_describe(who, model, flags, &tensor));
     /* An allocator that is registered for pinned or managed memory is asked in those terms. */
     tensor->dl.device = model->device;
     tensor->renamed = false;
-    const tenon_allocator *allocator = effective_allocator(context, model->device.device_type);
     return hand_over(give_memory(context.thread, allocator, tensor), tensor, out);
+}
+
+tenon_status tensor_allocate(struct context context, const char *who, const DLTensor *model,
+                             uint64_t flags, tenon_tensor **out) {
+    struct driver *driver;
+    TRY(device_open(model->device, &driver));
+    return tensor_allocate_from(context, effective_allocator(context, model->device.device_type),
+                                who, model, flags, out);
 }
 
 ALWAYS_INLINE tenon_status allocate_plain(struct context context, DLDataType dtype, int32_t ndim,

@@ -59,14 +59,20 @@ static void become_view(tenon_tensor *imported, tenon_tensor *exported) {
     }
 }
 
-tenon_status tenon_from_dlpack(DLManagedTensorVersioned *managed, tenon_tensor **out) {
+/* Out of line, so that any other import is a jump. */
+__attribute__((noinline)) static tenon_status import_own(DLManagedTensorVersioned *managed,
+                                                         tenon_tensor **out) {
     TRY(import_versioned("tenon_from_dlpack", managed, out));
-    if (managed->deleter == end_versioned_export) {
-        tenon_tensor *exported = managed->manager_ctx;
-        free_versioned_export(managed);
-        become_view(*out, exported);
-    }
+    tenon_tensor *exported = managed->manager_ctx;
+    free_versioned_export(managed);
+    become_view(*out, exported);
     return TENON_OK;
+}
+
+tenon_status tenon_from_dlpack(DLManagedTensorVersioned *managed, tenon_tensor **out) {
+    return managed && managed->deleter == end_versioned_export
+               ? import_own(managed, out)
+               : import_versioned("tenon_from_dlpack", managed, out);
 }
 
 tenon_status tenon_from_dlpack_legacy(DLManagedTensor *managed, tenon_tensor **out) {

@@ -1,78 +1,5 @@
 #include "tensor/layout.h"
 
-#include <inttypes.h>
-
-void layout_start(struct layout *layout, const DLTensor *from) {
-    layout->dl = *from;
-    layout->dl.ndim = 0;
-    layout->dl.shape = layout->shape;
-    layout->dl.strides = layout->strides;
-}
-
-void layout_copy(struct layout *layout, const DLTensor *from) {
-    layout_start(layout, from);
-    for (int32_t axis = 0; axis < from->ndim; axis++) {
-        layout_add_axis(layout, from->shape[axis], from->strides[axis]);
-    }
-}
-
-tenon_status resolve_axis(const char *who, int64_t axis, int32_t ndim, int32_t *out) {
-    if (axis < -ndim || axis >= ndim) {
-        return FAIL(TENON_INVALID, "%s: axis %" PRId64 " is out of range for rank %d", who, axis,
-                    ndim);
-    }
-    *out = (int32_t)(axis < 0 ? axis + ndim : axis);
-    return TENON_OK;
-}
-
-bool broadcast_shape(tenon_result *shape, int32_t ndim, const int64_t *other) {
-    int32_t added = ndim - shape->ndim;
-    if (added > 0) {
-        for (int32_t axis = ndim - 1; axis >= 0; axis--) {
-            shape->shape[axis] = axis < added ? 1 : shape->shape[axis - added];
-        }
-        shape->ndim = ndim;
-    }
-    int64_t *sizes = shape->shape + (shape->ndim - ndim);
-    for (int32_t axis = 0; axis < ndim; axis++) {
-        if (sizes[axis] == 1) {
-            sizes[axis] = other[axis];
-        } else if (other[axis] != 1 && other[axis] != sizes[axis]) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool broadcast_strides(const DLTensor *from, int32_t ndim, const int64_t *shape, int64_t *strides) {
-    int32_t added = ndim - from->ndim;
-    for (int32_t axis = 0; added >= 0 && axis < ndim; axis++) {
-        int64_t size = axis < added ? 1 : from->shape[axis - added];
-        if (size != 1 && size != shape[axis]) {
-            return false;
-        }
-        strides[axis] = axis >= added && size == shape[axis] ? from->strides[axis - added] : 0;
-    }
-    return added >= 0;
-}
-
-void axis_order(const DLTensor *dl, int32_t *order) {
-    int32_t places[TENON_MAX_RANK];
-    int32_t count = 0;
-    for (int32_t axis = 0; axis < dl->ndim; axis++) {
-        order[axis] = axis;
-        if (dl->shape[axis] <= 1 || dl->strides[axis] == 0) {
-            continue;
-        }
-        int32_t i = count++;
-        places[i] = axis;
-        for (; i > 0 && llabs(dl->strides[order[places[i - 1]]]) < llabs(dl->strides[axis]); i--) {
-            order[places[i]] = order[places[i - 1]];
-        }
-        order[places[i]] = axis;
-    }
-}
-
 bool is_dense(const tenon_tensor *tensor) {
     if (tensor->row_major) {
         return true;
@@ -86,15 +13,6 @@ bool is_dense(const tenon_tensor *tensor) {
             return false;
         }
         expected *= dl->shape[order[i]];
-    }
-    return true;
-}
-
-bool same_steps(const DLTensor *a, const DLTensor *b) {
-    for (int32_t axis = 0; axis < a->ndim; axis++) {
-        if (a->shape[axis] > 1 && a->strides[axis] != b->strides[axis]) {
-            return false;
-        }
     }
     return true;
 }
@@ -116,6 +34,19 @@ bool may_overlap_itself(const tenon_tensor *tensor) {
         reach += (size - 1) * stride;
     }
     return false;
+}
+
+tenon_status check_writable(const char *who, const tenon_tensor *dst) {
+    if (UNLIKELY(is_read_only(dst))) {
+        return FAIL(TENON_INVALID, "%s: the destination is read-only", who);
+    }
+    if (UNLIKELY(may_overlap_itself(dst))) {
+        return FAIL(TENON_INVALID,
+                    "%s: the destination's elements may overlap: its shape is %s, its strides %s",
+                    who, shape_text(dst->dl.ndim, dst->dl.shape).text,
+                    shape_text(dst->dl.ndim, dst->dl.strides).text);
+    }
+    return TENON_OK;
 }
 
 struct range {

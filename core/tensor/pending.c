@@ -33,8 +33,7 @@ static struct use *find_use(const tenon_tensor *root, struct queue queue) {
 tenon_status pending_reserve(const tenon_tensor *tensor, struct queue queue) {
     tenon_tensor *root = tensor->root;
     struct storage *storage = &root->storage;
-    bool owns_memory = storage->allocator || storage->hold.release;
-    if (!has_streams(queue.driver) || !owns_memory || is_own_stream(root, queue) ||
+    if (!has_streams(queue.driver) || !owns_memory(root) || is_own_stream(root, queue) ||
         find_use(root, queue)) {
         return TENON_OK;
     }

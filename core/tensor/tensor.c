@@ -2,8 +2,8 @@
 #include "tensor/tensor.h"
 
 #include "registry/allocator.h"
-#include "value/number.h"
 #include "tensor/pending.h"
+#include "value/number.h"
 
 enum { KEPT_FLAGS = DLPACK_FLAG_BITMASK_READ_ONLY | DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED };
 

@@ -2,8 +2,7 @@
 #ifndef CORE_TENSOR_H
 #define CORE_TENSOR_H
 
-#include "slots/config.h"
-#include "tensor/stream.h"
+#include "tensor/queue.h"
 
 /* A stream on which work that touches some memory has been queued. */
 struct use {
@@ -57,6 +56,11 @@ static inline uint32_t plain_code(int32_t ndim, enum type type) {
 
 static inline bool is_read_only(const tenon_tensor *tensor) {
     return tensor->flags & DLPACK_FLAG_BITMASK_READ_ONLY;
+}
+
+/* False for memory that is only borrowed. */
+static inline bool owns_memory(const tenon_tensor *root) {
+    return root->storage.allocator || root->storage.hold.release;
 }
 
 static inline bool is_on_host(const tenon_tensor *tensor) {
@@ -153,18 +157,6 @@ void tensor_place(tenon_tensor *tensor, void *data, uint64_t byte_offset);
 /* As tenon_wrap(). */
 tenon_status tensor_wrap(const char *who, const DLTensor *view, uint64_t flags, tenon_hold hold,
                          tenon_tensor **out);
-
-/* A new compact tensor from the effective allocator. `model` gives the device, dtype and shape, and
- * may give compact strides in any order of the axes. */
-tenon_status tensor_allocate(struct context context, const char *who, const DLTensor *model,
-                             uint64_t flags, tenon_tensor **out);
-/* The short way to a new row-major tensor on the host. TENON_OK with no tensor leaves the case to
- * tensor_allocate(). */
-tenon_status tensor_allocate_plain(struct context context, DLDataType dtype, int32_t ndim,
-                                   const int64_t *shape, tenon_tensor **out);
-/* A row-major tensor for the core's own use, which does not come from the slot's allocator. */
-tenon_status tensor_allocate_private(struct context context, const DLTensor *model, uint64_t flags,
-                                     tenon_tensor **out);
 
 /* Another description of the memory of `base`, starting `offset` elements further on. */
 tenon_status tensor_view(const char *who, const tenon_tensor *base, const DLTensor *view,

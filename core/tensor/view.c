@@ -1,6 +1,4 @@
-#include "tensor/view.h"
-
-#include "value/attrs.h"
+/* Views: other descriptions of a tensor's memory. */
 #include "tensor/layout.h"
 
 #include <inttypes.h>
@@ -14,14 +12,14 @@ static tenon_status begin(const char *who, const tenon_tensor *x, tenon_tensor *
 
 /* Starts a layout of `x` with a new shape, whose strides are yet to be found. */
 static tenon_status take_shape(const char *who, const tenon_tensor *x, int32_t ndim,
-                               const int64_t *shape, struct layout *view) {
+                               const int64_t *shape, tenon_layout *view) {
     if (ndim < 0 || ndim > TENON_MAX_RANK || (ndim && !shape)) {
         return FAIL(TENON_INVALID, "%s: the rank %d is not 0 to %d, or the shape is NULL", who,
                     ndim, TENON_MAX_RANK);
     }
-    layout_start(view, tenon_dltensor(x));
+    tenon_layout_start(view, tenon_dltensor(x));
     for (int32_t axis = 0; axis < ndim; axis++) {
-        layout_add_axis(view, shape[axis], 0);
+        tenon_layout_add(view, shape[axis], 0);
     }
     return TENON_OK;
 }
@@ -77,7 +75,7 @@ static bool find_strides(const DLTensor *old, DLTensor *view) {
 tenon_status tenon_reshape(const tenon_tensor *x, int32_t ndim, const int64_t *shape,
                            tenon_tensor **out) {
     TRY(begin("reshape", x, out));
-    struct layout view;
+    tenon_layout view;
     TRY(take_shape("reshape", x, ndim, shape, &view));
     if (!complete_shape(&view.dl, x->count)) {
         return FAIL(TENON_INVALID,
@@ -96,15 +94,22 @@ tenon_status tenon_reshape(const tenon_tensor *x, int32_t ndim, const int64_t *s
     return tensor_view("reshape", x, &view.dl, 0, out);
 }
 
-static tenon_status permute(const tenon_tensor *x, int32_t axis_count, const int64_t *axes,
-                            tenon_tensor **out) {
+static tenon_status resolve_axis(const char *who, int32_t axis, int32_t ndim, int32_t *out) {
+    return find_axis(axis, ndim, out) == TENON_OK
+               ? TENON_OK
+               : FAIL(TENON_INVALID, "%s: %s", who, tenon_last_error());
+}
+
+tenon_status tenon_permute(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
+                           tenon_tensor **out) {
+    TRY(begin("permute", x, out));
     int32_t ndim = x->dl.ndim;
     if (axes && axis_count != ndim) {
         return FAIL(TENON_INVALID, "permute: got %d axes for a tensor of rank %d", axis_count,
                     ndim);
     }
-    struct layout view;
-    layout_start(&view, tenon_dltensor(x));
+    tenon_layout view;
+    tenon_layout_start(&view, tenon_dltensor(x));
     uint64_t seen = 0;
     for (int32_t i = 0; i < ndim; i++) {
         int32_t axis;
@@ -113,19 +118,9 @@ static tenon_status permute(const tenon_tensor *x, int32_t axis_count, const int
             return FAIL(TENON_INVALID, "permute: axis %d is repeated", axis);
         }
         seen |= UINT64_C(1) << axis;
-        layout_add_axis(&view, x->dl.shape[axis], x->dl.strides[axis]);
+        tenon_layout_add(&view, x->dl.shape[axis], x->dl.strides[axis]);
     }
     return tensor_view("permute", x, &view.dl, 0, out);
-}
-
-tenon_status tenon_permute(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
-                           tenon_tensor **out) {
-    TRY(begin("permute", x, out));
-    int64_t wide[TENON_MAX_RANK];
-    for (int32_t i = 0; axes && axis_count == x->dl.ndim && i < axis_count; i++) {
-        wide[i] = axes[i];
-    }
-    return permute(x, axis_count, axes ? wide : NULL, out);
 }
 
 static int64_t clip_bound(int64_t bound, int64_t size, bool backwards) {
@@ -133,15 +128,18 @@ static int64_t clip_bound(int64_t bound, int64_t size, bool backwards) {
     return position < 0 ? -backwards : position >= size ? size - backwards : position;
 }
 
-static tenon_status slice(const tenon_tensor *x, int64_t which, int64_t start, int64_t stop,
-                          int64_t step, tenon_tensor **out) {
-    int32_t axis;
-    TRY(resolve_axis("slice", which, x->dl.ndim, &axis));
+tenon_status tenon_slice(const tenon_tensor *x, int32_t axis, int64_t start, int64_t stop,
+                         int64_t step, tenon_tensor **out) {
+    TRY(begin("slice", x, out));
+    TRY(resolve_axis("slice", axis, x->dl.ndim, &axis));
     if (step == 0) {
         return FAIL(TENON_INVALID, "slice: the step is 0");
     }
-    struct layout view;
-    layout_copy(&view, tenon_dltensor(x));
+    tenon_layout view;
+    tenon_layout_start(&view, tenon_dltensor(x));
+    for (int32_t i = 0; i < x->dl.ndim; i++) {
+        tenon_layout_add(&view, x->dl.shape[i], x->dl.strides[i]);
+    }
     bool backwards = step < 0;
     start = clip_bound(start, view.shape[axis], backwards);
     stop = clip_bound(stop, view.shape[axis], backwards);
@@ -153,43 +151,14 @@ static tenon_status slice(const tenon_tensor *x, int64_t which, int64_t start, i
     return tensor_view("slice", x, &view.dl, offset, out);
 }
 
-tenon_status tenon_slice(const tenon_tensor *x, int32_t axis, int64_t start, int64_t stop,
-                         int64_t step, tenon_tensor **out) {
-    TRY(begin("slice", x, out));
-    return slice(x, axis, start, stop, step, out);
-}
-
 tenon_status tenon_broadcast_to(const tenon_tensor *x, int32_t ndim, const int64_t *shape,
                                 tenon_tensor **out) {
     TRY(begin("broadcast_to", x, out));
-    struct layout view;
+    tenon_layout view;
     TRY(take_shape("broadcast_to", x, ndim, shape, &view));
     if (!broadcast_strides(&x->dl, ndim, view.shape, view.strides)) {
         return FAIL(TENON_INVALID, "broadcast_to: the shape %s does not broadcast to %s",
                     shape_text(x->dl.ndim, x->dl.shape).text, shape_text(ndim, shape).text);
     }
     return tensor_view("broadcast_to", x, &view.dl, 0, out);
-}
-
-tenon_status run_reshape(struct call *call) {
-    struct list shape = attr_list(call->attrs, "shape");
-    return tenon_reshape(call->inputs[0], shape.count, shape.values, call->outputs);
-}
-
-tenon_status run_permute(struct call *call) {
-    struct list axes = attr_list(call->attrs, "axes");
-    return permute(call->inputs[0], axes.count, axes.values, call->outputs);
-}
-
-tenon_status run_slice(struct call *call) {
-    int64_t step = attr_int_or(call->attrs, "step", 1);
-    return slice(call->inputs[0], attr_int_or(call->attrs, "axis", 0),
-                 attr_int_or(call->attrs, "start", step < 0 ? INT64_MAX : 0),
-                 attr_int_or(call->attrs, "stop", step < 0 ? INT64_MIN : INT64_MAX), step,
-                 call->outputs);
-}
-
-tenon_status run_broadcast_to(struct call *call) {
-    struct list shape = attr_list(call->attrs, "shape");
-    return tenon_broadcast_to(call->inputs[0], shape.count, shape.values, call->outputs);
 }

@@ -2,7 +2,7 @@
 #ifndef CORE_DTYPE_H
 #define CORE_DTYPE_H
 
-#include "base/text.h"
+#include "base/error.h"
 
 enum type {
     TYPE_BOOL,
@@ -65,5 +65,11 @@ struct name_text dtype_text(DLDataType dtype);
 tenon_status parse_dtype(struct word word, DLDataType *out);
 /* Such as "integer and float". */
 struct short_text type_set_text(uint32_t set);
+
+static inline tenon_status fail_opaque(const char *who) {
+    return FAIL(TENON_UNSUPPORTED,
+                "%s: opaque handles can be shared and viewed, but never copied or computed on",
+                who);
+}
 
 #endif

@@ -1,7 +1,7 @@
 #include "value/number.h"
 
 #include "base/error.h"
-#include "value/value.h"
+#include "value/exact_number.h"
 
 #include <inttypes.h>
 #include <math.h>

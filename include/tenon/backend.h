@@ -32,7 +32,8 @@ typedef struct {
 } tenon_node;
 
 /** An expression whose dtypes are checked. Each node is used, and the last one is the result. A
- * backend must round every node to its dtype, as the single op would. */
+ * backend must round every node to its dtype, as the single op would, and decline a program with
+ * an op that it does not know. */
 typedef struct {
     size_t struct_size;
     const tenon_node *nodes;
@@ -40,12 +41,15 @@ typedef struct {
     int32_t slot_count;
 } tenon_program;
 
+/** How far a call has got, for the services that take a kernel's arguments. */
+typedef struct tenon_turn tenon_turn;
+
 /** One call of a kernel, valid until the kernel returns.
  *
  * The core has checked dtypes, shapes and devices. Strides are present, data is aligned to its
  * element (a complex one to its parts), `byte_offset` is 0 for a real address, and no output is
  * empty, unless another one of the same call is not. An output shares no memory with an input,
- * unless it is exactly that input, and the op is elementwise or the backend has `rows_in_place`.
+ * unless it is exactly that input, and the op is elementwise or the backend has `in_place`.
  * Operands arrive in these forms:
  *
  *     elementwise, copy, cast, fill, "expression"
@@ -53,7 +57,8 @@ typedef struct {
  *                 may be a kDLCPU tensor of zero strides: read it before returning.
  *     reductions  The output has the input's rank, and size 1 on each reduced axis. The input of
  *                 sum, prod and mean may be empty.
- *     softmax     The axis is the last one.
+ *     softmax, log_softmax
+ *                 The axis is the last one.
  *     layer_norm  Three inputs, of which the weight and the bias may be NULL; the attribute "eps".
  *     matmul      (..., m, k) and (..., k, n) give (..., m, n). All three have one rank, 2 or more,
  *                 and the same leading sizes, broadcast by strides of 0. k may be 0.
@@ -71,6 +76,8 @@ typedef struct {
     int64_t flat_count; /* elementwise operands all compact in one order: their elements; else 0 */
     int32_t threads;    /* the most that the kernel may use */
     const tenon_program *program; /* for the op "expression"; else NULL */
+    tenon_turn *turn;
+    void *state; /* in a prepared call, what this backend's `prepare` gave; else NULL */
 } tenon_kernel_args;
 
 /** Does one op. To pass the call on to the next backend, return TENON_UNSUPPORTED before writing
@@ -94,38 +101,23 @@ typedef struct {
     /* Optional. Writes one line for `tenon info`, such as the instruction set. It starts nothing.
      */
     void (*describe)(void *ctx, char *text, size_t size);
-    /* Optional. Not 0 if the output of softmax and layer_norm may be exactly their first input.
-     * The core then spares the copy, provided that every backend that has the op says so. */
-    int64_t rows_in_place;
+    /* Optional. Not 0 if its kernels let the output of an op with TENON_OP_IN_PLACE, such as
+     * softmax, be exactly the first input. The core then spares the copy, provided that every
+     * backend that has the op says so. */
+    int64_t in_place;
+    /* Optional. Repacks the constants of a prepared call, once, before its first kernel on this
+     * backend. `args` are those of that call, and bit i of `constants` is set if input i will be
+     * the same in all; so will the attributes. Take memory with the host table's `keep`. `*state`
+     * goes to each kernel of the call, on any thread. TENON_UNSUPPORTED leaves it NULL for good. */
+    tenon_status (*prepare)(void *ctx, const tenon_kernel_args *args, uint64_t constants,
+                            void **state);
+    /* Optional. Frees a state that is not NULL, on the thread that frees the prepared call. */
+    void (*unprepare)(void *ctx, void *state);
 } tenon_backend_def;
 
 /** Adds a backend. `out` may be NULL. */
 TENON_API tenon_status tenon_register_backend(const tenon_backend_def *def,
                                               const tenon_backend **out);
-
-/** The dtype and shape of one result, as a shape rule gives them. */
-typedef struct {
-    DLDataType dtype;
-    int32_t ndim;
-    int64_t shape[TENON_MAX_RANK];
-} tenon_result;
-
-/** A new op. Its kernels come from backends, which are asked for it by name like any other op. */
-typedef struct {
-    size_t struct_size;
-    const char *name; /* "vendor.name" */
-    const char *help;
-    int32_t min_inputs;   /* 1 or more */
-    int32_t max_inputs;   /* at most 32 */
-    int32_t output_count; /* 1 to 8 */
-    int32_t attr_count;
-    const tenon_attr_def *attrs; /* the core checks names, kinds and `required` */
-    void *ctx;
-    /* Checks the inputs, without reading their data, and fills in one result for each output. NULL
-     * makes the op elementwise: inputs of one dtype broadcast, and give one result of it. */
-    tenon_status (*infer)(void *ctx, const DLTensor *const *inputs, int32_t input_count,
-                          const tenon_attrs *attrs, tenon_result *results);
-} tenon_op_def;
 
 #ifdef __cplusplus
 }

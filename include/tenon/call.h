@@ -29,7 +29,17 @@ TENON_API tenon_status tenon_call_into(const tenon_op *op, const tenon_tensor *c
 TENON_API tenon_status tenon_compile(const char *text, const char *const *names, int32_t name_count,
                                      tenon_op **out);
 
-/** Frees a compiled expression. NULL is allowed. */
+/** Binds some inputs of an op, and all of its attributes. The result is an op whose inputs are the
+ * others, in their order, and which any thread may call. Input i is bound if `constants[i]` is not
+ * NULL. The op keeps a reference to it, and its values must not change from now on: a backend may
+ * repack them once, into memory from the allocator that is in effect now. The slots at the time of
+ * each call decide who runs it. Free it with tenon_op_free(). */
+TENON_API tenon_status tenon_prepare(const tenon_op *op, const tenon_tensor *const *constants,
+                                     int32_t constant_count, const tenon_attrs *attrs,
+                                     tenon_op **out);
+
+/** Frees a compiled expression or a prepared call, which no thread may be in. A call that was
+ * prepared from it stays good. NULL is allowed. */
 TENON_API void tenon_op_free(tenon_op *op);
 
 /** The type of an attribute. An integer is also accepted for a float, a bool or a list. */
@@ -44,13 +54,91 @@ enum {
     TENON_ATTR_TEXT,
 };
 
+/** Whether a call has to set an attribute. An implied one is the dtype or the shape of the result:
+ * it is required, but tenon_call_into() can take it from the first destination. */
+enum { TENON_OPTIONAL, TENON_REQUIRED, TENON_IMPLIED };
+
 /** One attribute that an op takes. */
 typedef struct {
     const char *name;
     tenon_attr_kind kind;
-    int32_t required; /* tenon_call_into() takes "dtype" and "shape" of a built-in from `outputs` */
+    int32_t required; /* TENON_OPTIONAL, TENON_REQUIRED or TENON_IMPLIED */
     const char *help;
 } tenon_attr_def;
+
+/** A list of integers. */
+typedef struct {
+    int32_t count;
+    const int64_t *values;
+} tenon_ints;
+
+/** The value of an attribute, in the field of its kind. */
+typedef union {
+    int64_t integer; /* a bool too */
+    double real;
+    tenon_ints list;
+    DLDataType dtype;
+    DLDevice device;
+    const char *text;
+} tenon_value;
+
+/** An attribute with its value, such as `{"axis", TENON_ATTR_INT, {.integer = -1}}`. */
+typedef struct {
+    const char *name;
+    tenon_attr_kind kind;
+    tenon_value value;
+} tenon_attr;
+
+/** What an input is to its op, which gives the rule for its dtype. */
+typedef int32_t tenon_role;
+enum {
+    TENON_ROLE_SHARED,    /* all such inputs have one dtype, from the op's set */
+    TENON_ROLE_CONDITION, /* bool */
+    TENON_ROLE_INDEX,     /* any integer dtype */
+    TENON_ROLE_OWN,       /* any dtype, for the op's rule to check */
+    /* Added to one of those: it may be NULL. Rules and kernels get it as NULL if it is left out. */
+    TENON_ROLE_OPTIONAL = 16,
+};
+
+/** A set of dtypes. A dtype of none of these groups, such as fp8, is in every set: backends take it
+ * or not. 0 is anything at all, opaque handles included. */
+typedef uint32_t tenon_dtype_set;
+enum {
+    TENON_BOOLS = 1,
+    TENON_SIGNED = 2,
+    TENON_UNSIGNED = 4,
+    TENON_FLOATS = 8,
+    TENON_COMPLEX = 16,
+    TENON_ALL_DTYPES = 31,
+};
+
+/** How the dtype of an elementwise result follows from the inputs'. */
+typedef int32_t tenon_result_rule;
+enum {
+    TENON_RESULT_SAME,
+    TENON_RESULT_BOOL,
+    TENON_RESULT_REAL, /* for a complex dtype, that of its parts */
+};
+
+/** What else is true of an op. */
+typedef uint32_t tenon_op_flags;
+enum {
+    /* It is elementwise, though it has `infer`. That gives the dtype, and a shape to broadcast to.
+     */
+    TENON_OP_BROADCASTS = 1,
+    /* Its attribute "device", if set, says where it runs. */
+    TENON_OP_PLACED = 2,
+    /* Its result is its input, row-major. Where no kernel can be asked, because the devices differ
+     * or the data is misaligned or packed, the drivers move the bytes. */
+    TENON_OP_IDENTITY = 4,
+    /* Its `run` gives views of its input. */
+    TENON_OP_MAKES_VIEWS = 8,
+    /* It runs even if every output is empty. */
+    TENON_OP_RUNS_EMPTY = 16,
+    /* Its output may be exactly its first input, on backends that have `in_place`, and in its
+     * decomposition. */
+    TENON_OP_IN_PLACE = 32,
+};
 
 /** How an op treats its operands. */
 typedef int32_t tenon_op_kind;
@@ -73,6 +161,16 @@ typedef struct {
     int32_t output_count;
     const tenon_attr_def *attrs;
     int32_t attr_count;
+    /* One for each name in `inputs`; further inputs have the last. NULL: all the inputs of an
+     * elementwise op are TENON_ROLE_SHARED, and those of any other TENON_ROLE_OWN. */
+    const tenon_role *roles;
+    int32_t role_count;
+    int32_t default_count;
+    const tenon_attr *defaults;
+    tenon_dtype_set dtypes;
+    tenon_result_rule result;
+    tenon_op_flags flags;
+    int32_t has_decomposition;
 } tenon_op_info;
 
 /** Describes an op, for as long as the op lives. NULL for NULL. */

@@ -3,6 +3,8 @@
 #define TENON_HOST_H
 
 #include <tenon/allocator.h>
+#include <tenon/descriptor.h>
+#include <tenon/device.h>
 #include <tenon/driver.h>
 #include <tenon/tensor.h>
 
@@ -44,6 +46,12 @@ typedef struct {
 /** One part of a parallel loop. `worker` is below the loop's `threads`, and no two tasks of one
  * loop that run at the same time have the same one. */
 typedef void (*tenon_task)(void *ctx, int64_t index, int32_t worker);
+
+/** The same, for a loop that ends at its first failure. */
+typedef tenon_status (*tenon_checked_task)(void *ctx, int64_t index, int32_t worker);
+
+/** The size of the buffer that the host table's `shape_name` fills. */
+#define TENON_SHAPE_NAME_SIZE 200
 
 /** The table that a plugin's `init` receives. It lasts as long as the process, and grows at its
  * end: test with TENON_HAS() for a field that is newer than the oldest core you support. A field
@@ -119,6 +127,75 @@ typedef struct {
                                    const int64_t *values);
     tenon_status (*attrs_set_dtype)(tenon_attrs *attrs, const char *name, DLDataType value);
     const char *(*dtype_name)(DLDataType dtype, char *buffer);
+
+    /* The fields from here on are newer than 0.1.0. */
+
+    /* As `parallel_for`. After a task has failed no other begins, and the caller gets that task's
+     * status and message, whichever thread ran it. */
+    tenon_status (*try_parallel_for)(int32_t threads, int64_t count, tenon_checked_task task,
+                                     void *ctx);
+    /* Has `callback(ctx)` run when the calling thread ends, the latest first. It may call Tenon.
+     * It does not run when the process exits. */
+    tenon_status (*at_thread_exit)(void (*callback)(void *ctx), void *ctx);
+
+    /* These take the arguments that a kernel got, or a changed copy, on that kernel's thread. */
+
+    /* Runs the call on the backends after this one, or as its decomposition, and returns when that
+     * has: the kernel can time it, or look at the result. `attrs`, which may be NULL, replace the
+     * call's of the same names. In an op's `arrange` it starts at the first backend. */
+    tenon_status (*pass_on)(const tenon_kernel_args *args, const tenon_attr *attrs,
+                            int32_t attr_count);
+    /* Memory on the call's device, from the effective allocator. It goes back when the kernel
+     * returns, in the order of `args->stream`. */
+    tenon_status (*workspace)(const tenon_kernel_args *args, size_t bytes, void **out);
+    /* The same in a backend's `prepare`, where it lasts as long as the prepared call, and comes
+     * from the allocator that was in effect at tenon_prepare(). */
+    tenon_status (*keep)(const tenon_kernel_args *args, size_t bytes, void **out);
+    /* Makes an output that has a TENON_OPEN_SIZE, with its real shape; or checks the caller's. The
+     * kernel writes to `*out`, which may be empty, and can no longer decline. */
+    tenon_status (*make_output)(const tenon_kernel_args *args, int32_t index, const int64_t *shape,
+                                const DLTensor **out);
+
+    /* For an op's rules. `failf` is `fail` with a format, which must not be a user's text. */
+    tenon_status (*failf)(tenon_status status, const char *format, ...)
+        __attribute__((format(printf, 2, 3)));
+    /* Writes a text such as "(2, 3)" to a buffer of TENON_SHAPE_NAME_SIZE, and returns that. */
+    const char *(*shape_name)(int32_t ndim, const int64_t *shape, char *buffer);
+    /* Turns a negative axis into its position, and refuses one out of range. */
+    tenon_status (*find_axis)(int64_t axis, int32_t ndim, int32_t *out);
+    /* Widens a result's shape by NumPy's rules to cover another. 0 if they do not broadcast. */
+    int32_t (*broadcast_shape)(tenon_result *result, int32_t ndim, const int64_t *shape);
+
+    /* For decompositions. Calls an op of one output by name: into `*result`, or, if that is NULL,
+     * into a new tensor that it stores there. */
+    tenon_status (*apply)(const char *op, const tenon_tensor *const *inputs, int32_t input_count,
+                          const tenon_attr *attrs, int32_t attr_count, tenon_tensor **result);
+    tenon_status (*empty)(DLDevice device, DLDataType dtype, int32_t ndim, const int64_t *shape,
+                          tenon_tensor **out);
+    tenon_status (*scalar)(DLDataType dtype, double value, tenon_tensor **out);
+    tenon_tensor *(*retain)(tenon_tensor *tensor);
+    tenon_status (*reshape)(const tenon_tensor *x, int32_t ndim, const int64_t *shape,
+                            tenon_tensor **out);
+    tenon_status (*permute)(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
+                            tenon_tensor **out);
+    tenon_status (*slice)(const tenon_tensor *x, int32_t axis, int64_t start, int64_t stop,
+                          int64_t step, tenon_tensor **out);
+    tenon_status (*broadcast_to)(const tenon_tensor *x, int32_t ndim, const int64_t *shape,
+                                 tenon_tensor **out);
+    const tenon_op_info *(*op_describe)(const tenon_op *op);
+    tenon_status (*compile)(const char *text, const char *const *names, int32_t name_count,
+                            tenon_op **out);
+    tenon_status (*prepare)(const tenon_op *op, const tenon_tensor *const *constants,
+                            int32_t constant_count, const tenon_attrs *attrs, tenon_op **out);
+    void (*op_free)(tenon_op *op);
+    tenon_status (*attrs_set_device)(tenon_attrs *attrs, const char *name, DLDevice value);
+    tenon_status (*attrs_set_text)(tenon_attrs *attrs, const char *name, const char *value);
+
+    /* For timing work on a device. */
+    tenon_status (*event_record_timed)(DLDevice device, void *stream, tenon_event **out);
+    tenon_status (*event_elapsed)(const tenon_event *start, const tenon_event *end,
+                                  double *seconds);
+    void (*event_free)(tenon_event *event);
 } tenon_host;
 
 /** The same table, for a host program that registers kernels, ops or devices of its own. */

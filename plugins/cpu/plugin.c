@@ -25,7 +25,7 @@ static tenon_status init(const tenon_host *host) {
         .priority = TENON_PRIORITY_BUILTIN,
         .lookup = lookup,
         .describe = describe,
-        .rows_in_place = 1,
+        .in_place = 1,
     };
     cpu_host = host;
     tenon_status status = cpu_choose_isa();

@@ -117,7 +117,7 @@ static tenon_status init(const tenon_host *services) {
         .lookup = lookup,
         .start = start,
         .describe = describe,
-        .rows_in_place = 1,
+        .in_place = 1,
     };
     RETURN_IF_FAILED(read_blas_option());
     RETURN_IF_FAILED(register_device());

@@ -25,11 +25,11 @@ def check_abi(run, source, prefix, tmp_path):
         if add or remove:
             library = imitate(run, library, add, remove, tmp_path)
         return run(
-            *(sys.executable, source / "tools" / "packaging" / "abi.py"),
+            *(sys.executable, "-m", "generate.abi"),
             *("--library", library, "--include", include, "--baseline", ABI / "baseline.xml"),
             *("--dlpack", prefix / "include" / "tenon" / "third-party"),
             status=status,
-            env=env,
+            env={"PYTHONPATH": source / "tools" / "develop", **(env or {})},
         ).stderr
 
     return check_abi

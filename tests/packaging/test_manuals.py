@@ -1,15 +1,8 @@
 """The reference, the man page and the completion keep up with the code."""
 
 import re
-import sys
 
 import pytest
-
-
-def test_the_reference_is_what_the_headers_give(run, source):
-    generated = run(sys.executable, source / "tools" / "packaging" / "reference.py").stdout
-    current = (source / "docs" / "reference.md").read_text() == generated
-    assert current, "docs/reference.md is out of date: run `tools/dev reference`"
 
 
 def test_every_exported_function_has_an_entry(run, source, prefix):

@@ -8,12 +8,12 @@ make_tree default libtenon.la
 abi_flags=(--library "$root/build/default/.libs/libtenon.so" --include "$root/include"
     --dlpack "${cache:?}/dlpack/include" --baseline "$root/tests/abi/baseline.xml")
 if [[ $# -eq 0 ]]; then
-    python3 "$root/tools/packaging/abi.py" "${abi_flags[@]}"
+    PYTHONPATH=$root/tools/develop python3 -m generate.abi "${abi_flags[@]}"
     say "the binary interface is compatible with its baseline"
 else
     # Each version has its own copy of the tables, so those of earlier releases stay as they are.
     tables=$root/tests/abi/$(sed -n 's/^VERSION = //p' "$root/build/default/Makefile")/tenon/plugin.h
-    python3 "$root/tools/packaging/abi.py" "${abi_flags[@]}" --record "$tables"
+    PYTHONPATH=$root/tools/develop python3 -m generate.abi "${abi_flags[@]}" --record "$tables"
     "$root/tools/dev" format "$tables"
     say "recorded tests/abi/baseline.xml and ${tables#"$root"/}"
 fi

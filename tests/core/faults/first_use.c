@@ -7,7 +7,14 @@ static spy_backend backend = {.op = "acme.op"};
 
 static tenon_status register_op(const tenon_host *host, const char *name) {
     const tenon_attr_def attr = {"scale", TENON_ATTR_FLOAT, 0, "by how much"};
-    const tenon_op_def def = {sizeof def, name, "an op", 1, 1, 1, 1, &attr, NULL, NULL};
+    const tenon_op_def def = {.struct_size = sizeof def,
+                              .name = name,
+                              .help = "an op",
+                              .min_inputs = 1,
+                              .max_inputs = 1,
+                              .output_count = 1,
+                              .attr_count = 1,
+                              .attrs = &attr};
     return host->register_op(&def, NULL);
 }
 

@@ -33,6 +33,11 @@ TEST_EACH(an_op_allocates_its_result_and_under_a_kibibyte_besides, COUNT_OF(coun
      */
     ASSERT_OK(tenon_set_threads(TENON_THREAD, is_instrumented() ? 1 : 2, NULL));
     RESULT(tenon_fill, SCALAR(F64, 1), CPU, SHAPE(is_instrumented() ? 1 : 1 << 20));
+    /* Nor is the page in which a backend first remembers its kernels. */
+    tenon_tensor *one = SCALAR(F64, 1);
+    const tenon_tensor *ones[] = {is_select ? SCALAR(BOOL, 1) : one, one, one};
+    ASSERT_OK(tenon_call(op, ones, count, NULL, &result, 1));
+    keep(result);
 
     spy->allocations = spy->bytes = 0;
     int64_t heap_bytes = heap_so_far().bytes;
@@ -144,7 +149,7 @@ TEST(a_row_op_goes_in_place_only_if_every_backend_that_has_it_allows_that) {
     unaware->kernel = refuse_shared_memory;
     static spy_backend willing = {.op = "softmax", .kernel = pass_on};
     tenon_backend_def def = spy_backend_def(&willing, "willing", 300);
-    def.rows_in_place = 1;
+    def.in_place = 1;
     ASSERT_OK(tenon_register_backend(&def, NULL));
     ASSERT_OK(tenon_softmax_into(x, 0, x));
     EXPECT(willing.calls == 1 && unaware->calls == 1);

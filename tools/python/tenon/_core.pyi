@@ -124,247 +124,350 @@ class Tensor:
 
 # The first operand that has an exchange table gives the type of an op's result.
 
-class _Unary(Protocol):
-    @overload
-    def __call__(self, x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
-    @overload
-    def __call__(self, x: _Operand, *, out: Any = None) -> Any: ...
+# Written by `tools/dev generate` from core/ops/table.toml.
 
-class _Binary(Protocol):
-    @overload
-    def __call__(self, a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
-    @overload
-    def __call__(self, a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
-
-class _Reduction(Protocol):
-    @overload
-    def __call__(
-        self,
-        x: Tensor,
-        axis: _Integers | None = None,
-        keepdims: bool = False,
-        *,
-        out: Tensor | None = None,
-    ) -> Tensor: ...
-    @overload
-    def __call__(
-        self, x: _Operand, axis: _Integers | None = None, keepdims: bool = False, *, out: Any = None
-    ) -> Any: ...
-
-class _Select(Protocol):
-    @overload
-    def __call__(
-        self, cond: Tensor, a: _Operand, b: _Operand, *, out: Tensor | None = None
-    ) -> Tensor: ...
-    @overload
-    def __call__(self, cond: _Operand, a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
-
-class _Cast(Protocol):
-    @overload
-    def __call__(
-        self, x: Tensor, dtype: _Dtype | None = None, *, out: Tensor | None = None
-    ) -> Tensor: ...
-    @overload
-    def __call__(self, x: _Operand, dtype: _Dtype | None = None, *, out: Any = None) -> Any: ...
-
-class _Concat(Protocol):
-    @overload
-    def __call__(
-        self, xs: Sequence[Tensor], axis: SupportsIndex = 0, *, out: Tensor | None = None
-    ) -> Tensor: ...
-    @overload
-    def __call__(
-        self, xs: Sequence[_Operand], axis: SupportsIndex = 0, *, out: Any = None
-    ) -> Any: ...
-
-class _Clamp(Protocol):
-    @overload
-    def __call__(
-        self, x: Tensor, lo: _Operand, hi: _Operand, *, out: Tensor | None = None
-    ) -> Tensor: ...
-    @overload
-    def __call__(self, x: _Operand, lo: _Operand, hi: _Operand, *, out: Any = None) -> Any: ...
-
-class _Copy(Protocol):
-    @overload
-    def __call__(
-        self, x: Tensor, device: _Device = None, *, out: Tensor | None = None
-    ) -> Tensor: ...
-    @overload
-    def __call__(self, x: _Operand, device: _Device = None, *, out: Any = None) -> Any: ...
-
-class _Take(Protocol):
-    @overload
-    def __call__(
-        self,
-        x: Tensor,
-        indices: _Operand | _Nested,
-        axis: SupportsIndex | None = None,
-        *,
-        out: Tensor | None = None,
-    ) -> Tensor: ...
-    @overload
-    def __call__(
-        self,
-        x: _Operand,
-        indices: _Operand | _Nested,
-        axis: SupportsIndex | None = None,
-        *,
-        out: Any = None,
-    ) -> Any: ...
-
-class _Softmax(Protocol):
-    @overload
-    def __call__(
-        self, x: Tensor, axis: SupportsIndex = -1, *, out: Tensor | None = None
-    ) -> Tensor: ...
-    @overload
-    def __call__(self, x: _Operand, axis: SupportsIndex = -1, *, out: Any = None) -> Any: ...
-
-class _LayerNorm(Protocol):
-    @overload
-    def __call__(
-        self,
-        x: Tensor,
-        weight: _Operand | None = None,
-        bias: _Operand | None = None,
-        eps: float = 1e-5,
-        *,
-        out: Tensor | None = None,
-    ) -> Tensor: ...
-    @overload
-    def __call__(
-        self,
-        x: _Operand,
-        weight: _Operand | None = None,
-        bias: _Operand | None = None,
-        eps: float = 1e-5,
-        *,
-        out: Any = None,
-    ) -> Any: ...
-
-class _Permute(Protocol):
-    @overload
-    def __call__(self, x: Tensor, axes: _Integers | None = None) -> Tensor: ...
-    @overload
-    def __call__(self, x: _Operand, axes: _Integers | None = None) -> Any: ...
-
-class _Reshape(Protocol):
-    @overload
-    def __call__(self, x: Tensor, shape: _Integers) -> Tensor: ...
-    @overload
-    def __call__(self, x: _Operand, shape: _Integers) -> Any: ...
-
-class _Slice(Protocol):
-    @overload
-    def __call__(
-        self,
-        x: Tensor,
-        axis: SupportsIndex = 0,
-        start: SupportsIndex | None = None,
-        stop: SupportsIndex | None = None,
-        step: SupportsIndex | None = None,
-    ) -> Tensor: ...
-    @overload
-    def __call__(
-        self,
-        x: _Operand,
-        axis: SupportsIndex = 0,
-        start: SupportsIndex | None = None,
-        stop: SupportsIndex | None = None,
-        step: SupportsIndex | None = None,
-    ) -> Any: ...
-
-abs: _Unary
-absolute: _Unary
-add: _Binary
-amax: _Reduction
-amin: _Reduction
-argmax: _Reduction
-argmin: _Reduction
-astype: _Cast
-bitwise_and: _Binary
-bitwise_not: _Unary
-bitwise_or: _Binary
-bitwise_xor: _Binary
-broadcast_to: _Reshape
-cast: _Cast
-ceil: _Unary
-clamp: _Clamp
-concat: _Concat
-concatenate: _Concat
-conj: _Unary
-conjugate: _Unary
-copy: _Copy
-cos: _Unary
-div: _Binary
-divide: _Binary
-equal: _Binary
-erf: _Unary
-exp: _Unary
-floor: _Unary
-floor_div: _Binary
-floor_divide: _Binary
-fmod: _Binary
-gelu: _Unary
-greater: _Binary
-greater_equal: _Binary
-invert: _Unary
-layer_norm: _LayerNorm
-less: _Binary
-less_equal: _Binary
-log: _Unary
-logical_and: _Binary
-logical_not: _Unary
-logical_or: _Binary
-logical_xor: _Binary
-matmul: _Binary
-max: _Reduction
-maximum: _Binary
-mean: _Reduction
-min: _Reduction
-minimum: _Binary
-mod: _Binary
-mul: _Binary
-multiply: _Binary
-neg: _Unary
-negative: _Unary
-not_equal: _Binary
-permute: _Permute
-pow: _Binary
-power: _Binary
-prod: _Reduction
-relu: _Unary
-rem: _Binary
-remainder: _Binary
-reshape: _Reshape
-rint: _Unary
-round: _Unary
-rsqrt: _Unary
-select: _Select
-sigmoid: _Unary
-sign: _Unary
-sin: _Unary
-slice: _Slice
-softmax: _Softmax
-sqrt: _Unary
-sub: _Binary
-subtract: _Binary
-sum: _Reduction
-take: _Take
-tanh: _Unary
-transpose: _Permute
-true_divide: _Binary
-where: _Select
-
+@overload
+def add(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def add(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def sub(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def sub(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def mul(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def mul(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def div(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def div(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def rem(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def rem(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def pow(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def pow(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def maximum(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def maximum(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def minimum(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def minimum(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def floor_div(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def floor_div(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def mod(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def mod(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def bitwise_and(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def bitwise_and(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def bitwise_or(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def bitwise_or(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def bitwise_xor(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def bitwise_xor(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def bitwise_not(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def bitwise_not(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def equal(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def equal(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def not_equal(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def not_equal(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def less(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def less(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def less_equal(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def less_equal(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def greater(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def greater(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def greater_equal(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def greater_equal(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def clamp(x: Tensor, lo: _Operand, hi: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def clamp(x: _Operand, lo: _Operand, hi: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def select(cond: Tensor, a: _Operand, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def select(cond: _Operand, a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def neg(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def neg(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def abs(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def abs(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def sign(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def sign(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def floor(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def floor(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def ceil(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def ceil(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def round(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def round(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def sqrt(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def sqrt(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def rsqrt(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def rsqrt(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def exp(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def exp(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def log(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def log(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def sin(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def sin(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def cos(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def cos(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def tanh(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def tanh(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def erf(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def erf(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def sigmoid(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def sigmoid(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def relu(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def relu(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def gelu(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def gelu(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def conj(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def conj(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def sum(
+    x: Tensor, axis: _Integers | None = None, keepdims: bool = ..., *, out: Tensor | None = None
+) -> Tensor: ...
+@overload
+def sum(
+    x: _Operand, axis: _Integers | None = None, keepdims: bool = ..., *, out: Any = None
+) -> Any: ...
+@overload
+def prod(
+    x: Tensor, axis: _Integers | None = None, keepdims: bool = ..., *, out: Tensor | None = None
+) -> Tensor: ...
+@overload
+def prod(
+    x: _Operand, axis: _Integers | None = None, keepdims: bool = ..., *, out: Any = None
+) -> Any: ...
+@overload
+def mean(
+    x: Tensor, axis: _Integers | None = None, keepdims: bool = ..., *, out: Tensor | None = None
+) -> Tensor: ...
+@overload
+def mean(
+    x: _Operand, axis: _Integers | None = None, keepdims: bool = ..., *, out: Any = None
+) -> Any: ...
+@overload
+def max(
+    x: Tensor, axis: _Integers | None = None, keepdims: bool = ..., *, out: Tensor | None = None
+) -> Tensor: ...
+@overload
+def max(
+    x: _Operand, axis: _Integers | None = None, keepdims: bool = ..., *, out: Any = None
+) -> Any: ...
+@overload
+def min(
+    x: Tensor, axis: _Integers | None = None, keepdims: bool = ..., *, out: Tensor | None = None
+) -> Tensor: ...
+@overload
+def min(
+    x: _Operand, axis: _Integers | None = None, keepdims: bool = ..., *, out: Any = None
+) -> Any: ...
+@overload
+def argmax(
+    x: Tensor, axis: _Integers | None = None, keepdims: bool = ..., *, out: Tensor | None = None
+) -> Tensor: ...
+@overload
+def argmax(
+    x: _Operand, axis: _Integers | None = None, keepdims: bool = ..., *, out: Any = None
+) -> Any: ...
+@overload
+def argmin(
+    x: Tensor, axis: _Integers | None = None, keepdims: bool = ..., *, out: Tensor | None = None
+) -> Tensor: ...
+@overload
+def argmin(
+    x: _Operand, axis: _Integers | None = None, keepdims: bool = ..., *, out: Any = None
+) -> Any: ...
+@overload
+def copy(x: Tensor, device: _Device | None = None, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def copy(x: _Operand, device: _Device | None = None, *, out: Any = None) -> Any: ...
+@overload
+def cast(x: Tensor, dtype: _Dtype | None = None, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def cast(x: _Operand, dtype: _Dtype | None = None, *, out: Any = None) -> Any: ...
+@overload
+def fill(
+    value: Tensor,
+    shape: _Integers | None = None,
+    device: _Device | None = None,
+    dtype: _Dtype = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor: ...
+@overload
 def fill(
     value: _Operand,
     shape: _Integers | None = None,
-    device: _Device = None,
+    device: _Device | None = None,
     dtype: _Dtype = None,
     *,
     out: Any = None,
 ) -> Any: ...
+@overload
+def take(
+    x: Tensor, indices: _Operand | _Nested, axis: SupportsIndex = ..., *, out: Tensor | None = None
+) -> Tensor: ...
+@overload
+def take(
+    x: _Operand, indices: _Operand | _Nested, axis: SupportsIndex = ..., *, out: Any = None
+) -> Any: ...
+@overload
+def concat(
+    xs: Sequence[Tensor], axis: SupportsIndex = ..., *, out: Tensor | None = None
+) -> Tensor: ...
+@overload
+def concat(xs: Sequence[_Operand], axis: SupportsIndex = ..., *, out: Any = None) -> Any: ...
+@overload
+def softmax(x: Tensor, axis: SupportsIndex = ..., *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def softmax(x: _Operand, axis: SupportsIndex = ..., *, out: Any = None) -> Any: ...
+@overload
+def log_softmax(x: Tensor, axis: SupportsIndex = ..., *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def log_softmax(x: _Operand, axis: SupportsIndex = ..., *, out: Any = None) -> Any: ...
+@overload
+def layer_norm(
+    x: Tensor,
+    weight: _Operand | None = None,
+    bias: _Operand | None = None,
+    eps: float = ...,
+    *,
+    out: Tensor | None = None,
+) -> Tensor: ...
+@overload
+def layer_norm(
+    x: _Operand,
+    weight: _Operand | None = None,
+    bias: _Operand | None = None,
+    eps: float = ...,
+    *,
+    out: Any = None,
+) -> Any: ...
+@overload
+def matmul(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def matmul(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+@overload
+def reshape(x: Tensor, shape: _Integers) -> Tensor: ...
+@overload
+def reshape(x: _Operand, shape: _Integers) -> Any: ...
+@overload
+def permute(x: Tensor, axes: _Integers | None = None) -> Tensor: ...
+@overload
+def permute(x: _Operand, axes: _Integers | None = None) -> Any: ...
+@overload
+def slice(
+    x: Tensor,
+    axis: SupportsIndex = ...,
+    start: SupportsIndex | None = None,
+    stop: SupportsIndex | None = None,
+    step: SupportsIndex | None = None,
+) -> Tensor: ...
+@overload
+def slice(
+    x: _Operand,
+    axis: SupportsIndex = ...,
+    start: SupportsIndex | None = None,
+    stop: SupportsIndex | None = None,
+    step: SupportsIndex | None = None,
+) -> Any: ...
+@overload
+def broadcast_to(x: Tensor, shape: _Integers) -> Tensor: ...
+@overload
+def broadcast_to(x: _Operand, shape: _Integers) -> Any: ...
+
+# End of what is written.
+
+# NumPy's spellings.
+absolute = abs
+amax = max
+amin = min
+astype = cast
+concatenate = concat
+conjugate = conj
+divide = div
+floor_divide = floor_div
+fmod = rem
+invert = bitwise_not
+logical_and = bitwise_and
+logical_not = bitwise_not
+logical_or = bitwise_or
+logical_xor = bitwise_xor
+multiply = mul
+negative = neg
+power = pow
+remainder = mod
+rint = round
+subtract = sub
+transpose = permute
+true_divide = div
+where = select
+
 def eval(expression: str, /, *, out: Any = None, **operands: _Operand) -> Any: ...
 def empty(shape: _Integers, dtype: _Dtype = "float32", device: _Device = None) -> Tensor: ...
 def from_dlpack(

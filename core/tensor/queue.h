@@ -1,6 +1,6 @@
 /* Waiting for streams, and ordering one after another. */
-#ifndef CORE_STREAM_H
-#define CORE_STREAM_H
+#ifndef CORE_QUEUE_H
+#define CORE_QUEUE_H
 
 #include "registry/device.h"
 
@@ -19,6 +19,9 @@ static inline bool queue_is_captured(struct queue queue) {
 
 /* Whether that is so of this thread's stream on some device of a type. */
 bool thread_is_capturing(DLDeviceType type);
+
+/* The stream of a device that has a driver, or of the host. */
+tenon_status queue_open(DLDevice device, void *stream, struct queue *out);
 
 /* Waits for the stream. If that fails it waits for the whole device before it reports the failure,
  * so that the caller may free what the stream was using. */

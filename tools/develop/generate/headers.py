@@ -10,8 +10,9 @@ from pathlib import Path
 
 COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 GROUP = re.compile(r"^/\*\*(.*?)\*/\n(.*?)\n\n(?=\S)", re.DOTALL | re.MULTILINE)
+INLINE = re.compile(r"^static inline [^;(]*?\b(tenon_\w+)\(", re.MULTILINE)
 FUNCTION = re.compile(r"^(?:TENON_API|__attribute__)\b[^;]*?\b(tenon_\w+)\(", re.MULTILINE)
-STRUCT = re.compile(r"^typedef struct \{(.*?)^\} (\w+);", re.DOTALL | re.MULTILINE)
+STRUCT = re.compile(r"^typedef (?:struct|union) \{(.*?)^\} (\w+);", re.DOTALL | re.MULTILINE)
 TYPEDEF = re.compile(r"^typedef [^{;]*;", re.MULTILINE)
 ENUM = re.compile(r"^enum \{(.*?)\};", re.DOTALL | re.MULTILINE)
 MACRO = re.compile(r"^#define (TENON_\w+)", re.MULTILINE)
@@ -69,6 +70,7 @@ class Code:
     def names(self) -> list[str]:
         """What a reader would look these declarations up by."""
         main = [*self.functions, *self.structs, *self.typedefs, *MACRO.findall(self.bare)]
+        main += INLINE.findall(self.bare)
         return main or self.constants
 
 

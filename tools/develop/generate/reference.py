@@ -1,16 +1,13 @@
-"""Prints docs/reference.md, from the comments in the public headers."""
+"""Makes docs/reference.md, from the comments in the public headers."""
 
 import re
-import sys
 import textwrap
 from pathlib import Path
 
-from headers import Header, read_headers
-
-INCLUDE = Path(__file__).resolve().parents[2] / "include"
+from .headers import Header
 
 # What a host needs comes first. A header that is not named here goes last.
-ORDER = "status runtime tensor ops call slots memory device plugin host backend allocator driver"
+ORDER = "status runtime tensor ops call slots memory device plugin host backend descriptor allocator driver"
 
 INTRODUCTION = """\
 # C reference
@@ -19,7 +16,7 @@ A host program includes `<tenon/tenon.h>` and a plugin `<tenon/plugin.h>`; both 
 headers below but `<tenon/number.h>` and `<tenon/spelling.h>`.
 Every function may be called from any thread.
 
-`tools/dev reference` writes this page from the headers' comments, so make changes there."""
+`tools/dev generate` writes this page from the headers' comments, so make changes there."""
 
 CODE_IN_PROSE = re.compile(
     r"`[^`]*`|<tenon/\w+\.h>|\b(?:tenon|TENON|DLPACK)_\w+(?:\*|\(\))?|\b_into\b"
@@ -55,8 +52,8 @@ def position(header: Header) -> int:
     return [*ORDER.split(), topic].index(topic)
 
 
-def main() -> None:
-    headers = sorted((header for header in read_headers(INCLUDE) if header.groups), key=position)
+def page(every_header: list[Header]) -> str:
+    headers = sorted((header for header in every_header if header.groups), key=position)
     rows = [
         f"| [{header.name}](#{re.sub('[/.]', '', header.name)}) "
         f"| {paragraphs(header.introduction)[0]} |"
@@ -64,8 +61,4 @@ def main() -> None:
     ]
     blocks = [INTRODUCTION, "\n".join(["| Header | Holds |", "|---|---|", *rows])]
     blocks += [block for header in headers for block in section(header)]
-    sys.stdout.write("\n\n".join(blocks) + "\n")
-
-
-if __name__ == "__main__":
-    main()
+    return "\n\n".join(blocks) + "\n"

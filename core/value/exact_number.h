@@ -1,6 +1,6 @@
 /* Numbers that keep all the bits of an integer, and where they come from: text, and callers. */
-#ifndef CORE_VALUE_H
-#define CORE_VALUE_H
+#ifndef CORE_EXACT_NUMBER_H
+#define CORE_EXACT_NUMBER_H
 
 #include "value/integer.h"
 #include "value/number.h"
@@ -22,8 +22,5 @@ struct real real_from_ratio(const struct integer *a, const struct integer *b);
 /* False if the text is not a number. */
 bool value_parse(const char *text, struct value *out);
 tenon_status value_from_public(const tenon_number *number, struct value *out);
-
-/* The value in a tensor from tenon_number_input(). NULL for any other tensor. */
-const struct value *value_of_input(const tenon_tensor *tensor);
 
 #endif

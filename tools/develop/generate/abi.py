@@ -15,7 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from headers import ENUM, NUMBER_MACRO, STRUCT, TYPEDEF, Code, read_headers
+from .headers import ENUM, NUMBER_MACRO, STRUCT, TYPEDEF, Code, read_headers
 
 # Plugins export this; the library does not.
 PLUGIN_ENTRY = "tenon_plugin"

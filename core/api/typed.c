@@ -1,0 +1,82 @@
+#include "api/typed.h"
+
+#include "call/general_path.h"
+
+tenon_attr axes_attr(struct axes *room, const int32_t *axes) {
+    bool fits = (uint32_t)room->count <= TENON_MAX_RANK;
+    for (int32_t i = 0; axes && fits && i < room->count; i++) {
+        room->values[i] = axes[i];
+    }
+    tenon_ints list = {room->count, fits ? room->values : NULL};
+    return (tenon_attr){axes ? "axis" : NULL, TENON_ATTR_INTS, {.list = list}};
+}
+
+static tenon_status gather(const tenon_op *op, tenon_attr *attrs, int32_t count, tenon_attrs *out) {
+    int32_t kept = 0;
+    for (int32_t i = 0; i < count; i++) {
+        attrs[kept] = attrs[i];
+        kept += attrs[i].name != NULL;
+    }
+    return attrs_over(op->info.name, attrs, kept, NULL, out);
+}
+
+tenon_status typed_new(const tenon_op *op, const tenon_tensor *const *inputs, int32_t input_count,
+                       tenon_attr *attrs, int32_t attr_count, tenon_tensor **out) {
+    if (out) {
+        *out = NULL;
+    }
+    tenon_attrs given;
+    TRY(gather(op, attrs, attr_count, &given));
+    return call_new(op, inputs, input_count, &given, out, 1);
+}
+
+tenon_status typed_into(const tenon_op *op, const tenon_tensor *const *inputs, int32_t input_count,
+                        tenon_attr *attrs, int32_t attr_count, tenon_tensor *dst) {
+    tenon_attrs given;
+    TRY(gather(op, attrs, attr_count, &given));
+    return call_into(op, inputs, input_count, &given, &dst, 1);
+}
+
+tenon_status typed_apply(const char *name, const tenon_tensor *const *inputs, int32_t input_count,
+                         const tenon_attr *attrs, int32_t attr_count, tenon_tensor **result) {
+    if (!result) {
+        return fail_null("apply", "the result");
+    }
+    const tenon_op *op;
+    tenon_attrs given;
+    TRY(tenon_find_op(name, &op));
+    TRY(attrs_over(op->info.name, attrs, attr_count, NULL, &given));
+    return *result ? tenon_call_into(op, inputs, input_count, &given, result, 1)
+                   : tenon_call(op, inputs, input_count, &given, result, 1);
+}
+
+tenon_status tenon_copy_to(const tenon_tensor *x, DLDevice device, tenon_tensor **out) {
+    return typed_new(BUILTIN(COPY), INPUTS(x),
+                     ATTRS({"device", TENON_ATTR_DEVICE, {.device = device}}), out);
+}
+
+static tenon_status find_comparison(tenon_direction direction, const tenon_op **op) {
+    _Static_assert(OP_GREATER_EQUAL - OP_EQUAL == TENON_GREATER_EQUAL, "both are in one order");
+    if (direction < TENON_EQUAL || direction > TENON_GREATER_EQUAL) {
+        return FAIL(TENON_INVALID, "compare: %d is not a tenon_direction", direction);
+    }
+    *op = BUILTIN(EQUAL) + direction;
+    return TENON_OK;
+}
+
+tenon_status tenon_compare(const tenon_tensor *a, const tenon_tensor *b, tenon_direction direction,
+                           tenon_tensor **out) {
+    if (out) {
+        *out = NULL;
+    }
+    const tenon_op *op;
+    TRY(find_comparison(direction, &op));
+    return binary_new(a, b, out, op, NULL);
+}
+
+tenon_status tenon_compare_into(const tenon_tensor *a, const tenon_tensor *b,
+                                tenon_direction direction, tenon_tensor *dst) {
+    const tenon_op *op;
+    TRY(find_comparison(direction, &op));
+    return binary_into(a, b, dst, op, NULL);
+}

@@ -1,0 +1,30 @@
+/* What the typed functions in ops.c are made of. */
+#ifndef CORE_TYPED_H
+#define CORE_TYPED_H
+
+#include "call/short_path.h"
+
+#define BUILTIN(ID) (&builtin_ops[OP_##ID])
+#define INPUTS(...)                                                                                \
+    (const tenon_tensor *[]){__VA_ARGS__}, COUNT_OF(((const tenon_tensor *[]){__VA_ARGS__}))
+#define ATTRS(...) (tenon_attr[]){__VA_ARGS__}, COUNT_OF(((tenon_attr[]){__VA_ARGS__}))
+
+/* Room for a list of axes in 64 bits. */
+struct axes {
+    int32_t count;
+    int64_t values[TENON_MAX_RANK];
+};
+
+/* The attribute "axis". For NULL, which is all axes, it has no name and is left out. */
+tenon_attr axes_attr(struct axes *room, const int32_t *axes);
+
+tenon_status typed_new(const tenon_op *op, const tenon_tensor *const *inputs, int32_t input_count,
+                       tenon_attr *attrs, int32_t attr_count, tenon_tensor **out);
+tenon_status typed_into(const tenon_op *op, const tenon_tensor *const *inputs, int32_t input_count,
+                        tenon_attr *attrs, int32_t attr_count, tenon_tensor *dst);
+
+/* The host table's `apply`. */
+tenon_status typed_apply(const char *name, const tenon_tensor *const *inputs, int32_t input_count,
+                         const tenon_attr *attrs, int32_t attr_count, tenon_tensor **result);
+
+#endif

@@ -1,0 +1,114 @@
+/* Ops that move values: cast, fill, take and concat. The descriptor of copy needs no rule. */
+#include "support.h"
+
+tenon_status infer_cast(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                        const tenon_attrs *attrs, tenon_result *results) {
+    (void)ctx, (void)inputs, (void)input_count;
+    op_host->attr_dtype(attrs, "dtype", &results->dtype);
+    return TENON_OK;
+}
+
+tenon_status infer_fill(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                        const tenon_attrs *attrs, tenon_result *results) {
+    (void)ctx, (void)input_count;
+    const DLTensor *value = inputs[0];
+    if (value->ndim != 0) {
+        return REFUSE("the value has the shape %s, and must have rank 0", SHAPE_OF(value));
+    }
+    tenon_ints shape = list_attr(attrs, "shape");
+    if (shape.count > TENON_MAX_RANK) {
+        return REFUSE("the rank is %d, and must be 0 to %d", shape.count, TENON_MAX_RANK);
+    }
+    results->dtype = value->dtype;
+    add_sizes(results, shape.values, shape.count);
+    return TENON_OK;
+}
+
+tenon_status infer_take(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                        const tenon_attrs *attrs, tenon_result *results) {
+    (void)ctx, (void)input_count;
+    const DLTensor *x = inputs[0];
+    const DLTensor *indices = inputs[1];
+    int32_t axis;
+    if (find_axis_attr(attrs, x, &axis) != TENON_OK) {
+        return TENON_INVALID;
+    }
+    if (x->ndim - 1 + indices->ndim > TENON_MAX_RANK) {
+        return REFUSE("the result would have rank %d, past the limit of %d",
+                      x->ndim - 1 + indices->ndim, TENON_MAX_RANK);
+    }
+    results->dtype = x->dtype;
+    add_sizes(results, x->shape, axis);
+    add_sizes(results, indices->shape, indices->ndim);
+    add_sizes(results, x->shape + axis + 1, x->ndim - axis - 1);
+    return TENON_OK;
+}
+
+static bool is_empty(const DLTensor *tensor) {
+    bool empty = false;
+    for (int32_t axis = 0; axis < tensor->ndim; axis++) {
+        empty |= tensor->shape[axis] == 0;
+    }
+    return empty;
+}
+
+/* Kernels get no empty result. So the indices are tried on a stand-in for the data: the first of
+ * them, repeated along the axis. */
+static tenon_status check_indices(const DLTensor *x, const DLTensor *indices, int32_t axis) {
+    tenon_layout stand_in;
+    tenon_layout_start(&stand_in, indices);
+    for (int32_t i = 0; i <= axis; i++) {
+        tenon_layout_add(&stand_in, i < axis ? 1 : x->shape[axis], 0);
+    }
+    steps row = {.count = 2};
+    row.status = op_host->wrap(&stand_in.dl, 0, (tenon_hold){0}, &row.made[0]);
+    row.status = row.status ? row.status : op_host->wrap(indices, 0, (tenon_hold){0}, &row.made[1]);
+    step(&row, NULL, "take", INPUTS(row.made[0], row.made[1]),
+         ATTRS({"axis", TENON_ATTR_INT, {.integer = axis}}));
+    return steps_end(&row);
+}
+
+tenon_status arrange_take(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx;
+    if (!is_empty(args->outputs[0])) {
+        return pass_on_with_axis(args, checked_axis(args));
+    }
+    return is_empty(args->inputs[1])
+               ? TENON_OK
+               : check_indices(args->inputs[0], args->inputs[1], checked_axis(args));
+}
+
+static bool differ_beside(const DLTensor *a, const DLTensor *b, int32_t axis) {
+    bool differ = a->ndim != b->ndim;
+    for (int32_t i = 0; !differ && i < a->ndim; i++) {
+        differ = i != axis && a->shape[i] != b->shape[i];
+    }
+    return differ;
+}
+
+tenon_status infer_concat(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                          const tenon_attrs *attrs, tenon_result *results) {
+    (void)ctx;
+    const DLTensor *first = inputs[0];
+    int32_t axis;
+    if (find_axis_attr(attrs, first, &axis) != TENON_OK) {
+        return TENON_INVALID;
+    }
+    make_like(results, first);
+    int64_t *size = &results->shape[axis];
+    for (int32_t i = 1; i < input_count; i++) {
+        if (differ_beside(first, inputs[i], axis)) {
+            return REFUSE("shapes %s and %s differ in more than axis %d", SHAPE_OF(first),
+                          SHAPE_OF(inputs[i]), axis);
+        }
+        if (__builtin_add_overflow(*size, inputs[i]->shape[axis], size)) {
+            return REFUSE("the size of axis %d overflows 64 bits", axis);
+        }
+    }
+    return TENON_OK;
+}
+
+tenon_status arrange_concat(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx;
+    return pass_on_with_axis(args, checked_axis(args));
+}

@@ -1,0 +1,113 @@
+/* Written by `tools/dev generate` from core/ops/table.toml. */
+#ifndef OPS_DESCRIPTORS_H
+#define OPS_DESCRIPTORS_H
+
+#include <tenon/plugin.h>
+
+enum op_id {
+    OP_ADD,
+    OP_SUB,
+    OP_MUL,
+    OP_DIV,
+    OP_REM,
+    OP_POW,
+    OP_MAXIMUM,
+    OP_MINIMUM,
+    OP_FLOOR_DIV,
+    OP_MOD,
+    OP_BITWISE_AND,
+    OP_BITWISE_OR,
+    OP_BITWISE_XOR,
+    OP_BITWISE_NOT,
+    OP_EQUAL,
+    OP_NOT_EQUAL,
+    OP_LESS,
+    OP_LESS_EQUAL,
+    OP_GREATER,
+    OP_GREATER_EQUAL,
+    OP_CLAMP,
+    OP_SELECT,
+    OP_NEG,
+    OP_ABS,
+    OP_SIGN,
+    OP_FLOOR,
+    OP_CEIL,
+    OP_ROUND,
+    OP_SQRT,
+    OP_RSQRT,
+    OP_EXP,
+    OP_LOG,
+    OP_SIN,
+    OP_COS,
+    OP_TANH,
+    OP_ERF,
+    OP_SIGMOID,
+    OP_RELU,
+    OP_GELU,
+    OP_CONJ,
+    OP_SUM,
+    OP_PROD,
+    OP_MEAN,
+    OP_MAX,
+    OP_MIN,
+    OP_ARGMAX,
+    OP_ARGMIN,
+    OP_COPY,
+    OP_CAST,
+    OP_FILL,
+    OP_TAKE,
+    OP_CONCAT,
+    OP_SOFTMAX,
+    OP_LOG_SOFTMAX,
+    OP_LAYER_NORM,
+    OP_MATMUL,
+    OP_RESHAPE,
+    OP_PERMUTE,
+    OP_SLICE,
+    OP_BROADCAST_TO,
+    OP_COUNT,
+    OP_OTHER = OP_COUNT,
+};
+
+#pragma GCC visibility push(hidden)
+
+/* Whoever registers the descriptors sets `op_host` first. */
+extern const tenon_op_def op_descriptors[OP_COUNT];
+extern const tenon_host *op_host;
+
+tenon_status infer_total(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                         const tenon_attrs *attrs, tenon_result *results);
+tenon_status arrange_reduction(void *ctx, const tenon_kernel_args *args);
+tenon_status infer_mean(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                        const tenon_attrs *attrs, tenon_result *results);
+tenon_status infer_extreme(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                           const tenon_attrs *attrs, tenon_result *results);
+tenon_status infer_position(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                            const tenon_attrs *attrs, tenon_result *results);
+tenon_status infer_cast(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                        const tenon_attrs *attrs, tenon_result *results);
+tenon_status infer_fill(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                        const tenon_attrs *attrs, tenon_result *results);
+tenon_status infer_take(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                        const tenon_attrs *attrs, tenon_result *results);
+tenon_status arrange_take(void *ctx, const tenon_kernel_args *args);
+tenon_status infer_concat(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                          const tenon_attrs *attrs, tenon_result *results);
+tenon_status arrange_concat(void *ctx, const tenon_kernel_args *args);
+tenon_status infer_along_axis(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                              const tenon_attrs *attrs, tenon_result *results);
+tenon_status arrange_axis_last(void *ctx, const tenon_kernel_args *args);
+tenon_status decompose_log_softmax(void *ctx, const tenon_op_args *args);
+tenon_status infer_layer_norm(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                              const tenon_attrs *attrs, tenon_result *results);
+tenon_status infer_matmul(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                          const tenon_attrs *attrs, tenon_result *results);
+tenon_status arrange_matmul(void *ctx, const tenon_kernel_args *args);
+tenon_status run_reshape(void *ctx, const tenon_op_args *args);
+tenon_status run_permute(void *ctx, const tenon_op_args *args);
+tenon_status run_slice(void *ctx, const tenon_op_args *args);
+tenon_status run_broadcast_to(void *ctx, const tenon_op_args *args);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,57 @@
+/* The steps of decompositions. */
+#include "support.h"
+
+static const DLDataType float32 = {kDLFloat, 32, 1};
+
+static bool has_room(steps *row) {
+    if (row->status == TENON_OK && row->count == MOST_STEPS) {
+        row->status = REFUSE("a decomposition has more than %d steps", MOST_STEPS);
+    }
+    return row->status == TENON_OK;
+}
+
+tenon_tensor *step(steps *row, tenon_tensor *dst, const char *op, const tenon_tensor *const *inputs,
+                   int32_t input_count, const tenon_attr *attrs, int32_t attr_count) {
+    if (!has_room(row)) {
+        return NULL;
+    }
+    tenon_tensor **result = dst ? &dst : &row->made[row->count++];
+    row->status = op_host->apply(op, inputs, input_count, attrs, attr_count, result);
+    return *result;
+}
+
+const tenon_tensor *step_number(steps *row, const tenon_tensor *like, double value) {
+    if (!has_room(row)) {
+        return NULL;
+    }
+    tenon_tensor **result = &row->made[row->count++];
+    row->status = op_host->scalar(op_host->dltensor(like)->dtype, value, result);
+    return *result;
+}
+
+static bool is_narrow(const tenon_tensor *tensor) {
+    return op_host->dltensor(tensor)->dtype.bits < float32.bits;
+}
+
+const tenon_tensor *step_widen(steps *row, const tenon_tensor *x) {
+    return is_narrow(x) ? step(row, NULL, "cast", INPUTS(x),
+                               ATTRS({"dtype", TENON_ATTR_DTYPE, {.dtype = float32}}))
+                        : x;
+}
+
+void step_narrow(steps *row, tenon_tensor *dst, const char *op, const tenon_tensor *const *inputs,
+                 int32_t input_count) {
+    if (is_narrow(dst)) {
+        const tenon_tensor *wide = step(row, NULL, op, inputs, input_count, NO_ATTRS);
+        step(row, dst, "cast", &wide, 1, NO_ATTRS);
+    } else {
+        step(row, dst, op, inputs, input_count, NO_ATTRS);
+    }
+}
+
+tenon_status steps_end(steps *row) {
+    while (row->count) {
+        op_host->release(row->made[--row->count]);
+    }
+    return row->status;
+}

@@ -1,0 +1,92 @@
+/* What the files of this folder share. They reach the core as a plugin does: by the host table. */
+#ifndef OPS_SUPPORT_H
+#define OPS_SUPPORT_H
+
+#include "descriptors.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#define COUNT_OF(array) ((int32_t)(sizeof(array) / sizeof((array)[0])))
+#define REFUSE(...) (op_host->failf(TENON_INVALID, __VA_ARGS__), TENON_INVALID)
+#define SHAPE_OF(tensor) shape_of((tensor)->ndim, (tensor)->shape).text
+
+/* Returned by value so that it can stand in an argument list. */
+typedef struct {
+    char text[TENON_SHAPE_NAME_SIZE];
+} shape_name;
+
+static inline shape_name shape_of(int32_t ndim, const int64_t *shape) {
+    shape_name name;
+    op_host->shape_name(ndim, shape, name.text);
+    return name;
+}
+
+static inline void add_sizes(tenon_result *result, const int64_t *sizes, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        result->shape[result->ndim++] = sizes[i];
+    }
+}
+
+/* Gives a result the dtype and the shape of an input. */
+static inline void make_like(tenon_result *result, const DLTensor *x) {
+    result->dtype = x->dtype;
+    add_sizes(result, x->shape, x->ndim);
+}
+
+/* An attribute that is required, or has a default. */
+static inline int64_t integer_attr(const tenon_attrs *attrs, const char *name) {
+    int64_t value = 0;
+    op_host->attr_int(attrs, name, &value);
+    return value;
+}
+
+/* `values` is NULL if it is not set. */
+static inline tenon_ints list_attr(const tenon_attrs *attrs, const char *name) {
+    tenon_ints list = {0, NULL};
+    op_host->attr_ints(attrs, name, &list.count, &list.values);
+    return list;
+}
+
+static inline tenon_status find_axis_attr(const tenon_attrs *attrs, const DLTensor *x,
+                                          int32_t *axis) {
+    return op_host->find_axis(integer_attr(attrs, "axis"), x->ndim, axis);
+}
+
+/* For `arrange`: the attribute "axis" of a call that has passed its rule, from the front. */
+static inline int32_t checked_axis(const tenon_kernel_args *args) {
+    int64_t axis = integer_attr(args->attrs, "axis");
+    return (int32_t)(axis < 0 ? axis + args->inputs[0]->ndim : axis);
+}
+
+static inline tenon_status pass_on_with_axis(const tenon_kernel_args *args, int32_t axis) {
+    return op_host->pass_on(args, &(tenon_attr){"axis", TENON_ATTR_INT, {.integer = axis}}, 1);
+}
+
+/* A decomposition is a row of steps. After a failure the later ones do nothing, and the end
+ * releases what all have made. */
+enum { MOST_STEPS = 16 };
+typedef struct {
+    tenon_status status;
+    int32_t count;
+    tenon_tensor *made[MOST_STEPS];
+} steps;
+
+#define INPUTS(...)                                                                                \
+    (const tenon_tensor *[]){__VA_ARGS__}, COUNT_OF(((const tenon_tensor *[]){__VA_ARGS__}))
+#define ATTRS(...) (tenon_attr[]){__VA_ARGS__}, COUNT_OF(((tenon_attr[]){__VA_ARGS__}))
+#define NO_ATTRS NULL, 0
+
+/* Runs an op into `dst`, or into a new tensor if that is NULL, and returns the result. */
+tenon_tensor *step(steps *row, tenon_tensor *dst, const char *op, const tenon_tensor *const *inputs,
+                   int32_t input_count, const tenon_attr *attrs, int32_t attr_count);
+/* A number with the dtype of `like`. */
+const tenon_tensor *step_number(steps *row, const tenon_tensor *like, double value);
+/* `x`, in float32 if it is a narrower float: ops compute in that, and round once. */
+const tenon_tensor *step_widen(steps *row, const tenon_tensor *x);
+/* Runs the last op of widened values, so that its result ends up in `dst`. */
+void step_narrow(steps *row, tenon_tensor *dst, const char *op, const tenon_tensor *const *inputs,
+                 int32_t input_count);
+tenon_status steps_end(steps *row);
+
+#endif

@@ -1,0 +1,100 @@
+"""The typed functions of <tenon/ops.h>: tenon_NAME and tenon_NAME_into."""
+
+import textwrap
+
+from .table import Attr, Op
+
+ARITIES = {1: "unary", 2: "binary", 3: "ternary"}
+# The C type of an attribute, and its field in a tenon_value.
+SCALARS = {
+    "int": ("int32_t", "integer"),
+    "bool": ("int32_t", "integer"),
+    "float": ("double", "real"),
+    "dtype": ("DLDataType", "dtype"),
+    "device": ("DLDevice", "device"),
+    "text": ("const char *", "text"),
+}
+
+
+def attrs_of(op: Op, into: bool) -> list[Attr]:
+    """A destination stands in for the attributes that describe the result."""
+    by_name = {attr.name: attr for attr in op.attrs}
+    attrs = op.attrs if op.c_attrs is None else [by_name[name] for name in op.c_attrs]
+    return [attr for attr in attrs if not (into and (attr.is_implied or attr.kind == "device"))]
+
+
+def list_names(attr: Attr) -> tuple[str, str]:
+    known = {"axis": ("axis_count", "axes"), "shape": ("ndim", "shape")}
+    return known.get(attr.name, (f"{attr.name}_count", attr.name))
+
+
+def attr_parameters(attr: Attr) -> str:
+    if attr.kind != "ints":
+        return f"{SCALARS[attr.kind][0]} {attr.name}"
+    count, values = list_names(attr)
+    return f"int32_t {count}, const int{32 if attr.name == 'axis' else 64}_t *{values}"
+
+
+def signature(op: Op, into: bool) -> str:
+    parameters = [
+        f"const tenon_tensor *const *{each.name}, int32_t input_count"
+        if each.repeats
+        else f"const tenon_tensor *{each.name}"
+        for each in op.inputs
+    ]
+    parameters += map(attr_parameters, attrs_of(op, into))
+    parameters.append("tenon_tensor *dst" if into else "tenon_tensor **out")
+    return f"tenon_status tenon_{op.name}{'_into' * into}({', '.join(parameters)})"
+
+
+def attr_value(attr: Attr) -> str:
+    if attr.kind != "ints":
+        field = SCALARS[attr.kind][1]
+        return f'{{"{attr.name}", TENON_ATTR_{attr.kind.upper()}, {{.{field} = {attr.name}}}}}'
+    count, values = list_names(attr)
+    if attr.name == "axis":
+        return f"axes_attr(&(struct axes){{.count = {count}}}, {values})"
+    return f'{{"{attr.name}", TENON_ATTR_INTS, {{.list = {{{count}, {values}}}}}}}'
+
+
+def body(op: Op, into: bool) -> str:
+    handle = f"BUILTIN({op.name.upper()})"
+    names = ", ".join(each.name for each in op.inputs)
+    target = "dst" if into else "out"
+    attrs = attrs_of(op, into)
+    if into and op.c_into:
+        return f"return {op.c_into}({names}, dst, {handle});"
+    if op.is_elementwise and "infer" not in op.rules and not attrs:
+        path = f"{ARITIES[len(op.inputs)]}_{'into' if into else 'new'}"
+        return f"return {path}({names}, {target}, {handle}, NULL);"
+    inputs = f"{names}, input_count" if op.is_variadic else f"INPUTS({names})"
+    values = f"ATTRS({', '.join(map(attr_value, attrs))})" if attrs else "NULL, 0"
+    return f"return typed_{'into' if into else 'new'}({handle}, {inputs}, {values}, {target});"
+
+
+def with_functions(ops: list[Op]) -> list[Op]:
+    """Those of the views are in <tenon/tensor.h>, and the ops are made of them."""
+    return [op for op in ops if not op.is_view]
+
+
+def definitions(ops: list[Op]) -> str:
+    functions = [
+        f"{signature(op, into)} {{\n{body(op, into)}\n}}\n"
+        for op in with_functions(ops)
+        for into in (False, True)
+    ]
+    return "\n".join(['#include "api/typed.h"\n', *functions])
+
+
+def declaration(op: Op) -> str:
+    text = op.description
+    starts_with_word = text.split()[0] in ("the", "tensors", "where") or text.startswith(
+        ("a row", "a tensor")
+    )
+    text = text[0].upper() + text[1:] if starts_with_word else text
+    comment = textwrap.fill(f"{text} */", 100, initial_indent="/** ", subsequent_indent=" * ")
+    return f"{comment}\nTENON_API {signature(op, False)};\nTENON_API {signature(op, True)};\n"
+
+
+def declarations(ops: list[Op]) -> str:
+    return "\n".join(map(declaration, with_functions(ops)))
