@@ -1,5 +1,5 @@
 # One Makefile builds everything. Each folder lists its own targets in a local.mk.
-ACLOCAL_AMFLAGS = -I tools/m4
+ACLOCAL_AMFLAGS = -I packaging/m4
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include $(DLPACK_CPPFLAGS)
 # Results must not depend on where a compiler chooses to fuse a multiply and an add.
@@ -50,5 +50,5 @@ include plugins/cpu/local.mk
 include plugins/openblas/local.mk
 include plugins/cuda/local.mk
 include tools/cli/local.mk
-include tools/packaging/local.mk
+include packaging/local.mk
 include tests/local.mk

@@ -1,8 +1,8 @@
 AC_PREREQ([2.69])
 AC_INIT([Tenon], [0.1.0], [], [tenon])
 AC_CONFIG_SRCDIR([include/tenon/tenon.h])
-AC_CONFIG_AUX_DIR([tools/autotools])
-AC_CONFIG_MACRO_DIRS([tools/m4])
+AC_CONFIG_AUX_DIR([packaging/autotools])
+AC_CONFIG_MACRO_DIRS([packaging/m4])
 
 dnl Autoconf removes core dumps with `rm -f core`. Here that names a folder, so each test would print
 dnl an error, and the clean-up at the end would stop halfway.

@@ -1,5 +1,6 @@
 """Each part of the tree uses only what the architecture page allows it."""
 
+import graphlib
 import re
 from pathlib import Path
 
@@ -15,7 +16,8 @@ MAY_USE = {
     "plugins/cpu": ["plugins/common"],
     "plugins/openblas": ["plugins/common"],
     "plugins/cuda": ["plugins/common"],
-    "tools": [],
+    "tools/cli": [],
+    "tools/python": [],
     "docs": [],
 }
 
@@ -27,7 +29,14 @@ def sources(part):
 def included_files(path):
     """The project's files that a source includes, by any path that some target searches."""
     for name in re.findall(r'^\s*#\s*include\s*["<](.*?)[">]', path.read_text(), re.MULTILINE):
-        folders = [path.parent, ROOT / "include", ROOT / "plugins", ROOT / "tools/cli", ROOT]
+        folders = [
+            path.parent,
+            ROOT / "include",
+            ROOT / "plugins",
+            ROOT / "tools/cli",
+            ROOT / "core",
+            ROOT,
+        ]
         found = [
             folder / name for folder in [*folders, ROOT / "tests"] if (folder / name).is_file()
         ]
@@ -40,6 +49,31 @@ def test_a_part_includes_only_what_it_may_use(part):
     used = [(path, header) for path in sources(part) for header in included_files(path)]
     assert used
     assert [pair for pair in used if not any(map(pair[1].is_relative_to, allowed))] == []
+
+
+@pytest.mark.parametrize("part", ["tools/cli", "plugins/cpu"])
+def test_the_folders_of_a_part_depend_one_way(part):
+    """The files at its top count apart: sources put the folders together, and headers serve them."""
+
+    def folder(path):
+        first, *rest = path.relative_to(ROOT / part).parts
+        return first if rest else path.suffix
+
+    graph = {}
+    for path in sources(part):
+        own = [each for each in included_files(path) if each.is_relative_to(ROOT / part)]
+        graph.setdefault(folder(path), set()).update(
+            {folder(each) for each in own} - {folder(path)}
+        )
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) > 3
+
+
+def test_what_ships_imports_nothing_that_only_develops():
+    develops = "|".join(path.name for path in (ROOT / "tools/develop").iterdir())
+    pattern = re.compile(rf"^\s*(from|import) ({develops})\b", re.MULTILINE)
+    shipped = [*(ROOT / "tools/python").rglob("*.py"), *(ROOT / "tools/cli").rglob("*.py")]
+    assert shipped
+    assert [path for path in shipped if pattern.search(path.read_text())] == []
 
 
 def test_the_core_links_only_the_c_library(prefix, run):

@@ -20,7 +20,17 @@ from packaging import tags
 
 EXTENSION = runpy.run_path(str(Path(__file__).with_name("build_extension.py")))
 
-SOURCES = ["configure.ac", "Makefile.am", "core", "docs", "include", "plugins", "tests", "tools"]
+SOURCES = [
+    "configure.ac",
+    "Makefile.am",
+    "core",
+    "docs",
+    "include",
+    "packaging",
+    "plugins",
+    "tests",
+    "tools",
+]
 LEFTOVERS = shutil.ignore_patterns("*.o", "*.lo", "*.la", ".libs", ".deps", "__pycache__")
 TOOLS = {"make": "make", "autoreconf": "autoconf", "automake": "automake", "libtoolize": "libtool"}
 

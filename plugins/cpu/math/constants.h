@@ -1,4 +1,4 @@
-/* Made by `tools/dev fit`: edit tools/math/fit.py, not this file.
+/* Made by `tools/dev fit`: edit tools/develop/fitting/fit.py, not this file.
  * Polynomials list their lowest coefficient first. */
 #ifndef CPU_MATH_CONSTANTS_H
 #define CPU_MATH_CONSTANTS_H

@@ -53,7 +53,7 @@ export PYTHONPATH=${root:?}/build/python
 has_module "$python" 'import tenon' ||
     section "Python package" "$python" "$root/tools/python/build_extension.py" "$stage" "$PYTHONPATH"
 section "Tests against PyTorch" tests_with_pytorch
-section "Speed" env PYTHONPATH="$PYTHONPATH:$root/tools" "$python" -m bench.gpu
+section "Speed" env PYTHONPATH="$PYTHONPATH:$root/tools/develop" "$python" -m bench.gpu
 
 echo
 if [[ ${#failures[@]} -gt 0 ]]; then

@@ -26,7 +26,7 @@ search() {
         printf '%b' "$line" >"$corpus/seed-$number"
     done <"$root/tests/fuzz/$target.seeds"
     clang -std=c11 -D_GNU_SOURCE "${flags[@]}" -fsanitize=fuzzer -o "$tree/$target" \
-        -I"$root" -I"$root/include" -I"$root/tools/cli" -isystem "${cache:?}/dlpack/include" \
+        -I"$root/core" -I"$root/include" -I"$root/tools/cli" -isystem "${cache:?}/dlpack/include" \
         "$root/tests/fuzz/$target.c" "$root/tools/cli/npy/header.c" "${objects[@]}"
     # Input past a limit has to be refused within a second and 64 MiB.
     TENON_PLUGIN_PATH=$tree/.libs/tenon-cpu.so TENON_ALLOCATOR=system TENON_THREADS=1 \

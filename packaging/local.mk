@@ -19,7 +19,7 @@ relative_path = $(shell realpath -ms --relative-to='$(1)' '$(2)')
 
 FROM_TEMPLATES = tenon.pc TenonConfig.cmake TenonConfigVersion.cmake tenon.1
 CLEANFILES += $(FROM_TEMPLATES)
-$(FROM_TEMPLATES): %: $(srcdir)/tools/packaging/%.in Makefile
+$(FROM_TEMPLATES): %: $(srcdir)/packaging/%.in Makefile
 	$(AM_V_GEN)sed -e 's|[@]version@|$(VERSION)|' \
 		-e 's|[@]libdir_to_prefix@|$(call relative_path,$(libdir),$(prefix))|' \
 		-e 's|[@]libdir_to_includedir@|$(call relative_path,$(libdir),$(includedir))|' \
@@ -27,7 +27,7 @@ $(FROM_TEMPLATES): %: $(srcdir)/tools/packaging/%.in Makefile
 
 install-data-local:
 	$(MKDIR_P) '$(DESTDIR)$(completiondir)' '$(DESTDIR)$(dlpackdir)'
-	$(INSTALL_DATA) $(srcdir)/tools/packaging/completion.bash '$(DESTDIR)$(completiondir)/tenon'
+	$(INSTALL_DATA) $(srcdir)/packaging/completion.bash '$(DESTDIR)$(completiondir)/tenon'
 	$(if $(DLPACK_LICENSE),$(INSTALL_DATA) $(DLPACK_LICENSE) '$(DESTDIR)$(dlpackdir)/LICENSE')
 
 # Libtool's .la files name the folder that they were installed in, and nothing here reads them.
@@ -48,5 +48,5 @@ uninstall-hook:
 	done
 
 dist-hook:
-	$(srcdir)/tools/packaging/fill-tarball.sh '$(srcdir)' '$(distdir)' \
+	$(srcdir)/packaging/fill-tarball.sh '$(srcdir)' '$(distdir)' \
 		'$(DLPACK_HEADER)' '$(DLPACK_LICENSE)'

@@ -16,7 +16,7 @@ import tenon
 
 from .harness import Contender
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 PREFIX = ROOT / "build" / "stage"
 OUTPUT = ROOT / "build" / "bench"
 NATIVE = Path(__file__).parent / "native"

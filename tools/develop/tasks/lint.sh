@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# lint [FILE...]   clang-format, clang-tidy, shellcheck, ruff and mypy; any warning is a failure
+# lint [FILE...]   clang-format, clang-tidy, shellcheck, ruff, mypy, and whether generated files are current
 need_packages "to lint" clang-format-14 clang-tidy-14 git shellcheck
 need_packages "for headers that the sources include" check libopenblas-dev python3-dev
 need_python_packages "to lint Python" ruff mypy hatchling numpy apache-tvm-ffi
@@ -22,6 +22,7 @@ each() {
 tidy() {
     local own=() output
     [[ ! -f ${1%/*}/.tidy-flags ]] || mapfile -t own <"${1%/*}/.tidy-flags"
+    [[ $1 != core/* ]] || own+=(-Icore)
     # shellcheck disable=SC2086 # a list of flags
     output=$(clang-tidy-14 --quiet "$1" -- $TIDY_FLAGS "${own[@]}" 2>&1) || {
         printf '%s\n' "$output"
@@ -41,12 +42,13 @@ TIDY_FLAGS="-std=c11 -D_GNU_SOURCE -Iinclude -Iplugins -Itests -DPACKAGE_VERSION
     $(/usr/bin/python3-config --includes | sed 's/-I/-isystem /g')"
 
 failed=()
+[[ $# -gt 0 ]] || tools/dev generate --check || failed+=("what is generated")
 each '\.(c|h|cc|cu|cuh)$' clang-format-14 --dry-run --Werror || failed+=(clang-format)
 each '(\.sh|\.bash|^tools/dev|^\.ci/run)$' shellcheck || failed+=(shellcheck)
 each '\.pyi?$' "$venv/bin/ruff" check --quiet || failed+=(ruff)
 each '\.pyi?$' "$venv/bin/ruff" format --check --quiet || failed+=("ruff format")
 # Folder by folder, since several have a module of one name.
-for folder in docs/examples/embed tools/{bench,cli,math,packaging,python}; do
+for folder in docs/examples/embed tools/{cli,develop/{bench,fitting,generate},python}; do
     MYPYPATH=tools/python each "^$folder/.*\.pyi?$" "$venv/bin/mypy" --config-file .mypy.ini \
         --no-error-summary || failed+=("mypy in $folder")
 done

@@ -175,7 +175,7 @@ def print_power_tables(single: bool) -> None:
 
 
 def main() -> None:
-    print("/* Made by `tools/dev fit`: edit tools/math/fit.py, not this file.")
+    print("/* Made by `tools/dev fit`: edit tools/develop/fitting/fit.py, not this file.")
     print(" * Polynomials list their lowest coefficient first. */")
     print("#ifndef CPU_MATH_CONSTANTS_H\n#define CPU_MATH_CONSTANTS_H\n\n#if REAL_BITS == 32")
     print_constants(single=True)
