@@ -156,7 +156,7 @@ EXTRA_libtenon_la_DEPENDENCIES = core/libtenon.list core/libtenon.map
 EXTRA_DIST += core/libtenon.list core/libtenon.map core/ops/table.toml
 
 # Only these lie on the path of a call. The rest is built for size.
-CORE_HOT_UNITS = base/pool base/tally value/attrs value/number value/shape slots/slots \
+CORE_HOT_UNITS = base/pool base/tally value/attrs value/exact_number value/number value/shape slots/slots \
 	tensor/allocate tensor/exchange tensor/layout tensor/tensor call/chain call/elementwise \
 	call/general_path call/launch call/operands call/overlap call/short_path \
 	expression/program

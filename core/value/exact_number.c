@@ -201,3 +201,25 @@ tenon_status tenon_number_parse(const char *text, tenon_number *out) {
     out->imaginary = real_to_double(value.number.imaginary);
     return TENON_OK;
 }
+
+__attribute__((noinline)) static tenon_status store_any(const tenon_number *number,
+                                                        DLDataType dtype, void *element) {
+    struct value value;
+    TRY(value_from_public(number, &value));
+    unsigned char stored[LARGEST_ELEMENT];
+    if (!number_store(value.number, type_of(dtype), stored)) {
+        return fail_to_store(&value.number, dtype);
+    }
+    memcpy(element, stored, dtype.bits / 8);
+    return TENON_OK;
+}
+
+/* A list's elements come through here one by one, and most are plain. */
+tenon_status tenon_number_store(const tenon_number *number, DLDataType dtype, void *element) {
+    if (!number || !element) {
+        return fail_null("tenon_number_store", "an argument");
+    }
+    return !number->text && number_store_plain(number, type_of(dtype), element)
+               ? TENON_OK
+               : store_any(number, dtype, element);
+}

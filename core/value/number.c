@@ -1,7 +1,6 @@
 #include "value/number.h"
 
 #include "base/error.h"
-#include "value/exact_number.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -192,37 +191,21 @@ tenon_status fail_to_store(const struct number *number, DLDataType dtype) {
                 dtype_text(dtype).text);
 }
 
-__attribute__((noinline)) static tenon_status store_any(const tenon_number *number,
-                                                        DLDataType dtype, void *element) {
-    struct value value;
-    TRY(value_from_public(number, &value));
-    return store(&value.number, type_of(dtype), element) ? TENON_OK
-                                                         : fail_to_store(&value.number, dtype);
-}
-
-tenon_status tenon_number_store(const tenon_number *number, DLDataType dtype, void *element) {
-    if (!number || !element) {
-        return fail_null("tenon_number_store", "an argument");
-    }
-    /* A list's elements come through here one by one, and most need no rounding. */
-    enum type type = type_of(dtype);
-    if (!number->text && number->kind == TENON_NUMBER_FLOAT && type == TYPE_FLOAT64) {
+bool number_store_plain(const tenon_number *number, enum type type, void *element) {
+    if (number->kind == TENON_NUMBER_FLOAT && type == TYPE_FLOAT64) {
         memcpy(element, &number->real, sizeof number->real);
-        return TENON_OK;
+        return true;
     }
-    if (!number->text && number->kind == TENON_NUMBER_FLOAT && type_in(type, FLOATS) &&
-        store_part(real_from_double(number->real), formats[type], element)) {
-        return TENON_OK;
+    if (number->kind == TENON_NUMBER_FLOAT && type_in(type, FLOATS)) {
+        return store_part(real_from_double(number->real), formats[type], element);
     }
-    if (!number->text && number->kind == TENON_NUMBER_INTEGER && type_in(type, REALS)) {
-        bool is_negative = number->is_negative && number->magnitude;
-        if (type_in(type, INTEGERS) ? store_whole(is_negative, number->magnitude, type, element)
-                                    : store_part(real_from_integer(is_negative, number->magnitude),
-                                                 formats[type], element)) {
-            return TENON_OK;
-        }
+    if (number->kind != TENON_NUMBER_INTEGER || !type_in(type, REALS)) {
+        return false;
     }
-    return store_any(number, dtype, element);
+    bool is_negative = number->is_negative && number->magnitude;
+    return type_in(type, INTEGERS) ? store_whole(is_negative, number->magnitude, type, element)
+                                   : store_part(real_from_integer(is_negative, number->magnitude),
+                                                formats[type], element);
 }
 
 static double load_part(const void *part, struct format format) {

@@ -44,4 +44,7 @@ bool number_store(struct number number, enum type type, unsigned char element[LA
 /* Says why it did. */
 COLD tenon_status fail_to_store(const struct number *number, DLDataType dtype);
 
+/* The quick way for a real number with no text. False leaves the case to number_store(). */
+bool number_store_plain(const tenon_number *number, enum type type, void *element);
+
 #endif

@@ -12,7 +12,7 @@ static PyObject *value_to_object(const tenon_attr *attr) {
     case TENON_ATTR_INTS:
         return integers_to_tuple(value->list.count, value->list.values);
     case TENON_ATTR_DTYPE:
-        return dtype_to_str(value->dtype);
+        return PyUnicode_FromString(tenon_dtype_name(value->dtype, (char[TENON_NAME_SIZE]){0}));
     case TENON_ATTR_DEVICE:
         return device_to_str(value->device);
     case TENON_ATTR_TEXT:
