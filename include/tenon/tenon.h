@@ -10,9 +10,11 @@
 #include <tenon/driver.h>
 #include <tenon/host.h>
 #include <tenon/memory.h>
+#include <tenon/number.h>
 #include <tenon/ops.h>
 #include <tenon/runtime.h>
 #include <tenon/slots.h>
+#include <tenon/spelling.h>
 #include <tenon/status.h>
 #include <tenon/tensor.h>
 
