@@ -42,3 +42,11 @@ int cli_print_op_names(void) {
     putchar('\n');
     return status == TENON_OK ? CLI_OK : cli_fail_library();
 }
+
+tenon_role cli_role(const tenon_op_info *info, int32_t index) {
+    if (info->roles == NULL) {
+        return info->kind == TENON_OP_ELEMENTWISE ? TENON_ROLE_SHARED : TENON_ROLE_OWN;
+    }
+    return info->roles[index < info->role_count ? index : info->role_count - 1] &
+           ~TENON_ROLE_OPTIONAL;
+}

@@ -15,4 +15,7 @@ bool cli_input_is(const tenon_op_info *info, int32_t index, const char *name);
 /* Prints the names of all ops as an indented paragraph. Returns an exit status. */
 int cli_print_op_names(void);
 
+/* An input's role, without TENON_ROLE_OPTIONAL. */
+tenon_role cli_role(const tenon_op_info *info, int32_t index);
+
 #endif

@@ -48,14 +48,20 @@ static const family *family_of(const char *op) {
 
 static bool takes(const char *op, const element_type *type) {
     const formula *elementwise = find_formula(op);
+    const family *own = family_of(op);
     return !type->is_only_moved ||
-           (elementwise != NULL ? elementwise->accuracy == MOVES : family_of(op)->moves_any_dtype);
+           (elementwise != NULL ? elementwise->accuracy == MOVES : own && own->moves_any_dtype);
+}
+
+static bool is_view(const char *name) {
+    const tenon_op *op = NULL;
+    return tenon_find_op(name, &op) == TENON_OK && tenon_op_describe(op)->kind == TENON_OP_VIEW;
 }
 
 static void list_op(const listing *self, const char *op) {
     const check_options *options = self->options;
     DLDataType wanted = {0, 0, 0};
-    if (family_of(op) == NULL || (options->op != NULL && strcmp(options->op, op) != 0) ||
+    if (is_view(op) || (options->op != NULL && strcmp(options->op, op) != 0) ||
         (options->dtype != NULL && tenon_parse_dtype(options->dtype, &wanted) != TENON_OK)) {
         return;
     }
@@ -67,6 +73,10 @@ static void list_op(const listing *self, const char *op) {
             check_case *added = add_case(self->board, OF_BACKEND, self->model->subject, op);
             memcpy(added->device, self->model->device, sizeof added->device);
             snprintf(added->dtype, sizeof added->dtype, "%s", type->name);
+            if (family_of(op) == NULL) {
+                added->outcome = OUTCOME_SKIPPED;
+                text_set(&added->finding.detail, "the checker has no reference for it");
+            }
         }
     }
 }

@@ -1,7 +1,21 @@
 /* Elementwise ops, and cast and fill. */
 #include "check/backend/family.h"
+#include "common/records.h"
 
 #include <string.h>
+
+const element_type *input_type(const tenon_op_info *info, int32_t input, const element_type *type) {
+    tenon_role role = cli_role(info, input);
+    return role == TENON_ROLE_CONDITION ? TYPE(BOOL)
+           : role == TENON_ROLE_INDEX   ? TYPE(INT64)
+                                        : type;
+}
+
+const element_type *result_type(const tenon_op_info *info, const element_type *type) {
+    return info->result == TENON_RESULT_BOOL   ? TYPE(BOOL)
+           : info->result == TENON_RESULT_REAL ? part_type(type)
+                                               : type;
+}
 
 static trial vector_of(trial recipe, int64_t length, value_kind values) {
     recipe.rank = 1;
@@ -102,7 +116,7 @@ bool judge_elements(problem *self, expectation (*reference)(const problem *self,
 }
 
 static void try_formula(session *self) {
-    try_elementwise(self, (trial){0}, self->formula->input_count);
+    try_elementwise(self, (trial){0}, tenon_op_describe(self->op)->min_inputs);
 }
 
 static bool pose_formula(problem *self) {
@@ -115,11 +129,11 @@ static bool pose_formula(problem *self) {
     if (self->is_inexact && type->kind == KIND_COMPLEX) {
         recipe->values = VALUES_ORDINARY;
     }
-    for (int32_t i = 0; i < op->input_count; i++) {
-        const element_type *own = i == 0 && is_select(op) ? TYPE(BOOL) : type;
-        add_input(self, own, recipe->rank, recipe->sizes, op->input_count);
+    const tenon_op_info *info = tenon_op_describe(self->op);
+    for (int32_t i = 0; i < info->min_inputs; i++) {
+        add_input(self, input_type(info, i, type), recipe->rank, recipe->sizes, info->min_inputs);
     }
-    add_output(self, result_type(op, type), recipe->rank, recipe->sizes);
+    add_output(self, result_type(info, type), recipe->rank, recipe->sizes);
     return true;
 }
 

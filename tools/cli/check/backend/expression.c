@@ -1,6 +1,7 @@
 /* Whole programs. The reference runs the nodes that the kernel was given, one at a time. */
 #include "check/backend/family.h"
 #include "common/arguments.h"
+#include "common/records.h"
 
 #include <string.h>
 
@@ -52,19 +53,23 @@ static bool write_program(problem *self) {
         return type->kind != KIND_COMPLEX || strchr(programs[variant], '*') == NULL;
     }
     const formula *last = last_step(variant);
+    const tenon_op *op = NULL;
+    tenon_find_op(last->name, &op);
+    const tenon_op_info *info = tenon_op_describe(op);
     const char *arguments[] = {"a + b + c", "a + b, c", "a + b, b, c"};
     text_set(&self->note, "%s(%s)", last->name,
-             is_select(last) ? "a == b, b, c" : arguments[last->input_count - 1]);
+             cli_role(info, 0) == TENON_ROLE_CONDITION ? "a == b, b, c"
+                                                       : arguments[info->min_inputs - 1]);
     if (!is_exact(last, type)) {
         self->is_inexact = true;
         /* Sums of ordinary values can be 0, where complex functions have their poles. */
         if (type->kind == KIND_COMPLEX) {
             text_set(&self->note, "%s(%s)", last->name,
-                     last->input_count == 1 ? "select(a == b, b, c)" : "-a, select(a == b, b, c)");
+                     info->min_inputs == 1 ? "select(a == b, b, c)" : "-a, select(a == b, b, c)");
             self->trial.values = VALUES_ORDINARY;
         }
     }
-    return strcmp(last->name, "copy") != 0;
+    return !(info->flags & TENON_OP_IDENTITY);
 }
 
 static bool pose_expression(problem *self) {
@@ -89,20 +94,20 @@ static expectation run_nodes(const problem *self, int64_t index) {
     expectation latest = {{0, 0}, 0};
     for (int32_t i = 0; i < self->program.node_count && i < MAX_NODES; i++) {
         const tenon_node *node = &nodes[i];
-        const element_type *type = find_type(node->dtype), *input_type = type;
+        const element_type *type = find_type(node->dtype), *operand_type = type;
         number inputs[3] = {{0, 0}};
         for (int32_t k = 0; k < node->operand_count; k++) {
             inputs[k] = values[node->operands[k]];
-            input_type = find_type(nodes[node->operands[k]].dtype);
+            operand_type = find_type(nodes[node->operands[k]].dtype);
         }
         if (strcmp(node->op, "input") == 0) {
             latest = (expectation){number_at(&self->inputs[node->input], index), 0};
         } else if (strcmp(node->op, "constant") == 0) {
             latest = (expectation){load_number(type, node->constant), 0};
         } else if (strcmp(node->op, "cast") == 0) {
-            latest = (expectation){apply_cast(input_type, type, inputs[0]), 0};
+            latest = (expectation){apply_cast(operand_type, type, inputs[0]), 0};
         } else {
-            latest = apply_formula(find_formula(node->op), input_type, inputs);
+            latest = apply_formula(find_formula(node->op), operand_type, inputs);
         }
         values[i] = apply_cast(type, type, latest.value);
     }

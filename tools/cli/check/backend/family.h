@@ -26,6 +26,9 @@ struct family {
 extern const family elementwise_family, cast_family, fill_family, expression_family, reduce_family,
     softmax_family, layer_norm_family, matmul_family, take_family, concat_family, plugin_op_family;
 
+/* By the op's descriptor, where the case's dtype is `type`. */
+const element_type *input_type(const tenon_op_info *info, int32_t input, const element_type *type);
+const element_type *result_type(const tenon_op_info *info, const element_type *type);
 /* The trials that suit any elementwise kernel, as changes to `recipe`. */
 void try_elementwise(session *self, trial recipe, int32_t input_count);
 /* Judges each element by `reference`; one that repeats an earlier one must equal that. */

@@ -1,3 +1,5 @@
+/* A new elementwise op needs a name in the enum, a row with its accuracy, and a case for each kind
+ * of number that it takes. All else that the checker knows of it comes from its descriptor. */
 #include "check/reference/formulas.h"
 
 #include <complex.h>
@@ -50,47 +52,47 @@ typedef enum {
 } formula_id;
 
 static const formula formulas[FORMULA_COUNT] = {
-    [ADD] = {"add", 2, EXACT},
-    [SUB] = {"sub", 2, EXACT},
-    [MUL] = {"mul", 2, EXACT_IF_REAL},
-    [DIV] = {"div", 2, EXACT_IF_REAL},
-    [REM] = {"rem", 2, EXACT},
-    [POW] = {"pow", 2, APPROXIMATE},
-    [MAXIMUM] = {"maximum", 2, EXACT},
-    [MINIMUM] = {"minimum", 2, EXACT},
-    [FLOOR_DIV] = {"floor_div", 2, EXACT},
-    [MOD] = {"mod", 2, EXACT},
-    [BITWISE_AND] = {"bitwise_and", 2, EXACT},
-    [BITWISE_OR] = {"bitwise_or", 2, EXACT},
-    [BITWISE_XOR] = {"bitwise_xor", 2, EXACT},
-    [BITWISE_NOT] = {"bitwise_not", 1, EXACT},
-    [EQUAL] = {"equal", 2, EXACT},
-    [NOT_EQUAL] = {"not_equal", 2, EXACT},
-    [LESS] = {"less", 2, EXACT},
-    [LESS_EQUAL] = {"less_equal", 2, EXACT},
-    [GREATER] = {"greater", 2, EXACT},
-    [GREATER_EQUAL] = {"greater_equal", 2, EXACT},
-    [CLAMP] = {"clamp", 3, EXACT},
-    [SELECT] = {"select", 3, MOVES},
-    [NEG] = {"neg", 1, EXACT},
-    [ABS] = {"abs", 1, EXACT_IF_REAL},
-    [SIGN] = {"sign", 1, EXACT_IF_REAL},
-    [FLOOR] = {"floor", 1, EXACT},
-    [CEIL] = {"ceil", 1, EXACT},
-    [ROUND] = {"round", 1, EXACT},
-    [SQRT] = {"sqrt", 1, EXACT_IF_REAL},
-    [RSQRT] = {"rsqrt", 1, APPROXIMATE},
-    [EXP] = {"exp", 1, APPROXIMATE},
-    [LOG] = {"log", 1, APPROXIMATE},
-    [SIN] = {"sin", 1, APPROXIMATE},
-    [COS] = {"cos", 1, APPROXIMATE},
-    [TANH] = {"tanh", 1, APPROXIMATE},
-    [ERF] = {"erf", 1, APPROXIMATE},
-    [SIGMOID] = {"sigmoid", 1, APPROXIMATE},
-    [RELU] = {"relu", 1, EXACT},
-    [GELU] = {"gelu", 1, APPROXIMATE},
-    [CONJ] = {"conj", 1, EXACT},
-    [COPY] = {"copy", 1, MOVES},
+    [ADD] = {"add", EXACT},
+    [SUB] = {"sub", EXACT},
+    [MUL] = {"mul", EXACT_IF_REAL},
+    [DIV] = {"div", EXACT_IF_REAL},
+    [REM] = {"rem", EXACT},
+    [POW] = {"pow", APPROXIMATE},
+    [MAXIMUM] = {"maximum", EXACT},
+    [MINIMUM] = {"minimum", EXACT},
+    [FLOOR_DIV] = {"floor_div", EXACT},
+    [MOD] = {"mod", EXACT},
+    [BITWISE_AND] = {"bitwise_and", EXACT},
+    [BITWISE_OR] = {"bitwise_or", EXACT},
+    [BITWISE_XOR] = {"bitwise_xor", EXACT},
+    [BITWISE_NOT] = {"bitwise_not", EXACT},
+    [EQUAL] = {"equal", EXACT},
+    [NOT_EQUAL] = {"not_equal", EXACT},
+    [LESS] = {"less", EXACT},
+    [LESS_EQUAL] = {"less_equal", EXACT},
+    [GREATER] = {"greater", EXACT},
+    [GREATER_EQUAL] = {"greater_equal", EXACT},
+    [CLAMP] = {"clamp", EXACT},
+    [SELECT] = {"select", MOVES},
+    [NEG] = {"neg", EXACT},
+    [ABS] = {"abs", EXACT_IF_REAL},
+    [SIGN] = {"sign", EXACT_IF_REAL},
+    [FLOOR] = {"floor", EXACT},
+    [CEIL] = {"ceil", EXACT},
+    [ROUND] = {"round", EXACT},
+    [SQRT] = {"sqrt", EXACT_IF_REAL},
+    [RSQRT] = {"rsqrt", APPROXIMATE},
+    [EXP] = {"exp", APPROXIMATE},
+    [LOG] = {"log", APPROXIMATE},
+    [SIN] = {"sin", APPROXIMATE},
+    [COS] = {"cos", APPROXIMATE},
+    [TANH] = {"tanh", APPROXIMATE},
+    [ERF] = {"erf", APPROXIMATE},
+    [SIGMOID] = {"sigmoid", APPROXIMATE},
+    [RELU] = {"relu", EXACT},
+    [GELU] = {"gelu", GATED},
+    [CONJ] = {"conj", EXACT},
+    [COPY] = {"copy", MOVES},
 };
 
 const formula *formula_at(int index) {
@@ -110,19 +112,10 @@ static formula_id id_of(const formula *op) {
     return (formula_id)(op - formulas);
 }
 
-bool is_select(const formula *op) {
-    return id_of(op) == SELECT;
-}
-
 bool is_exact(const formula *op, const element_type *type) {
-    return op->accuracy == APPROXIMATE     ? !is_floating(type)
+    return op->accuracy >= APPROXIMATE     ? !is_floating(type)
            : op->accuracy == EXACT_IF_REAL ? type->kind != KIND_COMPLEX
                                            : true;
-}
-
-const element_type *result_type(const formula *op, const element_type *type) {
-    formula_id id = id_of(op);
-    return id >= EQUAL && id <= GREATER_EQUAL ? TYPE(BOOL) : id == ABS ? part_type(type) : type;
 }
 
 static long double greater_of(long double a, long double b) {
@@ -308,15 +301,19 @@ static long double real_formula(formula_id id, const element_type *type, double 
         return 1 / (1 + expl(-a));
     case GELU:
         return a == -INFINITY ? 0 : a * erfcl(-a / sqrtl(2)) / 2;
-    default:
+    case FLOOR_DIV:
+    case MOD:
         return floored(id, type, a, b);
+    default:
+        return NAN;
     }
 }
 
 static expectation expect_real(const formula *op, const element_type *type, double a, double b) {
     long double value = real_formula(id_of(op), type, a, b), error = 0;
-    if (id_of(op) == GELU) {
-        error = 4 * unit_in_last_place(type, 1) * (isinf(a) ? 0 : fabs(a)) + unit_in_last_place(type, 0);
+    if (op->accuracy == GATED) {
+        error = 4 * unit_in_last_place(type, 1) * (isinf(a) ? 0 : fabs(a)) +
+                unit_in_last_place(type, 0);
     } else if (op->accuracy == APPROXIMATE && value != 0) {
         /* Rounding adds the last half unit. */
         error = (type->size == 2 ? 0.5L : 3.5L) * unit_in_last_place(type, value);
@@ -351,8 +348,10 @@ static long double complex complex_formula(formula_id id, long double complex a,
         return ccosl(a);
     case TANH:
         return ctanhl(a);
-    default:
+    case SIGMOID:
         return 1 / (1 + cexpl(-a));
+    default:
+        return NAN;
     }
 }
 
