@@ -81,10 +81,11 @@ libtenon_la_SOURCES = \
 	core/ops/data.c \
 	core/ops/descriptors.c \
 	core/ops/descriptors.h \
+	core/ops/elementwise.c \
 	core/ops/products.c \
 	core/ops/reductions.c \
 	core/ops/rows.c \
-	core/ops/steps.c \
+	core/ops/support.c \
 	core/ops/support.h \
 	core/ops/views.c \
 	core/registry/allocator.c \

@@ -1,8 +1,6 @@
 /* Written by `tools/dev generate` from core/ops/table.toml. */
 #include "descriptors.h"
 
-const tenon_host *op_host;
-
 const tenon_op_def op_descriptors[OP_COUNT] = {
     {.struct_size = sizeof(tenon_op_def),
      .name = "add",

@@ -69,6 +69,12 @@ enum op_id {
     OP_OTHER = OP_COUNT,
 };
 
+/* The `ctx` of decompose_formula(). */
+typedef struct {
+    const char *text;
+    const char *names[3];
+} op_formula;
+
 #pragma GCC visibility push(hidden)
 
 /* Whoever registers the descriptors sets `op_host` first. */
@@ -107,6 +113,7 @@ tenon_status run_reshape(void *ctx, const tenon_op_args *args);
 tenon_status run_permute(void *ctx, const tenon_op_args *args);
 tenon_status run_slice(void *ctx, const tenon_op_args *args);
 tenon_status run_broadcast_to(void *ctx, const tenon_op_args *args);
+tenon_status decompose_formula(void *ctx, const tenon_op_args *args);
 
 #pragma GCC visibility pop
 

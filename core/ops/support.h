@@ -80,8 +80,8 @@ typedef struct {
 /* Runs an op into `dst`, or into a new tensor if that is NULL, and returns the result. */
 tenon_tensor *step(steps *row, tenon_tensor *dst, const char *op, const tenon_tensor *const *inputs,
                    int32_t input_count, const tenon_attr *attrs, int32_t attr_count);
-/* A number with the dtype of `like`. */
-const tenon_tensor *step_number(steps *row, const tenon_tensor *like, double value);
+/* Whether a float tensor is float16 or bfloat16. */
+bool is_narrow(const tenon_tensor *tensor);
 /* `x`, in float32 if it is a narrower float: ops compute in that, and round once. */
 const tenon_tensor *step_widen(steps *row, const tenon_tensor *x);
 /* Runs the last op of widened values, so that its result ends up in `dst`. */

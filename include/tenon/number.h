@@ -1,4 +1,4 @@
-/* Numbers that have no dtype yet, for bindings and commands. <tenon/tenon.h> leaves this out. */
+/* Numbers that have no dtype yet, for bindings and commands. */
 #ifndef TENON_NUMBER_H
 #define TENON_NUMBER_H
 

@@ -7,7 +7,7 @@
 #define CPU_CPU_H
 
 #include "common/dtype.h"
-#include "common/op.h"
+#include "common/op_id.h"
 
 extern const tenon_host *cpu_host;
 

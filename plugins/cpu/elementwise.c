@@ -41,11 +41,9 @@ cpu_loop cpu_find_loop(op_id op, DLDataType dtype) {
 
 int32_t cpu_op_cost(op_id op, DLDataType dtype) {
     /* For each byte of an element. Rough figures do: they only decide when threads join in. */
-    static const uint8_t weights[OP_COUNT] = {
-        [OP_DIV] = 1,  [OP_REM] = 8,   [OP_POW] = 20, [OP_FLOOR_DIV] = 8, [OP_MOD] = 8,
-        [OP_SQRT] = 2, [OP_RSQRT] = 3, [OP_EXP] = 3,  [OP_LOG] = 4,       [OP_SIN] = 6,
-        [OP_COS] = 6,  [OP_TANH] = 4,  [OP_ERF] = 4,  [OP_SIGMOID] = 4,   [OP_GELU] = 5,
-    };
+#define X(ID, bools, integers, floats, complexes, cost) cost,
+    static const uint8_t weights[OP_COUNT] = {OP_TRAITS(X)};
+#undef X
     int32_t size = dtype.bits < 32 ? 4 : dtype.bits / 8;
     if (dtype.code == kDLComplex) {
         return size * (op == OP_ABS || op == OP_SIGN ? 16 : 32 * weights[op]);
@@ -158,7 +156,7 @@ static inline tenon_status start_op(const tenon_kernel_args *args, op_id op, int
         (void)ctx;                                                                                 \
         return start_op(args, OP_##ID, inputs);                                                    \
     }
-COMMON_OPS(X)
+ELEMENTWISE_OPS(X)
 #undef X
 
 /* For the dtypes that have no key. */
@@ -172,7 +170,7 @@ static tenon_kernel kernel_of(op_id op) {
 #define X(ID, name, inputs)                                                                        \
     case OP_##ID:                                                                                  \
         return name##_kernel;
-        COMMON_OPS(X)
+        ELEMENTWISE_OPS(X)
 #undef X
     default:
         return NULL;

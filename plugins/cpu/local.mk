@@ -40,7 +40,8 @@ noinst_HEADERS += \
 	plugins/common/formula.h \
 	plugins/common/half.h \
 	plugins/common/integer.h \
-	plugins/common/op.h \
+	plugins/common/op_id.h \
+	plugins/common/op_lists.h \
 	plugins/common/portable.h \
 	plugins/common/real.h \
 	plugins/cpu/cpu.h \

@@ -18,12 +18,12 @@ CUDA_KERNEL_INCLUDED = \
 	plugins/common/formula.h \
 	plugins/common/half.h \
 	plugins/common/integer.h \
-	plugins/common/op.h \
+	plugins/common/op_id.h \
+	plugins/common/op_lists.h \
 	plugins/common/portable.h \
 	plugins/common/real.h \
 	plugins/common/scaled.h \
 	plugins/cuda/kernels/casts.cuh \
-	plugins/cuda/kernels/claims.h \
 	plugins/cuda/kernels/float_program.cuh \
 	plugins/cuda/kernels/formulas.cuh \
 	plugins/cuda/kernels/hardware.cuh \

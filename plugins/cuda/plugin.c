@@ -2,7 +2,6 @@
 #include "allocators.h"
 #include "blas.h"
 #include "device.h"
-#include "kernels/claims.h"
 #include "ops.h"
 
 #include <stdio.h>
@@ -62,7 +61,7 @@ OTHER_OPS(X)
 #undef X
 
 #define X(ID, name, inputs) ENTRY(name##_formula, run_formula(&scope, args, OP_##ID))
-COMMON_OPS(X)
+ELEMENTWISE_OPS(X)
 #undef X
 
 static bool is_in(dtype_set set, DLDataType dtype) {
@@ -82,11 +81,11 @@ static tenon_kernel lookup(void *ctx, const char *op, DLDataType dtype) {
     OTHER_OPS(X)
 #undef X
     op_id id = op_id_of(op);
-    switch (is_in(ANY_NUMBER, dtype) && claims_formula(id, dtype_id_of(dtype)) ? id : OP_OTHER) {
+    switch (op_takes(id, dtype_id_of(dtype)) ? id : OP_OTHER) {
 #define X(ID, name, inputs)                                                                        \
     case OP_##ID:                                                                                  \
         return name##_formula_entry;
-        COMMON_OPS(X)
+        ELEMENTWISE_OPS(X)
 #undef X
     default:
         return NULL;

@@ -57,8 +57,10 @@ def test_a_claimed_op_with_no_formula_does_not_compile(
     build_tree, cuda_settings, source, run, tmp_path
 ):
     (tmp_path / "common").mkdir()
-    ops = (source / "plugins/common/op.h").read_text()
-    (tmp_path / "common/op.h").write_text(ops.replace("X(CONJ,", "X(NOVEL, novel, 1) X(CONJ,"))
+    ops = (source / "plugins/common/op_lists.h").read_text()
+    (tmp_path / "common/op_lists.h").write_text(
+        re.sub(r"X\(CONJ,(.*?)\)", r"X(NOVEL,\1) \g<0>", ops).replace("NOVEL, conj", "NOVEL, novel")
+    )
     folders = [tmp_path, source / "include", source / "plugins"]
     flags = [f"-I{folder}" for folder in folders] + cuda_settings["DLPACK_CPPFLAGS"].split()
     module = source / "plugins/cuda/kernels/program.cu"

@@ -53,11 +53,10 @@ def test_a_part_includes_only_what_it_may_use(part):
 
 @pytest.mark.parametrize("part", ["tools/cli", "plugins/cpu"])
 def test_the_folders_of_a_part_depend_one_way(part):
-    """The files at its top count apart: sources put the folders together, and headers serve them."""
+    """Each file at its top counts as a folder of its own."""
 
     def folder(path):
-        first, *rest = path.relative_to(ROOT / part).parts
-        return first if rest else path.suffix
+        return path.relative_to(ROOT / part).parts[0]
 
     graph = {}
     for path in sources(part):

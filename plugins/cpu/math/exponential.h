@@ -86,4 +86,8 @@ VEC_INLINE vreal vector_gelu(vreal x) {
     return at_least(x, splat(-GELU_LIMIT)) * choose(is_less(splat(0), x), 1 - tail, tail);
 }
 
+/* Each gets its loops from vector_NAME. X(ID, name, inputs) */
+#define BRANCHLESS_OPS(X)                                                                          \
+    X(EXP, exp, 1) X(TANH, tanh, 1) X(ERF, erf, 1) X(SIGMOID, sigmoid, 1) X(GELU, gelu, 1)
+
 #endif

@@ -44,7 +44,7 @@ BRANCHING_OPS(X)
 #define X(ID, name, inputs)                                                                        \
     MIXED_LOOP(name##_f16_loop, uint16_t, vload_f16, vstore_f16, vector_##name)                    \
     MIXED_LOOP(name##_bf16_loop, uint16_t, vload_bf16, vstore_bf16, vector_##name)
-MIXED_OPS(X)
+BRANCHLESS_OPS(X)
 #undef X
 
 CPU_LOOP_FINDER(cpu_math_float32) {

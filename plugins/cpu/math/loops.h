@@ -53,10 +53,6 @@ _Static_assert(TOGETHER *VEC_BYTES <= CPU_UNIFORM_BYTES, "a step reads past a un
         }                                                                                          \
     }
 
-/* X(ID, name, inputs) */
-#define MIXED_OPS(X)                                                                               \
-    X(EXP, exp, 1) X(TANH, tanh, 1) X(ERF, erf, 1) X(SIGMOID, sigmoid, 1) X(GELU, gelu, 1)
-
 VEC_INLINE void store_together(real *out, const vreal *values) {
 #pragma GCC unroll 4
     for (int64_t k = 0; k < TOGETHER; k++) {
@@ -65,7 +61,7 @@ VEC_INLINE void store_together(real *out, const vreal *values) {
 }
 
 #define X(ID, name, inputs) MIXED_LOOP(name##_loop, real, load_reals, store_reals, vector_##name)
-MIXED_OPS(X)
+BRANCHLESS_OPS(X)
 #undef X
 UNARY_LOOP(rsqrt_loop, vector_rsqrt)
 UNARY_LOOP(log_loop, vector_log)
@@ -134,6 +130,6 @@ CPU_LOOP_HEAD(pow_loop) {
     X(MOD, mod, 2)                                                                                 \
     X(FLOOR_DIV, floor_div, 2)
 
-#define MATH_OPS(X) MIXED_OPS(X) BRANCHING_OPS(X)
+#define MATH_OPS(X) BRANCHLESS_OPS(X) BRANCHING_OPS(X)
 
 #endif

@@ -145,12 +145,13 @@ DEFINE_APPLY(c64, COMPLEX_OPS, LONG_C64_OPS,
 FLOAT_OPS(DEFINE_FORMULA, f32)
 LONG_FLOAT_OPS(DEFINE_FORMULA, f32)
 
+/* The ops with two inputs come first, and then those with three. */
+#define PLUS_BINARY(ID, name, inputs) +((inputs) == 2)
+#define PLUS_NOT_UNARY(ID, name, inputs) +((inputs) != 1)
 DEVICE int input_count(int op) {
-    return op <= OP_GREATER_EQUAL ? 2 : op <= OP_SELECT ? 3 : 1;
+    return op < (0 ELEMENTWISE_OPS(PLUS_BINARY))      ? 2
+           : op < (0 ELEMENTWISE_OPS(PLUS_NOT_UNARY)) ? 3
+                                                      : 1;
 }
-
-#define CHECK_INPUT_COUNT(ID, name, inputs)                                                        \
-    static_assert((OP_##ID <= OP_GREATER_EQUAL ? 2 : OP_##ID <= OP_SELECT ? 3 : 1) == (inputs));
-COMMON_OPS(CHECK_INPUT_COUNT)
 
 #endif

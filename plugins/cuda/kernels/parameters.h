@@ -6,7 +6,7 @@
 #define CUDA_PARAMETERS_H
 
 #include "common/dtype.h"
-#include "common/op.h"
+#include "common/op_id.h"
 
 enum {
     WARP_BITS = 5,

@@ -1,8 +1,6 @@
 /* Expressions with no dtype over 32 bits, and casts between any dtypes. */
 #include "program.cuh"
 
-#include "claims.h"
-
 /* Whether one of the lists of formulas.cuh has `op`. */
 #define OR_LISTED(ID, T, result) || op == OP_##ID
 #define LISTS(OPS) (false OPS(OR_LISTED, ))
@@ -19,7 +17,7 @@ constexpr bool has_formula(op_id op, dtype_id type) {
 
 constexpr bool has_claimed_formulas(op_id op) {
     for (int type = 0; type < DTYPE_OTHER; type++) {
-        if (claims_formula(op, (dtype_id)type) && !has_formula(op, (dtype_id)type)) {
+        if (op_takes(op, (dtype_id)type) && !has_formula(op, (dtype_id)type)) {
             return false;
         }
     }
@@ -27,9 +25,9 @@ constexpr bool has_claimed_formulas(op_id op) {
 }
 
 #define CHECK_FORMULAS(ID, name, inputs)                                                           \
-    static_assert(has_claimed_formulas(OP_##ID), #name " lacks a formula for a dtype in "          \
-                                                       "claims.h");
-COMMON_OPS(CHECK_FORMULAS)
+    static_assert(has_claimed_formulas(OP_##ID),                                                   \
+                  #name " lacks a formula for a dtype that it takes");
+ELEMENTWISE_OPS(CHECK_FORMULAS)
 
 BOUNDED_KERNEL(narrow_program, program_parameters, BLOCK_THREADS, 4) {
     interpreter<uint32_t, NARROW_LANES, true>{p, 0}.run();

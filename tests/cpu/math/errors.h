@@ -3,7 +3,7 @@
 #define TESTS_CPU_MATH_ERRORS_H
 
 #include "arrays.h"
-#include "common/op.h"
+#include "common/op_id.h"
 
 typedef struct {
     const char *name;

@@ -44,6 +44,11 @@ def default(attr: Attr) -> str:
     return f'{{"{attr.name}", TENON_ATTR_{attr.kind.upper()}, {{{value}}}}}'
 
 
+def formula(op: Op, text: str) -> str:
+    names = ", ".join(quoted(each.name) for each in op.inputs)
+    return f"(void *)&(const op_formula){{{quoted(text)}, {{{names}}}}}"
+
+
 def descriptor(op: Op) -> str:
     roles = [
         f"TENON_ROLE_{each.role.upper()}" + " | TENON_ROLE_OPTIONAL" * each.is_optional
@@ -69,6 +74,7 @@ def descriptor(op: Op) -> str:
         "attrs": op.attrs and array("tenon_attr_def", [attr_def(attr) for attr in op.attrs]),
         "default_count": len(defaults),
         "defaults": defaults and array("tenon_attr", defaults),
+        "ctx": op.formula and formula(op, op.formula),
         **op.rules,
     }
     return "{" + ", ".join(f".{name} = {value}" for name, value in fields.items() if value) + "},"
@@ -77,8 +83,6 @@ def descriptor(op: Op) -> str:
 def descriptors_source(ops: list[Op]) -> str:
     rows = "\n".join(map(descriptor, ops))
     return f"""#include "descriptors.h"
-
-const tenon_host *op_host;
 
 const tenon_op_def op_descriptors[OP_COUNT] = {{
 {rows}
@@ -89,6 +93,7 @@ const tenon_op_def op_descriptors[OP_COUNT] = {{
 def descriptors_header(ops: list[Op]) -> str:
     ids = "".join(f"OP_{op.name.upper()},\n" for op in ops)
     rules = {function: rule for op in ops for rule, function in op.rules.items()}
+    rules["decompose_formula"] = "decompose"
     prototypes = "".join(f"tenon_status {name}({PROTOTYPES[rules[name]]});\n" for name in rules)
     return f"""#ifndef OPS_DESCRIPTORS_H
 #define OPS_DESCRIPTORS_H
@@ -99,6 +104,12 @@ enum op_id {{
 {ids}OP_COUNT,
 OP_OTHER = OP_COUNT,
 }};
+
+/* The `ctx` of decompose_formula(). */
+typedef struct {{
+    const char *text;
+    const char *names[3];
+}} op_formula;
 
 #pragma GCC visibility push(hidden)
 
@@ -113,25 +124,31 @@ extern const tenon_host *op_host;
 """
 
 
-def macro(name: str, ops: list[Op]) -> str:
-    rows = [f"    X({op.name.upper()}, {op.name}, {len(op.inputs)})" for op in ops]
-    return " \\\n".join([f"#define {name}(X)", *rows]) + "\n"
+def macro(name: str, rows: list[str]) -> str:
+    return " \\\n".join([f"#define {name}(X)", *(f"    X({row})" for row in rows)])
+
+
+def traits(op: Op) -> str:
+    takes = ", ".join(str(int(group in op.dtypes)) for group in GROUPS)
+    return f"{op.name.upper()}, {takes}, {op.cost}"
 
 
 def formula_lists(ops: list[Op]) -> str:
-    ops = [op for op in ops if op.has_formula]
-    lists = [macro("ELEMENTWISE_OPS", ops)] + [
-        macro(f"{group.upper()}_OPS", [op for op in ops if group in op.dtypes]) for group in GROUPS
-    ]
-    body = "\n".join(lists)
+    plain = [op for count in (2, 3, 1) for op in ops if op.is_plain and len(op.inputs) == count]
+    names = [f"{op.name.upper()}, {op.name}, {len(op.inputs)}" for op in plain]
     return f"""#ifndef COMMON_OP_LISTS_H
 #define COMMON_OP_LISTS_H
 
-/* The elementwise ops that have a formula, and those of them that take each group of dtypes.
- * X(ID, name, inputs) */
-
 /* clang-format off */
-{body}/* clang-format on */
+
+/* The ops that are a function of one element of each input: those with two inputs, then three,
+ * then one. X(ID, name, inputs) */
+{macro("ELEMENTWISE_OPS", names)}
+
+/* The same, with the dtypes that each takes. X(ID, bools, integers, floats, complexes, cost) */
+{macro("OP_TRAITS", list(map(traits, plain)))}
+
+/* clang-format on */
 
 #endif
 """

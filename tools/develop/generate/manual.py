@@ -15,7 +15,7 @@ def row(op: Op) -> str:
     meaning = op.description
     for special in "|*<~[":
         meaning = meaning.replace(special, "\\" + special)
-    return f"| {call(op)} | {meaning} | {dtypes} | {kind}{', elementwise' * op.has_formula} |\n"
+    return f"| {call(op)} | {meaning} | {dtypes} | {kind}{', elementwise' * op.is_plain} |\n"
 
 
 def table(ops: list[Op]) -> str:

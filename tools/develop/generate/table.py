@@ -44,6 +44,8 @@ class Op:
     example: tuple[str, str]
     details: str = ""
     result: str = "same"
+    formula: str | None = None
+    cost: int = 0
     c_attrs: list[str] | None = None
     c_into: str | None = None
 
@@ -60,7 +62,7 @@ class Op:
         return "run" not in self.rules and ("infer" not in self.rules or "broadcasts" in self.flags)
 
     @property
-    def has_formula(self) -> bool:
+    def is_plain(self) -> bool:
         """Whether it is a function of one element of each input, with nothing more to it."""
         return self.is_elementwise and not self.flags and not self.attrs
 
@@ -84,6 +86,8 @@ def parse_dtypes(text: str) -> list[str]:
 
 
 def parse_op(name: str, row: dict[str, Any]) -> Op:
+    if "formula" in row:
+        row["decompose"] = "decompose_formula"
     try:
         return Op(
             name=name,

@@ -1,5 +1,6 @@
-/* The steps of decompositions. */
 #include "support.h"
+
+const tenon_host *op_host;
 
 static const DLDataType float32 = {kDLFloat, 32, 1};
 
@@ -20,16 +21,7 @@ tenon_tensor *step(steps *row, tenon_tensor *dst, const char *op, const tenon_te
     return *result;
 }
 
-const tenon_tensor *step_number(steps *row, const tenon_tensor *like, double value) {
-    if (!has_room(row)) {
-        return NULL;
-    }
-    tenon_tensor **result = &row->made[row->count++];
-    row->status = op_host->scalar(op_host->dltensor(like)->dtype, value, result);
-    return *result;
-}
-
-static bool is_narrow(const tenon_tensor *tensor) {
+bool is_narrow(const tenon_tensor *tensor) {
     return op_host->dltensor(tensor)->dtype.bits < float32.bits;
 }
 
