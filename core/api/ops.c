@@ -322,6 +322,14 @@ tenon_status tenon_gelu_into(const tenon_tensor *x, tenon_tensor *dst) {
     return unary_into(x, dst, BUILTIN(GELU), NULL);
 }
 
+tenon_status tenon_silu(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(SILU), NULL);
+}
+
+tenon_status tenon_silu_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(SILU), NULL);
+}
+
 tenon_status tenon_conj(const tenon_tensor *x, tenon_tensor **out) {
     return unary_new(x, out, BUILTIN(CONJ), NULL);
 }

@@ -44,6 +44,7 @@ enum op_id {
     OP_SIGMOID,
     OP_RELU,
     OP_GELU,
+    OP_SILU,
     OP_CONJ,
     OP_SUM,
     OP_PROD,
@@ -81,6 +82,7 @@ typedef struct {
 extern const tenon_op_def op_descriptors[OP_COUNT];
 extern const tenon_host *op_host;
 
+tenon_status decompose_formula(void *ctx, const tenon_op_args *args);
 tenon_status infer_total(void *ctx, const DLTensor *const *inputs, int32_t input_count,
                          const tenon_attrs *attrs, tenon_result *results);
 tenon_status arrange_reduction(void *ctx, const tenon_kernel_args *args);
@@ -113,7 +115,6 @@ tenon_status run_reshape(void *ctx, const tenon_op_args *args);
 tenon_status run_permute(void *ctx, const tenon_op_args *args);
 tenon_status run_slice(void *ctx, const tenon_op_args *args);
 tenon_status run_broadcast_to(void *ctx, const tenon_op_args *args);
-tenon_status decompose_formula(void *ctx, const tenon_op_args *args);
 
 #pragma GCC visibility pop
 

@@ -206,6 +206,10 @@ TENON_API tenon_status tenon_relu_into(const tenon_tensor *x, tenon_tensor *dst)
 TENON_API tenon_status tenon_gelu(const tenon_tensor *x, tenon_tensor **out);
 TENON_API tenon_status tenon_gelu_into(const tenon_tensor *x, tenon_tensor *dst);
 
+/** x * sigmoid(x). -inf gives 0, its limit. */
+TENON_API tenon_status tenon_silu(const tenon_tensor *x, tenon_tensor **out);
+TENON_API tenon_status tenon_silu_into(const tenon_tensor *x, tenon_tensor *dst);
+
 /** The complex conjugate. Other dtypes are copied. */
 TENON_API tenon_status tenon_conj(const tenon_tensor *x, tenon_tensor **out);
 TENON_API tenon_status tenon_conj_into(const tenon_tensor *x, tenon_tensor *dst);

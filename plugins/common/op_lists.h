@@ -46,6 +46,7 @@
     X(SIGMOID, sigmoid, 1) \
     X(RELU, relu, 1) \
     X(GELU, gelu, 1) \
+    X(SILU, silu, 1) \
     X(CONJ, conj, 1)
 
 /* The same, with the dtypes that each takes. X(ID, bools, integers, floats, complexes, cost) */
@@ -89,6 +90,7 @@
     X(SIGMOID, 0, 0, 1, 1, 4) \
     X(RELU, 0, 1, 1, 0, 0) \
     X(GELU, 0, 0, 1, 0, 5) \
+    X(SILU, 0, 0, 1, 0, 4) \
     X(CONJ, 1, 1, 1, 1, 0)
 
 /* clang-format on */

@@ -46,6 +46,7 @@ CASES = {
     "erf": ([A], erf(A)),
     "sigmoid": ([A], 1 / (1 + np.exp(-A))),
     "relu": ([A], np.maximum(A, 0)),
+    "silu": ([A], A / (1 + np.exp(-A))),
     "gelu": ([A], A * (1 + erf(A / math.sqrt(2))) / 2),
     "cast": ([A, "--dtype", "F16"], A.astype(np.float16)),
     "fill": ([-7, "--shape", "2,3", "--dtype=int16"], np.full((2, 3), -7, np.int16)),

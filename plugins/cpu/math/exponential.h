@@ -65,6 +65,12 @@ VEC_INLINE vreal vector_sigmoid(vreal x) {
     return choose(is_less(x, splat(0)), small, splat(1)) / (small + 1);
 }
 
+/* The bound keeps -inf from meeting an exponential of 0. */
+VEC_INLINE vreal vector_silu(vreal x) {
+    vreal small = bounded_exp(-magnitude(x));
+    return choose(is_less(x, splat(0)), at_least(x, splat(EXP_LOWEST)) * small, x) / (small + 1);
+}
+
 /* The logarithm of erfc is so smooth that one polynomial covers the whole range. */
 VEC_INLINE vreal vector_erf(vreal x) {
     vreal a = at_most(magnitude(x), splat(ERF_LIMIT));
@@ -88,6 +94,7 @@ VEC_INLINE vreal vector_gelu(vreal x) {
 
 /* Each gets its loops from vector_NAME. X(ID, name, inputs) */
 #define BRANCHLESS_OPS(X)                                                                          \
-    X(EXP, exp, 1) X(TANH, tanh, 1) X(ERF, erf, 1) X(SIGMOID, sigmoid, 1) X(GELU, gelu, 1)
+    X(EXP, exp, 1)                                                                                 \
+    X(TANH, tanh, 1) X(ERF, erf, 1) X(SIGMOID, sigmoid, 1) X(GELU, gelu, 1) X(SILU, silu, 1)
 
 #endif

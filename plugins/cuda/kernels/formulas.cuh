@@ -19,6 +19,10 @@ DEVICE float float_gelu(float x) {
     return x == -INFINITY ? -0.0F : 0.5F * x * (1 + erff(x * 0.70710678118654752440F));
 }
 
+template <class Real> DEVICE Real silu_from(Real x, Real sigmoid) {
+    return sigmoid == 0 ? -sigmoid : x * sigmoid;
+}
+
 /* Each list calls X(ID, T, an expression of a, b and c). */
 #define UNARY(X, ID, op, T) X(ID, T, scalar_##op##_##T(a))
 #define BINARY(X, ID, op, T) X(ID, T, scalar_##op##_##T(a, b))
@@ -67,7 +71,8 @@ DEVICE float float_gelu(float x) {
 #define LONG_FLOAT_OPS(X, T)                                                                       \
     BINARY(X, REM, rem, T) BINARY(X, POW, pow, T)                                                  \
     BINARY(X, FLOOR_DIV, floor_div, T) BINARY(X, MOD, mod, T)                                      \
-    X(RSQRT, T, 1 / sqrtf(a)) X(SIN, T, sinf(a)) X(COS, T, cosf(a))
+    X(RSQRT, T, 1 / sqrtf(a)) X(SIN, T, sinf(a)) X(COS, T, cosf(a))                                \
+    X(SILU, T, silu_from(a, float_sigmoid(a)))
 
 #define ANALYTIC_OPS(X, T)                                                                         \
     UNARY(X, SQRT, sqrt, T) UNARY(X, RSQRT, rsqrt, T) UNARY(X, EXP, exp, T) UNARY(X, LOG, log, T)  \
@@ -75,7 +80,8 @@ DEVICE float float_gelu(float x) {
     UNARY(X, SIGMOID, sigmoid, T)
 
 #define LONG_DOUBLE_OPS(X, T)                                                                      \
-    LONG_INTEGER_OPS(X, T) ANALYTIC_OPS(X, T) UNARY(X, ERF, erf, T) UNARY(X, GELU, gelu, T)
+    LONG_INTEGER_OPS(X, T) ANALYTIC_OPS(X, T) UNARY(X, ERF, erf, T) UNARY(X, GELU, gelu, T)     \
+    X(SILU, T, silu_from(a, scalar_sigmoid_##T(a)))
 
 #define LONG_C64_OPS(X, T) BINARY(X, DIV, div, T) X(ABS, T, make_##T(scalar_abs_##T(a), 0))
 

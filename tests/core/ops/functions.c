@@ -71,6 +71,7 @@ TEST(unary_functions) {
         {FORMS(sigmoid), INEXACT, x, 1 / (1 + exp(-x))},
         {FORMS(relu), REAL, -x, 0},
         {FORMS(gelu), FLOATS, x, x * (1 + erf(x / sqrt(2))) / 2},
+        {FORMS(silu), FLOATS, x, x / (1 + exp(-x))},
         {FORMS(conj), ALL, -x, -x},
         {FORMS(copy), ALL, x, x},
         {FORMS(bitwise_not), BITS, 5, -6},

@@ -105,6 +105,7 @@ static void compute_exact(shared_state *shared) {
         CASE(OP_TANH, tanh(x))
         CASE(OP_ERF, erf(x))
         CASE(OP_SIGMOID, 1 / (1 + exp(-x)))
+        CASE(OP_SILU, (x == -INFINITY ? -1 : x) / (1 + exp(-x)))
     default:
         CASE(OP_GELU, (x == -INFINITY ? -1 : x) * (1 + erf(x * M_SQRT1_2)) / 2)
     }
@@ -127,7 +128,7 @@ static void sweep_block(const shared_state *shared, const array *out, worst_case
     apply(shared->function->name, &x, NULL, out);
     tenon_release(x.tensor);
     const float *found = (const float *)out->elements[0];
-    const bool of_input = shared->function->op == OP_GELU;
+    const bool of_input = is_gated(shared->function->op);
     const double so_far = worst->error;
     int64_t worse = 0;
     if (!of_input) {
@@ -224,8 +225,9 @@ int main(int argc, char **argv) {
         known += is_wanted(math_functions[i].name, argc, argv);
     }
     if (known < argc - 1) {
-        fputs("Name some of rsqrt exp log sin cos tanh erf sigmoid gelu pow, or none for all.\n",
-              stderr);
+        fputs(
+            "Name some of rsqrt exp log sin cos tanh erf sigmoid gelu silu pow, or none for all.\n",
+            stderr);
         return 2;
     }
     shared_state *shared =
@@ -249,7 +251,8 @@ int main(int argc, char **argv) {
             _exit(EXIT_FAILURE);
         }
     }
-    puts("The greatest error in ULP; for gelu, in eps times the input. A set that this machine\n"
+    puts("The greatest error in ULP; for gelu and silu, in eps times the input. A set that this "
+         "machine\n"
          "or this build lacks shows nan.");
     bool holds = true;
     for (const math_function *f = math_functions; f < math_functions + FUNCTIONS; f++) {

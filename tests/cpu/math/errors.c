@@ -5,7 +5,7 @@
 const math_function math_functions[FUNCTIONS] = {
     {"rsqrt", OP_RSQRT}, {"exp", OP_EXP},   {"log", OP_LOG}, {"sin", OP_SIN},
     {"cos", OP_COS},     {"tanh", OP_TANH}, {"erf", OP_ERF}, {"sigmoid", OP_SIGMOID},
-    {"gelu", OP_GELU},   {"pow", OP_POW},
+    {"gelu", OP_GELU},   {"silu", OP_SILU}, {"pow", OP_POW},
 };
 
 /* musl's powl() loses the sign of a result that underflows. */
@@ -19,6 +19,7 @@ const math_function math_functions[FUNCTIONS] = {
                : op == OP_TANH    ? tanh(x)                                                        \
                : op == OP_ERF     ? erf(x)                                                         \
                : op == OP_SIGMOID ? 1 / (1 + exp(-x))                                              \
+               : op == OP_SILU    ? (x == -INFINITY ? -1 : x) / (1 + exp(-x))                      \
                : op == OP_GELU    ? (x == -INFINITY ? -1 : x) * erfc(-x / sqrt((type)2)) / 2       \
                                   : copysign(pow(x, y), pow((double)x, (double)y));                   \
     }
@@ -27,7 +28,7 @@ EXACT(exact_double, double)
 EXACT(exact_long_double, long double)
 
 double allowed_error(op_id op, dtype_id dtype) {
-    return dtype_id_size(dtype) == 2 && op != OP_GELU ? 1 : 4;
+    return dtype_id_size(dtype) == 2 && !is_gated(op) ? 1 : 4;
 }
 
 /* The power of two at which a dtype overflows. */
@@ -46,7 +47,7 @@ static double error_of(op_id op, dtype_id dtype, long double x, long double foun
     }
     long double smallest = ldexp(1.0L, 2 - top);
     long double unit =
-        op == OP_GELU ? fmax(fabs(x), smallest) : ldexp(1.0L, ilogb(fmax(fabs(exact), smallest)));
+        is_gated(op) ? fmax(fabs(x), smallest) : ldexp(1.0L, ilogb(fmax(fabs(exact), smallest)));
     return (double)(fabs(found - exact) / unit) / epsilon_of(dtype);
 }
 

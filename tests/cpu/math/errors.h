@@ -10,12 +10,17 @@ typedef struct {
     op_id op;
 } math_function;
 
-enum { UNARY_FUNCTIONS = 9, FUNCTIONS = 10 }; /* pow is the last */
+enum { UNARY_FUNCTIONS = 10, FUNCTIONS = 11 }; /* pow is the last */
 extern const math_function math_functions[FUNCTIONS];
 
+/* x times a function that falls to 0, where only the absolute error is bounded. */
+static inline bool is_gated(op_id op) {
+    return op == OP_GELU || op == OP_SILU;
+}
+
 typedef struct {
-    double
-        error; /* in ULP; for gelu, in eps times the input. Infinite for a wrong special value. */
+    double error; /* in ULP; for a gated op, in eps times the input. Infinite for a wrong special
+                     value. */
     double x;
     double y;
 } worst_case;

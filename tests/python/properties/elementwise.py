@@ -50,6 +50,10 @@ def gelu(x):
     return np.where(x == -np.inf, -1, x) * (tail / 2)
 
 
+def silu(x):
+    return np.where(x == -np.inf, -1, x) / (1 + np.exp(-x))
+
+
 # Each op: its reference, its inputs, and the dtypes that it takes.
 OPS = {
     "add": (np.add, 2, ALL),
@@ -91,11 +95,12 @@ OPS = {
     "sigmoid": (lambda x: 1 / (1 + np.exp(-x)), 1, INEXACT),
     "relu": (lambda x: maximum(x, np.zeros_like(x)), 1, INTEGERS + FLOATS),
     "gelu": (gelu, 1, FLOATS),
+    "silu": (silu, 1, FLOATS),
     "conj": (unless_integer(np.conj), 1, ALL),
     "copy": (np.copy, 1, ALL),
 }
 
-ROUNDED = {"pow", "rsqrt", "exp", "log", "sin", "cos", "tanh", "erf", "sigmoid", "gelu"}
+ROUNDED = {"pow", "rsqrt", "exp", "log", "sin", "cos", "tanh", "erf", "sigmoid", "gelu", "silu"}
 ROUNDED_IF_COMPLEX = ROUNDED | {"mul", "div", "abs", "sign", "sqrt"}
 
 
@@ -123,7 +128,7 @@ def judge_result(name, inputs, found):
     wide = [widen(array) for array in inputs]
     exact = reference(*wide)
     eps = float(limits(dtype).eps)
-    if name == "gelu":
+    if name in ("gelu", "silu"):
         error = 4 * eps * np.where(np.isinf(wide[0]), 0, abs(wide[0]))
         judge.require_close(found, exact, dtype, inputs, ulps=1, error=error)
     elif dtype in COMPLEX:

@@ -28,8 +28,8 @@ def torch_function(name):
         return lambda a, b: torch.floor_divide(a.float(), b.float()).bfloat16()
     if name in ("sum", "mean", "max", "min", "argmax", "argmin"):
         return lambda x: getattr(torch, NAMES.get(name, name))(x, -1)
-    if name == "gelu":
-        return torch.nn.functional.gelu
+    if name in ("gelu", "silu"):
+        return getattr(torch.nn.functional, name)
     return ROW_OPS.get(name) or getattr(torch, NAMES.get(name, name))
 
 

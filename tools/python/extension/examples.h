@@ -52,6 +52,7 @@ static const struct {
     {"sigmoid", "", "tenon.asarray([0.0])", "[0.5]"},
     {"relu", "", "tenon.asarray([-1.5, 2.5])", "[0.0, 2.5]"},
     {"gelu", "", "tenon.asarray([0.0, 100.0])", "[0.0, 100.0]"},
+    {"silu", "-inf gives 0, its limit.", "tenon.asarray([0.0, 100.0])", "[0.0, 100.0]"},
     {"conj", "Other dtypes are copied.", "tenon.asarray([1 + 2j])", "[(1-2j)]"},
     {"sum", "Integers and bool are summed in 64 bits, floats pairwise or better.",
      "tenon.asarray([[1, 4], [3, 2]]), axis=0", "[4, 6]"},

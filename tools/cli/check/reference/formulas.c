@@ -46,6 +46,7 @@ typedef enum {
     SIGMOID,
     RELU,
     GELU,
+    SILU,
     CONJ,
     COPY,
     FORMULA_COUNT
@@ -91,6 +92,7 @@ static const formula formulas[FORMULA_COUNT] = {
     [SIGMOID] = {"sigmoid", APPROXIMATE},
     [RELU] = {"relu", EXACT},
     [GELU] = {"gelu", GATED},
+    [SILU] = {"silu", GATED},
     [CONJ] = {"conj", EXACT},
     [COPY] = {"copy", MOVES},
 };
@@ -299,6 +301,8 @@ static long double real_formula(formula_id id, const element_type *type, double 
         return erfl(a);
     case SIGMOID:
         return 1 / (1 + expl(-a));
+    case SILU:
+        return a == -INFINITY ? 0 : a / (1 + expl(-a));
     case GELU:
         return a == -INFINITY ? 0 : a * erfcl(-a / sqrtl(2)) / 2;
     case FLOOR_DIV:
