@@ -97,3 +97,40 @@ print(*numpy.from_dlpack(tenon.ops.window.mean(numpy.arange(5.0), size=2)))
 """
     output = run(sys.executable, "-c", script, env={"TENON_PLUGIN_PATH": example("window")}).stdout
     assert output.split() == ["0.5", "1.5", "2.5", "3.5"]
+
+
+def test_a_wrapping_plugin_passes_calls_to_whichever_backend_is_next(
+    example, tenon_command, tmp_path
+):
+    np.save(tmp_path / "a.npy", np.eye(8))
+    variables = {
+        "TENON_PLUGIN_PATH": example("watch"),
+        "TENON_BACKEND": "watch,openblas",
+        "TENON_LOG": "trace",
+    }
+    log = tenon_command("run", "matmul", "a.npy", "a.npy", env=variables, cwd=tmp_path).stderr
+    assert log.index("ran on openblas") < log.index("watch: matmul took")
+
+
+def test_an_op_with_only_a_decomposition_runs_alone_in_place_and_in_an_expression(example, run):
+    script = """
+import numpy as np, tenon
+a, b = np.random.default_rng(3).random((2, 300, 500), dtype=np.float32)
+t = b[0, ::-1].copy()
+expected = a + t * (b - a)
+assert np.array_equal(tenon.ops.extra.lerp(a, b, t), expected)
+assert np.array_equal(tenon.eval("extra.lerp(a, b, t) * 3", a=a, b=b, t=t), expected * 3)
+tenon.ops.extra.lerp(a, b, t, out=a)
+assert np.array_equal(a, expected)
+"""
+    run(sys.executable, "-c", script, env={"TENON_PLUGIN_PATH": example("extra")})
+
+
+def test_an_open_result_gets_its_size_from_the_data(example, run):
+    script = """
+import numpy as np, tenon
+x = np.random.default_rng(4).random(100)
+for mask in [x < 0.3, (x < 0.3)[::-3], x < 0, x[:0] < 0]:
+    assert tenon.ops.extra.positions(mask).tolist() == np.flatnonzero(mask).tolist()
+"""
+    run(sys.executable, "-c", script, env={"TENON_PLUGIN_PATH": example("extra")})

@@ -6,13 +6,13 @@ CXXFLAGS ?= -O2 -Wall -Wextra
 PLUGIN_FLAGS = -shared -fPIC -fvisibility=hidden -ffp-contract=off \
 	$(shell pkg-config --cflags tenon)
 
-all: tenon-window.so tenon-watch.so tenon-cxx.so tenon-rust.so
+all: tenon-window.so tenon-extra.so tenon-watch.so tenon-cxx.so tenon-rust.so
 
 tenon-%.so: %.c
 	$(CC) $(PLUGIN_FLAGS) $(CFLAGS) -o $@ $<
 
 tenon-%.so: %.cc
-	$(CXX) -std=c++17 $(PLUGIN_FLAGS) $(CXXFLAGS) -o $@ $<
+	$(CXX) -std=c++20 $(PLUGIN_FLAGS) $(CXXFLAGS) -o $@ $<
 
 # A panic must not unwind into the core.
 tenon-%.so: %.rs

@@ -87,6 +87,10 @@ tenon_status init(const tenon_host *services) noexcept {
 } // namespace
 
 const tenon_plugin_def *tenon_plugin() {
-    static const tenon_plugin_def plugin = {sizeof plugin, TENON_ABI_MAJOR, "cxx", "1.0", init};
+    static const tenon_plugin_def plugin = {.struct_size = sizeof plugin,
+                                            .abi_major = TENON_ABI_MAJOR,
+                                            .name = "cxx",
+                                            .version = "1.0",
+                                            .init = init};
     return &plugin;
 }

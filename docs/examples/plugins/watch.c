@@ -1,5 +1,5 @@
-/* Wraps an allocator and a backend of other plugins, and has options. The allocator refuses blocks
- * over a limit; the backend logs the time of each matmul. */
+/* Stands in front of other plugins, and has an option. The allocator refuses blocks over a limit;
+ * the backend logs the time of each matmul, whoever runs it. */
 #include <stdio.h>
 #include <string.h>
 #include <tenon/plugin.h>
@@ -7,16 +7,13 @@
 
 static const tenon_host *host;
 static const tenon_allocator *inner_allocator;
-static const tenon_backend *inner_backend;
 static tenon_option_value limit;
 
 static tenon_status allocate(void *ctx, DLDevice device, size_t bytes, size_t alignment,
                              void *stream, void **out) {
     (void)ctx;
     if (bytes > (uint64_t)limit.number) {
-        char message[128];
-        snprintf(message, sizeof message, "%zu bytes are over TENON_WATCH_LIMIT", bytes);
-        return host->fail(TENON_NO_MEMORY, message);
+        return host->failf(TENON_NO_MEMORY, "%zu bytes are over TENON_WATCH_LIMIT", bytes);
     }
     return host->allocate(inner_allocator, device, bytes, alignment, stream, out);
 }
@@ -34,9 +31,9 @@ static double microseconds(void) {
 }
 
 static tenon_status timed_matmul(void *ctx, const tenon_kernel_args *args) {
-    tenon_kernel inner = host->find_kernel(inner_backend, args->op, args->inputs[0]->dtype, &ctx);
+    (void)ctx;
     double start = microseconds();
-    tenon_status status = inner(ctx, args);
+    tenon_status status = host->pass_on(args, NULL, 0);
     char line[64];
     snprintf(line, sizeof line, "watch: matmul took %.0f us", microseconds() - start);
     host->log(TENON_LOG_INFO, line);
@@ -44,16 +41,20 @@ static tenon_status timed_matmul(void *ctx, const tenon_kernel_args *args) {
 }
 
 static tenon_kernel lookup(void *ctx, const char *op, DLDataType dtype) {
-    if (strcmp(op, "matmul") != 0 || host->find_kernel(inner_backend, op, dtype, &ctx) == NULL) {
-        return NULL;
-    }
-    return timed_matmul;
+    (void)ctx, (void)dtype;
+    return strcmp(op, "matmul") == 0 ? timed_matmul : NULL;
 }
 
 static tenon_status init(const tenon_host *services) {
     host = services;
-    const tenon_option_def option = {sizeof option, "LIMIT", TENON_OPTION_BYTES,
-                                     "1 GiB",       NULL,    "the largest block"};
+    if (!TENON_HAS(host, failf)) {
+        return host->fail(TENON_VERSION, "it needs a newer Tenon");
+    }
+    const tenon_option_def option = {.struct_size = sizeof option,
+                                     .name = "LIMIT",
+                                     .kind = TENON_OPTION_BYTES,
+                                     .fallback = "1 GiB",
+                                     .help = "the largest block"};
     const tenon_allocator_def allocator = {.struct_size = sizeof allocator,
                                            .name = "watch",
                                            .device_type = kDLCPU,
@@ -65,12 +66,15 @@ static tenon_status init(const tenon_host *services) {
     /* If a step fails, the core takes back the earlier ones. */
     tenon_status status = host->option(&option, &limit);
     status = status ? status : host->find_allocator("system", &inner_allocator);
-    status = status ? status : host->find_backend("cpu", &inner_backend);
     status = status ? status : host->register_allocator(&allocator, NULL);
     return status ? status : host->register_backend(&backend, NULL);
 }
 
 const tenon_plugin_def *tenon_plugin(void) {
-    static const tenon_plugin_def plugin = {sizeof plugin, TENON_ABI_MAJOR, "watch", "1.0", init};
+    static const tenon_plugin_def plugin = {.struct_size = sizeof plugin,
+                                            .abi_major = TENON_ABI_MAJOR,
+                                            .name = "watch",
+                                            .version = "1.0",
+                                            .init = init};
     return &plugin;
 }

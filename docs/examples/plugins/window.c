@@ -1,15 +1,16 @@
 /* An op of a plugin's own, with attributes and a shape rule: window.mean averages a sliding window
  * along the last axis. */
-#include <stdio.h>
 #include <string.h>
 #include <tenon/plugin.h>
 
 static const tenon_host *host;
 
 static const tenon_attr_def attributes[] = {
-    {"size", TENON_ATTR_INT, 1, "elements in a window"},
-    {"step", TENON_ATTR_INT, 0, "from one window to the next (default 1)"},
+    {"size", TENON_ATTR_INT, TENON_REQUIRED, "elements in a window"},
+    {"step", TENON_ATTR_INT, TENON_OPTIONAL, "from one window to the next"},
 };
+static const tenon_attr defaults[] = {{"step", TENON_ATTR_INT, {.integer = 1}}};
+static const tenon_role roles[] = {TENON_ROLE_SHARED};
 
 typedef struct {
     int64_t size;
@@ -17,7 +18,7 @@ typedef struct {
 } window;
 
 static window read_window(const tenon_attrs *attrs) {
-    window found = {0, 1};
+    window found = {0};
     host->attr_int(attrs, "size", &found.size);
     host->attr_int(attrs, "step", &found.step);
     return found;
@@ -30,11 +31,9 @@ static tenon_status infer(void *ctx, const DLTensor *const *inputs, int32_t inpu
     window own = read_window(attrs);
     int64_t length = x->ndim > 0 ? x->shape[x->ndim - 1] : 0;
     if (own.size < 1 || own.size > length || own.step < 1) {
-        char message[160];
-        snprintf(message, sizeof message,
-                 "size %lld and step %lld do not suit a last axis of %lld elements",
-                 (long long)own.size, (long long)own.step, (long long)length);
-        return host->fail(TENON_INVALID, message);
+        return host->failf(TENON_INVALID,
+                           "size %lld and step %lld do not suit a last axis of %lld elements",
+                           (long long)own.size, (long long)own.step, (long long)length);
     }
     results[0].dtype = x->dtype;
     results[0].ndim = x->ndim;
@@ -90,25 +89,40 @@ static tenon_kernel lookup(void *ctx, const char *op, DLDataType dtype) {
 
 static tenon_status init(const tenon_host *services) {
     host = services;
+    if (!TENON_HAS(host, failf)) {
+        return host->fail(TENON_VERSION, "it needs a newer Tenon");
+    }
     const tenon_op_def op = {.struct_size = sizeof op,
                              .name = "window.mean",
                              .help = "the means of a sliding window along the last axis",
+                             .inputs = "x",
+                             .roles = roles,
+                             .dtypes = TENON_FLOATS,
                              .min_inputs = 1,
                              .max_inputs = 1,
                              .output_count = 1,
                              .attr_count = 2,
                              .attrs = attributes,
+                             .default_count = 1,
+                             .defaults = defaults,
                              .infer = infer};
     tenon_status status = host->register_op(&op, NULL);
     if (status != TENON_OK) {
         return status;
     }
-    const tenon_backend_def kernels = {sizeof kernels, "window", kDLCPU, 1,
-                                       NULL,           lookup,   NULL,   NULL};
+    const tenon_backend_def kernels = {.struct_size = sizeof kernels,
+                                       .name = "window",
+                                       .device_type = kDLCPU,
+                                       .priority = 1,
+                                       .lookup = lookup};
     return host->register_backend(&kernels, NULL);
 }
 
 const tenon_plugin_def *tenon_plugin(void) {
-    static const tenon_plugin_def plugin = {sizeof plugin, TENON_ABI_MAJOR, "window", "1.0", init};
+    static const tenon_plugin_def plugin = {.struct_size = sizeof plugin,
+                                            .abi_major = TENON_ABI_MAJOR,
+                                            .name = "window",
+                                            .version = "1.0",
+                                            .init = init};
     return &plugin;
 }
