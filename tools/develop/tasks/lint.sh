@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # lint [FILE...]   clang-format, clang-tidy, shellcheck, ruff, mypy, and whether generated files are current
 need_packages "to lint" clang-format-14 clang-tidy-14 git shellcheck
-need_packages "for headers that the sources include" check libopenblas-dev python3-dev
+need_packages "for headers that the sources include" check libdnnl-dev libopenblas-dev python3-dev
 need_python_packages "to lint Python" ruff mypy hatchling numpy apache-tvm-ffi
 need_dlpack
 need_cuda

@@ -82,6 +82,7 @@ need_test_tools() {
         abigail-tools binutils cmake git locales man-db meson qemu-user
     need_packages "for the tests of the command's files" mount strace util-linux
     need_packages "for the example plugin in C++" g++
+    need_packages "for the example plugin that wraps oneDNN" libdnnl-dev
     # The example needs Rust 1.64, and Debian 12's own rustc is 1.63.
     local rust=rustc
     ! grep -qsx VERSION_CODENAME=bookworm /etc/os-release || rust=rustc-web
