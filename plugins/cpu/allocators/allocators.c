@@ -1,5 +1,4 @@
 #include "allocators.h"
-#include "small.h"
 
 #include <malloc.h>
 #include <pthread.h>
@@ -52,8 +51,9 @@ static void *take_block(size_t bytes, size_t alignment) {
                                           : large_allocate(bytes, alignment);
 }
 
-__attribute__((noinline)) static tenon_status allocate_any(size_t bytes, size_t alignment,
-                                                           void **out) {
+static tenon_status allocate_cached(void *ctx, DLDevice device, size_t bytes, size_t alignment,
+                                    void *stream, void **out) {
+    (void)ctx, (void)device, (void)stream;
     void *block = take_block(bytes, alignment);
     if (!block) {
         trim(NULL);
@@ -62,19 +62,9 @@ __attribute__((noinline)) static tenon_status allocate_any(size_t bytes, size_t 
     return hand_over(block, out);
 }
 
-static tenon_status allocate_cached(void *ctx, DLDevice device, size_t bytes, size_t alignment,
-                                    void *stream, void **out) {
-    (void)ctx, (void)device, (void)stream;
-    *out = small_try_allocate(bytes, alignment);
-    return *out ? TENON_OK : allocate_any(bytes, alignment, out);
-}
-
 static void deallocate_cached(void *ctx, DLDevice device, void *data, size_t bytes,
                               size_t alignment, void *stream) {
     (void)ctx, (void)device, (void)stream;
-    if (small_try_deallocate(data, bytes, alignment)) {
-        return;
-    }
     if (!caches_work) {
         free(data);
     } else if (bytes <= LARGEST_SMALL_BLOCK) {

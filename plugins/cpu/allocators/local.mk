@@ -7,5 +7,4 @@ tenon_cpu_la_SOURCES += \
 	plugins/cpu/allocators/pages.c \
 	plugins/cpu/allocators/ranges.c \
 	plugins/cpu/allocators/ranges.h \
-	plugins/cpu/allocators/small.c \
-	plugins/cpu/allocators/small.h
+	plugins/cpu/allocators/small.c

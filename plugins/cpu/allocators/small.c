@@ -1,20 +1,101 @@
 /* Each thread keeps the small blocks that it frees, in one list for each size class. It takes its
  * share of the cap in steps, so that the common case touches nothing shared. */
-#include "small.h"
+#include "allocators.h"
 
 #include <pthread.h>
 #include <sched.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 enum { SHARE_STEP = 64 << 10, LARGEST_SHARE = 1 << 20 };
 
-struct shortcut small_shortcuts[1 << SHORTCUT_BITS];
+/* Classes are 64 bytes apart up to 512, and from there eight to each doubling. */
+enum { GRAIN = 64, CLASSES = 64 };
+
+struct free_block {
+    struct free_block *next;
+};
+
+struct cache {
+    /* The owner raises `in_use` and a trim raises `wanted`, and each then looks at the other's
+     * flag. The fence that this needs between the two steps would double the cost of a block, so
+     * the trim pays for both sides, with membarrier(). The owner never waits: it goes to libc. */
+    atomic_bool in_use;
+    atomic_bool wanted;
+    _Atomic size_t bytes;
+    size_t share;
+    struct free_block *lists[CLASSES];
+    struct cache *next;
+};
+
 static pthread_key_t key;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct cache *caches;  /* under the mutex */
 static struct cache *orphans; /* only so that leak checkers can reach them */
+
+struct size_class {
+    size_t index;
+    size_t bytes;
+};
+
+static struct size_class class_of(size_t bytes) {
+    size_t grains = (bytes - 1) / GRAIN;
+    size_t shift = (size_t)(63 - __builtin_clzl(grains | 8)) - 3;
+    return (struct size_class){8 * shift + (grains >> shift),
+                               ((grains >> shift) + 1) * GRAIN << shift};
+}
+
+/* What the core asks for a tensor of this size. A block with more is not cached. */
+static size_t class_alignment(size_t bytes) {
+    return bytes < 4096 ? 64 : 256;
+}
+
+static void leave(struct cache *cache) {
+    atomic_store_explicit(&cache->in_use, false, memory_order_release);
+}
+
+static bool try_enter(struct cache *cache) {
+    atomic_store_explicit(&cache->in_use, true, memory_order_relaxed);
+    atomic_signal_fence(memory_order_seq_cst);
+    bool wanted = atomic_load_explicit(&cache->wanted, memory_order_acquire);
+    if (wanted) {
+        leave(cache);
+    }
+    return !wanted;
+}
+
+static size_t bytes_in(const struct cache *cache) {
+    return atomic_load_explicit(&cache->bytes, memory_order_relaxed);
+}
+
+static void set_bytes(struct cache *cache, size_t bytes) {
+    atomic_store_explicit(&cache->bytes, bytes, memory_order_relaxed);
+}
+
+static bool has_room(const struct cache *cache, struct size_class size) {
+    return bytes_in(cache) + size.bytes <= cache->share;
+}
+
+static void push(struct cache *cache, struct free_block *block, struct size_class size) {
+    block->next = cache->lists[size.index];
+    cache->lists[size.index] = block;
+    set_bytes(cache, bytes_in(cache) + size.bytes);
+}
+
+static void *cache_take(struct cache *cache, struct size_class size) {
+    if (!try_enter(cache)) {
+        return NULL;
+    }
+    struct free_block *block = cache->lists[size.index];
+    if (block) {
+        cache->lists[size.index] = block->next;
+        set_bytes(cache, bytes_in(cache) - size.bytes);
+    }
+    leave(cache);
+    return block;
+}
 
 static void empty(struct cache *cache) {
     for (size_t index = 0; index < CLASSES; index++) {
@@ -30,9 +111,6 @@ static void empty(struct cache *cache) {
 }
 
 static void end_thread(void *own) {
-    if (has_shortcut()) {
-        own_shortcut()->owner = 0;
-    }
     pthread_mutex_lock(&mutex);
     struct cache **link = &caches;
     while (*link != own) {
@@ -64,12 +142,6 @@ static void after_fork_in_child(void) {
             orphans = cache;
         }
     }
-    /* The child's new threads will get the thread pointers of the parent's. */
-    for (int i = 0; i < 1 << SHORTCUT_BITS; i++) {
-        if (small_shortcuts[i].owner != thread_pointer()) {
-            small_shortcuts[i].owner = 0;
-        }
-    }
     caches = own;
     if (own) {
         own->next = NULL;
@@ -89,9 +161,6 @@ __attribute__((cold)) static struct cache *begin_thread(void) {
     if (!cache || pthread_setspecific(key, cache) != 0) {
         free(cache);
         return NULL;
-    }
-    if (atomic_compare_exchange_strong(&own_shortcut()->owner, &(uintptr_t){0}, thread_pointer())) {
-        own_shortcut()->cache = cache;
     }
     pthread_mutex_lock(&mutex);
     cache->next = caches;
