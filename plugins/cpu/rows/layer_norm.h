@@ -91,18 +91,27 @@ static __attribute__((noinline)) cpu_row_summary wide_summary(const real *x, int
     return summary;
 }
 
-/* A row's result is (x - guess) scale + shift, before the weight and the bias. */
+/* A row's result is (x factor - guess) scale + shift, before the weight and the bias. */
 typedef struct {
+    real factor;
     real guess;
     real scale;
     real shift;
 } row_mapping;
 
+/* The factor keeps the differences from the mean in range, and the inverse of their size. */
 static row_mapping mapping_of(cpu_row_summary summary, double eps) {
-    /* In a row that spans most of the range, a difference from the mean could overflow. */
-    real guess = sqrtl(summary.total) > REAL_MAX / 2 ? 0 : (real)summary.center;
-    long double scale = 1 / sqrtl(summary.total / summary.count + eps);
-    return (row_mapping){guess, (real)scale, (real)((guess - summary.center) * scale)};
+    if (summary.total == 0 && eps > 0) {
+        return (row_mapping){0}; /* equal values give zeros, however small eps is */
+    }
+    long double deviation = sqrtl(summary.total / summary.count + eps);
+    real factor = deviation < REAL_MIN                  ? 0x1p96F
+                  : sqrtl(summary.total) > REAL_MAX / 2 ? 0x1p-96F
+                                                        : 1;
+    long double center = summary.center * factor;
+    long double scale = 1 / (deviation * factor);
+    real guess = (real)center;
+    return (row_mapping){factor, guess, (real)scale, (real)((guess - center) * scale)};
 }
 
 VEC_INLINE row_mapping measure_row(const real *x, int64_t length, double eps, int64_t ahead) {
@@ -112,15 +121,16 @@ VEC_INLINE row_mapping measure_row(const real *x, int64_t length, double eps, in
         return mapping_of(wide_summary(x, length), eps);
     }
     real scale = 1 / LIBM(sqrt)(variance);
-    return (row_mapping){moments.guess, scale, -moments.correction * scale};
+    return (row_mapping){1, moments.guess, scale, -moments.correction * scale};
 }
 
 VEC_INLINE vreal normalized(const real *x, const cpu_rows *rows, int64_t i, int64_t count,
                             row_mapping mapping, bool has_weight, bool has_bias) {
     const real *weight = rows->weight;
     const real *bias = rows->bias;
-    vreal y = mul_add(load_reals(x + i, count) - mapping.guess, splat(mapping.scale),
-                      splat(mapping.shift));
+    vreal difference =
+        mul_add(load_reals(x + i, count), splat(mapping.factor), splat(-mapping.guess));
+    vreal y = mul_add(difference, splat(mapping.scale), splat(mapping.shift));
     if (has_weight && has_bias) {
         y = mul_add(y, load_reals(weight + i, count), load_reals(bias + i, count));
     } else if (has_weight) {

@@ -142,6 +142,20 @@ def rows_of_huge_and_tiny_values(device: Device, dtype: np.dtype) -> None:
         judge.require_close(device.run("softmax", x), exact, dtype, [x], ulps=32)
 
 
+def rows_whose_deviation_has_no_inverse(device: Device, dtype: np.dtype) -> None:
+    rng = np.random.default_rng(0)
+    for length, step in itertools.product((3, 70, 40_000), (1, -1)):
+        counts = rng.integers(-3, 9, (2, length)) + np.array([[0], [100]])
+        counts[:, 0] += 20
+        x = (counts * float(limits(dtype).smallest_subnormal)).astype(dtype)[:, ::step]
+        deviations = exactly(x) - exactly(x).mean(-1, keepdims=True)
+        exact = deviations / np.sqrt(np.mean(deviations**2, -1, keepdims=True))
+        found = device.run("layer_norm", x, eps=0.0)
+        judge.require_close(found, exact, dtype, [x], ulps=1, error=32 * shaped.working_eps(dtype))
+        found = device.run("layer_norm", np.full_like(x, 3)[:, ::step], eps=1e-300)
+        assert not widen(found).any(), f"found {found} for equal values"
+
+
 def edge_values(dtype: np.dtype) -> np.ndarray:
     info = limits(dtype)
     most, tiny = float(info.max), float(info.tiny)
@@ -245,6 +259,7 @@ CHECKS: dict[str, tuple[Callable[[Device, np.dtype], None], list[np.dtype]]] = {
         (products_of_zeros_infinities_and_subnormals, FLOATS + COMPLEX),
         (sums_that_overflow_on_the_way, WIDE_FLOATS + COMPLEX),
         (rows_of_huge_and_tiny_values, WIDE_FLOATS),
+        (rows_whose_deviation_has_no_inverse, FLOATS),
         (complex_arithmetic_on_huge_and_tiny_parts, COMPLEX),
         (complex_functions_of_huge_and_tiny_parts, COMPLEX),
         (complex_functions_of_infinite_parts, COMPLEX),
