@@ -72,9 +72,10 @@ static void collect_axes(take_plan *plan, const DLTensor *in, const DLTensor *in
     }
 }
 
-/* Copies a piece of the indices to `buffer`, counted from the start of the axis. False if one is
- * out of range, and the plan then has the first that any thread met. */
-static bool fetch_indices(take_plan *plan, cpu_place place, int64_t *buffer) {
+/* Copies a piece of the indices to `buffer`, counted from the start of the axis, or if not `keeps`
+ * only checks them. False if one is out of range; the plan then has the first that any thread met.
+ */
+VEC_INLINE bool fetch_indices(take_plan *plan, cpu_place place, int64_t *buffer, bool keeps) {
     cpu_patch patch = {plan->indices + place.in, 1, 0, place.length,
                        innermost(&plan->index_axes)->in};
     bool direct = cpu_is_direct(&plan->index_format, patch.stride);
@@ -83,17 +84,20 @@ static bool fetch_indices(take_plan *plan, cpu_place place, int64_t *buffer) {
         (const int64_t *)(direct ? patch : cpu_read_patch(buffer, &patch, &plan->index_format))
             .data;
 
-    /* Indices that are in range as they are pass a vector at a time. */
+    /* Indices that are in range as they are pass a vector at a time. Any other sets a sign bit. */
     const uint64_t size = plan->axis_size;
-    int64_t i = 0;
-    for (; i + VEC_LANES_64 <= place.length; i += VEC_LANES_64) {
+    const int64_t in_vectors = place.length & -VEC_LANES_64;
+    vu64 signs = {0};
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < in_vectors; i += VEC_LANES_64) {
         vu64 indices = *(const volatile loose_vector *)(source + i);
-        if (!vall_64(vless_u64(indices, vsplat_u64(size)))) {
-            break;
+        signs |= indices | (size - 1 - indices);
+        if (keeps) {
+            vstore_u64(buffer + i, indices, VEC_LANES_64);
         }
-        vstore_u64(buffer + i, indices, VEC_LANES_64);
     }
-    for (; i < place.length; i++) {
+    bool has_others = vany_64(vless_i64((vi64)signs, (vi64){0}));
+    for (int64_t i = has_others ? 0 : in_vectors; i < place.length; i++) {
         int64_t given = source[i];
         uint64_t index = given + (plan->is_signed & (given < 0)) * size;
         if (index >= size) {
@@ -126,7 +130,7 @@ static bool check_indices(take_plan *plan) {
     _Alignas(64) int64_t buffer[BUFFER_LENGTH];
     for (int64_t number = 0; number < pieces; number++) {
         cpu_place place = cpu_find_place(&plan->index_axes, cut, MOST_INDICES, number);
-        if (!fetch_indices(plan, place, buffer)) {
+        if (!fetch_indices(plan, place, buffer, false)) {
             return false;
         }
     }
@@ -154,7 +158,7 @@ VEC_INLINE void gather_items(const take_plan *plan, cpu_patch target, const char
     for (int64_t line = 0; line < target.lines; line++) {
         const char *from = in + line * line_stride;
         char *to = target.data + line * target.line_stride;
-#pragma GCC unroll 2
+#pragma GCC unroll 4
         for (int64_t i = 0; i < target.length; i++) {
             __builtin_memcpy(to + i * target.stride, from + indices[i] * axis_stride, bytes);
         }
@@ -183,7 +187,7 @@ static void take_piece(take_plan *plan, int64_t number) {
     cpu_place other = cpu_find_place(&plan->others, plan->others.count - 1, plan->other_piece,
                                      number / plan->index_pieces);
     _Alignas(64) int64_t indices[BUFFER_LENGTH];
-    if (!fetch_indices(plan, here, indices)) {
+    if (!fetch_indices(plan, here, indices, true)) {
         return;
     }
     cpu_patch target = {plan->out + here.out + other.out, other.length,

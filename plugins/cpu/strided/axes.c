@@ -17,6 +17,9 @@ static void reduce_axes(cpu_axes *axes, bool sorts) {
     if (axes->count == 0) {
         axes->axis[axes->count++] = (cpu_axis){1, 0, 0};
     }
+    if (axes->count == 1) {
+        return;
+    }
     reverse(axes);
     if (sorts) {
         axes_sort(list_of(axes), 0);
