@@ -8,8 +8,8 @@
 #include "cpu/simd/integers.h"
 #include "cpu/simd/lanes.h"
 
-/* The kernel of products.c, or NULL for bool and the integers. */
-tenon_kernel CPU_ISA_NAME(cpu_find_product)(dtype_id dtype);
+/* The reduction of products.c, for a float or complex dtype of 32 bits or more. */
+const cpu_reduction *CPU_ISA_NAME(cpu_scaled_product)(dtype_id dtype);
 
 /* Loads the elements that fill `bytes` of a vector. */
 typedef vu8 (*vec_loader)(const char *from, int64_t bytes, vu8 flip);

@@ -1,6 +1,7 @@
-/* sum, mean, max, min and the prod of integers: the reductions whose state is a value. */
+/* sum, mean, prod, max and min: the reductions whose state is a value. */
 #include "cpu/reduce/combine.h"
 
+#include <float.h>
 #include <math.h>
 
 /* Trees of eight vectors are added in runs of eight, and a stream has at most eight runs, so that
@@ -221,6 +222,13 @@ VEC_INLINE void merge_vectors(char *states, const char *others, int64_t bytes,
 #define SHRINKAGE 0x1p-64
 LOADER(load_shrunk, (vf64)vload_bytes(from, bytes) * SHRINKAGE)
 
+/* A product that may have lost bits to underflow becomes NaN. So, as after an overflow, no result
+ * that it goes into is finite. */
+#define NAN_IF_BELOW(least, T, x)                                                                  \
+    vselect_##T(vless_##T(vmagnitude_##T(x), vsplat_##T(least)), vsplat_##T(NAN), x)
+COMBINER(multiply, f32, NAN_IF_BELOW(FLT_MIN, f32, (a * b)))
+COMBINER(multiply, f64, NAN_IF_BELOW(DBL_MIN, f64, (a * b)))
+
 FOLD(sum_u64, 8, 1, vsplat_u8(0), load_plain, add_u64)
 #ifdef HAS_WIDENING_LOADS
 FOLD(sum_bool, 8, 8, vsplat_u8(0), load_bool, add_u64)
@@ -236,6 +244,8 @@ FOLD(sum_c128, 16, 1, vsplat_u8(0), load_plain, add_f64)
 FOLD(shrunk_sum_f64, 8, 1, vsplat_u8(0), load_shrunk, add_f64)
 FOLD(shrunk_sum_c128, 16, 1, vsplat_u8(0), load_shrunk, add_f64)
 FOLD(prod_u64, 8, 1, vsplat_u64(1), load_plain, multiply_u64)
+FOLD(prod_f32, 4, 1, vsplat_f32(1), load_plain, multiply_f32)
+FOLD(prod_f64, 8, 1, vsplat_f64(1), load_plain, multiply_f64)
 FOLD(max_bool, 1, 1, vsplat_i8(INT8_MIN), load_flipped_bool, greatest_i8)
 FOLD(max_i8, 1, 1, vsplat_i8(INT8_MIN), load_flipped, greatest_i8)
 FOLD(max_i16, 2, 1, vsplat_i16(INT16_MIN), load_flipped, greatest_i16)
@@ -368,10 +378,20 @@ static tenon_status mean_kernel(void *ctx, const tenon_kernel_args *args) {
     return add_up(reduction, args);
 }
 
+/* Floats are multiplied as they are, and again with scaling if a partial product leaves the range.
+ */
 static tenon_status prod_kernel(void *ctx, const tenon_kernel_args *args) {
     (void)ctx;
     dtype_id gives = accumulator(args);
+    if (dtype_is_complex(gives)) {
+        return cpu_reduce(CPU_ISA_NAME(cpu_scaled_product)(gives), args);
+    }
     cpu_reduction reduction = {.loops = prod_u64(), .reads = gives, .gives = gives};
+    if (dtype_is_float(gives)) {
+        reduction.loops = gives == DTYPE_F32 ? prod_f32() : prod_f64();
+        reduction.are_finite = are_finite;
+        reduction.remedy = CPU_ISA_NAME(cpu_scaled_product)(gives);
+    }
     return cpu_reduce(&reduction, args);
 }
 
@@ -407,12 +427,9 @@ CPU_KERNEL_FINDER(cpu_folds) {
     if (id == DTYPE_OTHER) {
         return NULL;
     }
-    if (strcmp(op, "prod") == 0) {
-        tenon_kernel of_floats = CPU_ISA_NAME(cpu_find_product)(id);
-        return of_floats ? of_floats : prod_kernel;
-    }
     return strcmp(op, "sum") == 0    ? sum_kernel
            : strcmp(op, "mean") == 0 ? mean_kernel
+           : strcmp(op, "prod") == 0 ? prod_kernel
            : dtype_is_complex(id)    ? NULL
            : strcmp(op, "max") == 0  ? max_kernel
            : strcmp(op, "min") == 0  ? min_kernel

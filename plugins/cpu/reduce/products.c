@@ -1,5 +1,5 @@
-/* prod of floats and complex numbers. A state is a scaled_number, so that no partial product
- * overflows or vanishes; the loops keep one in each lane. */
+/* Products of floats and complex numbers whose state is a scaled_number, so that no partial product
+ * overflows or vanishes. The loops keep one in each lane. */
 #include "common/scaled.h"
 #include "cpu/reduce/combine.h"
 
@@ -218,33 +218,28 @@ static void unscale(const cpu_reduction *reduction, void *states, int64_t count,
     }
 }
 
-#define PRODUCT_KERNEL(T, READS, part_size, is_complex)                                            \
+#define SCALED_PRODUCT(T, READS, part_size, is_complex)                                            \
     static void T##_along(void *states, const cpu_leaf *leaf) {                                    \
         multiply_along(states, &leaf->patch, (factor_kind){part_size, is_complex});                \
     }                                                                                              \
     static void T##_across(void *states, const cpu_leaf *leaf) {                                   \
         multiply_across(states, &leaf->patch, (factor_kind){part_size, is_complex});               \
     }                                                                                              \
-    static tenon_status prod_##T(void *ctx, const tenon_kernel_args *args) {                       \
-        (void)ctx;                                                                                 \
-        const cpu_reduction reduction = {                                                          \
-            .loops = {sizeof(scaled_number), LONGEST_LINE, T##_along, T##_across, merge_products}, \
-            .reads = (READS),                                                                      \
-            .gives = (is_complex) ? DTYPE_C128 : DTYPE_F64,                                        \
-            .finish = unscale,                                                                     \
-        };                                                                                         \
-        return cpu_reduce(&reduction, args);                                                       \
+    static const cpu_reduction T##_product = {                                                     \
+        .loops = {sizeof(scaled_number), LONGEST_LINE, T##_along, T##_across, merge_products},     \
+        .reads = (READS),                                                                          \
+        .gives = (is_complex) ? DTYPE_C128 : DTYPE_F64,                                            \
+        .finish = unscale,                                                                         \
     }
 
-PRODUCT_KERNEL(f32, DTYPE_F32, 4, false)
-PRODUCT_KERNEL(f64, DTYPE_F64, 8, false)
-PRODUCT_KERNEL(c64, DTYPE_C64, 4, true)
-PRODUCT_KERNEL(c128, DTYPE_C128, 8, true)
+SCALED_PRODUCT(f32, DTYPE_F32, 4, false);
+SCALED_PRODUCT(f64, DTYPE_F64, 8, false);
+SCALED_PRODUCT(c64, DTYPE_C64, 4, true);
+SCALED_PRODUCT(c128, DTYPE_C128, 8, true);
 
-tenon_kernel CPU_ISA_NAME(cpu_find_product)(dtype_id dtype) {
-    return dtype == DTYPE_C128     ? prod_c128
-           : dtype == DTYPE_C64    ? prod_c64
-           : dtype == DTYPE_F64    ? prod_f64
-           : dtype_is_float(dtype) ? prod_f32
-                                   : NULL;
+const cpu_reduction *CPU_ISA_NAME(cpu_scaled_product)(dtype_id dtype) {
+    return dtype == DTYPE_C128  ? &c128_product
+           : dtype == DTYPE_C64 ? &c64_product
+           : dtype == DTYPE_F64 ? &f64_product
+                                : &f32_product;
 }
