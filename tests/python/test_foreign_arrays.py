@@ -2,9 +2,11 @@
 
 import ctypes
 import operator
+import pickle
 import sys
 import tracemalloc
 import weakref
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -69,6 +71,7 @@ def test_asarray_converts_what_pandas_holds_as_plain_numbers(pandas):
     frame = pandas.DataFrame({"units": [1.0, 2.0], "null_count": [3.0, 4.0]})
     assert (tenon.asarray(series).dtype, tenon.asarray(series).tolist()) == ("int16", [1, 2])
     assert tenon.asarray(frame, "float32").tolist() == [[1, 3], [2, 4]]
+    assert tenon.asarray(pandas.Series([1, 2], ["columns", "dtypes"])).tolist() == [1, 2]
     assert tenon.asarray(frame.index).tolist() == [0, 1]
     with pytest.raises(TypeError, match=r"tenon\.asarray"):
         tenon.sum(series)
@@ -116,6 +119,12 @@ def test_in_looks_at_every_element():
     assert [value in matrix for value in (2.0, 4, 5, "2", None)] == [1, 1, 0, 0, 0]
     assert [value in tenon.cast(matrix, "uint8").T for value in (2.0, 2.5, 258, -1)] == [1, 0, 0, 0]
     assert (2.0 in matrix[:0], 1 in matrix[0, 0], np.float32(3) in matrix) == (False, True, True)
+
+
+@pytest.mark.parametrize("kind", [np.float64, np.int64, np.complex64, Fraction])
+def test_in_takes_a_scalar_of_any_type_by_its_value(kind):
+    matrix = tenon.asarray([[1, 2], [3, 4]], "int32")
+    assert (kind(2) in matrix, kind(5) in matrix) == (True, False)
 
 
 def test_from_dlpack_copies_only_when_told_to():
@@ -221,7 +230,14 @@ def assert_no_chain(step, start, rounds):
     return array
 
 
+def through_pickle(x):
+    buffers = []
+    header = pickle.dumps(tenon.asarray(x), 5, buffer_callback=buffers.append)
+    return pickle.loads(header, buffers=buffers)
+
+
 ROUND_TRIPS = {
+    "pickle": through_pickle,
     "buffer": lambda x: np.asarray(tenon.asarray(x)),
     "dlpack": lambda x: np.from_dlpack(tenon.from_dlpack(x)),
     "capsule": lambda x: np.from_dlpack(tenon.from_dlpack(x.__dlpack__(max_version=(1, 0)))),

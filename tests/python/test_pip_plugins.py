@@ -95,3 +95,8 @@ def test_import_and_a_first_op_load_only_the_standard_library(python, install):
         print(sorted(packages - sys.stdlib_module_names))
     """
     assert python(script, install("acme")) == "['_tenon_start', 'tenon']\n"
+
+
+def test_importlib_metadata_is_loaded_only_if_there_is_a_plugin(python, install):
+    script = "import sys, tenon; print('importlib.metadata' in sys.modules)"
+    assert (python(script), python(script, install("acme"))) == ("False\n", "True\n")

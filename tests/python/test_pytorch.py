@@ -1,5 +1,6 @@
 """What PyTorch does to its tensors behind Tenon's back, and what it has to be told."""
 
+import functools
 import gc
 import weakref
 
@@ -80,11 +81,46 @@ def test_pytorch_refuses_to_resize_what_tenon_keeps(torch, dtype, is_shared):
     assert (tensor.tolist(), x.is_shared()) == ([1] * 4, is_shared)
 
 
-def test_a_tensor_that_is_larger_than_its_storage_is_not_kept(torch):
+@pytest.mark.parametrize("size", [4, 4 * COUNT - 1])
+def test_a_tensor_that_is_larger_than_its_storage_is_refused(torch, size):
     x = torch.ones(COUNT)
-    x.untyped_storage().resize_(4)
-    with pytest.raises(BufferError, match="past the 4 bytes"):
-        tenon.from_dlpack(x)
+    parts = [x, x[1::2], x[-1:]]
+    x.untyped_storage().resize_(size)
+    for part in parts:
+        assert_refused_everywhere(torch, part, f"past the {size} bytes")
+    assert tenon.neg(x.as_strided((1,), (1,))).tolist() == [-1]
+
+
+def test_a_tensor_whose_resize_was_refused_is_not_read(torch):
+    x = torch.ones(4)
+    kept = tenon.from_dlpack(x)
+    with pytest.raises(RuntimeError, match="resiz"):
+        x.resize_(COUNT)
+    if x.numel() == COUNT:
+        assert_refused_everywhere(torch, x, "past the 16 bytes")
+    assert kept.tolist() == [1] * 4
+
+
+def test_pinned_memory_cannot_move_while_tenon_keeps_it(torch, monkeypatch):
+    monkeypatch.setattr(torch.Tensor, "is_pinned", lambda _: True)
+    x = torch.ones(COUNT)
+    kept = [tenon.from_dlpack(x), tenon.from_dlpack(x[1:])]
+    while kept:
+        with pytest.raises(RuntimeError, match="cannot move to shared memory"):
+            x.share_memory_()
+        assert kept.pop()[-1].item() == 1
+    assert x.share_memory_().is_shared()
+
+
+def test_a_devices_storage_cannot_be_resized_while_tenon_keeps_it(torch, monkeypatch):
+    monkeypatch.setattr(torch.Tensor, "is_cpu", False)
+    x = torch.ones(COUNT)
+    kept = [tenon.from_dlpack(x), tenon.from_dlpack(x[1:])]
+    while kept:
+        with pytest.raises(RuntimeError, match="resiz"):
+            x.untyped_storage().resize_(0)
+        assert kept.pop()[-1].item() == 1
+    assert x.resize_(2 * COUNT).numel() == 2 * COUNT
 
 
 def test_a_tensor_that_was_only_read_or_copied_can_still_be_resized(torch):
@@ -303,19 +339,29 @@ def test_autograd_sees_a_write(torch, write):
         loss.backward()
 
 
-def test_signs_and_versions_are_right_where_the_dispatch_keys_are_not_found(torch, python):
+def test_tensors_are_judged_alike_where_pytorchs_fields_are_not_found(torch, python):
     script = """
-        import tenon, tenon._pytorch, torch
-        x = torch.ones(2)
-        print(all(tenon._pytorch.locate_keys(x)))
+        import tenon, tenon._pytorch_layout, torch
+        x, short = torch.ones(2), torch.ones(2)
+        print(all(tenon._pytorch_layout.locate_fields(x)))
         del torch._C._dispatch_keys
         print(tenon.neg(x, out=x)._version)
-        try:
-            tenon.neg(torch._neg_view(x))
-        except BufferError as error:
-            print("resolve_neg" in str(error))
+        short.untyped_storage().resize_(4)
+        for refused, cause in (torch._neg_view(x), "resolve_neg"), (short, "past the 4 bytes"):
+            try:
+                tenon.neg(refused)
+            except BufferError as error:
+                print(cause in str(error))
     """
-    assert python(script).split() == ["True", "1", "True"]
+    assert python(script).split() == ["True", "1", "True", "True"]
+
+
+def test_only_an_integer_of_rank_0_is_a_subscript(torch):
+    x = tenon.asarray([5, 6])
+    assert x[torch.tensor(1)].item() == 6
+    for key in torch.tensor(True), torch.tensor([True]), torch.tensor([1]):
+        with pytest.raises(TypeError, match="integer tensor of rank 0"):
+            x[key]
 
 
 def test_a_read_leaves_the_version_alone(torch):
@@ -335,8 +381,10 @@ def test_an_inference_tensor_can_be_written(torch):
 @pytest.mark.parametrize("dtype", ["int32", "uint8", "float32"])
 def test_torch_asarray_raises_and_other_readers_of_bytes_go_on(torch, dtype, tmp_path):
     x = tenon.asarray([[1, 2], [3, 4]], dtype)
-    with pytest.raises(RuntimeError, match="buffer"):
-        torch.asarray(x)
+    for call in torch.asarray, functools.partial(torch.asarray, copy=True):
+        with pytest.raises(RuntimeError, match="buffer"):
+            list(map(call, [x]))
+    assert torch.frombuffer(memoryview(x), dtype=getattr(torch, dtype)).tolist() == [1, 2, 3, 4]
     with open(tmp_path / "bytes", "wb") as file:
         assert file.write(x) == memoryview(x).nbytes
     assert torch.from_dlpack(x).tolist() == memoryview(x).tolist() == [[1, 2], [3, 4]]

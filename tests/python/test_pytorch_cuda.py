@@ -79,3 +79,11 @@ def test_an_operand_from_another_stream_is_not_reused_before_the_op_has_read_it(
     _ = torch.zeros(1 << 16, device="cuda")
     cuda.synchronize()
     assert result.min().item() == 2
+
+
+def test_a_storage_cannot_be_resized_while_tenon_keeps_it(torch, cuda):
+    x = torch.ones(4, device="cuda")
+    tensor = tenon.from_dlpack(x)
+    with pytest.raises(RuntimeError, match="resiz"):
+        x.untyped_storage().resize_(0)
+    assert tensor.tolist() == [1] * 4

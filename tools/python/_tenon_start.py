@@ -3,26 +3,53 @@
 This is outside the package so that the command loads no plugin into Python first.
 """
 
-import importlib.metadata
+import fnmatch
 import importlib.util
 import os
 import signal
 import sys
 from collections.abc import Callable
-from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+_GROUP = "tenon.plugins"
 
 _Skip = Callable[[str, str], object]
 
 
-def _entry_points(skip: _Skip) -> dict[importlib.metadata.EntryPoint, str]:
+def _mentions_group(metadata: str) -> bool:
+    try:
+        with open(os.path.join(metadata, "entry_points.txt"), "rb") as file:
+            return _GROUP.encode() in file.read()
+    except OSError:
+        return False
+
+
+def _may_have_plugins(folder: str) -> bool:
+    """Most folders have none, and importlib.metadata takes many times as long to load as Tenon."""
+    try:
+        names = os.listdir(folder)
+    except OSError as error:
+        return isinstance(error, NotADirectoryError)  # A zip file.
+    return any(
+        _mentions_group(os.path.join(folder, name))
+        for name in names
+        if name.lower().endswith(("dist-info", "egg-info"))
+    )
+
+
+def _entry_points(skip: _Skip) -> "dict[EntryPoint, str]":
     """Each with the folder that holds its distribution, in an order that does not vary."""
-    found: dict[importlib.metadata.EntryPoint, str] = {}
-    for folder in filter(None, sys.path):  # An empty entry is the working directory.
-        entries: list[importlib.metadata.EntryPoint] = []
-        for distribution in importlib.metadata.distributions(path=[folder]):
+    found: dict[EntryPoint, str] = {}
+    folders = filter(None, sys.path)  # An empty entry is the working directory.
+    for folder in filter(_may_have_plugins, folders):
+        entries: list[EntryPoint] = []
+        metadata = importlib.import_module("importlib.metadata")
+        for distribution in metadata.distributions(path=[folder]):
             try:
-                entries += distribution.entry_points.select(group="tenon.plugins")
+                entries += distribution.entry_points.select(group=_GROUP)
             except (OSError, TypeError, ValueError) as error:
                 skip(folder, f"an entry_points.txt there is damaged: {error!r}")
         for entry in sorted(entries):
@@ -38,7 +65,7 @@ def _package_folders(name: str) -> list[str]:
     return list(spec.submodule_search_locations or [os.path.dirname(spec.origin or "")])
 
 
-def _places(entry: importlib.metadata.EntryPoint) -> list[str]:
+def _places(entry: "EntryPoint") -> list[str]:
     if entry.attr:
         target: object = importlib.import_module(entry.module)
         for part in entry.attr.split("."):
@@ -49,8 +76,12 @@ def _places(entry: importlib.metadata.EntryPoint) -> list[str]:
 
 
 def _plugin_files(place: str) -> list[str]:
-    path = Path(os.path.abspath(place))
-    return sorted(map(str, path.glob("tenon-*.so"))) if path.is_dir() else [str(path)]
+    path = os.path.abspath(place)
+    if not os.path.isdir(path):
+        return [path]
+    return [
+        os.path.join(path, name) for name in sorted(fnmatch.filter(os.listdir(path), "tenon-*.so"))
+    ]
 
 
 def installed_plugins(skip: _Skip) -> list[str]:

@@ -227,14 +227,25 @@ static PyObject *delete_on_thread(PyObject *Py_UNUSED(module), PyObject *source)
     Py_RETURN_NONE;
 }
 
-static void delete_and_report(int Py_UNUSED(status), void *managed) {
-    delete_tensor(managed);
+enum { MOST_LEFT = 8 };
+static DLManagedTensorVersioned *left[MOST_LEFT];
+static int left_count;
+
+static void delete_and_report(void) {
+    delete_tensor(left[--left_count]);
     puts("deleted");
 }
 
 static PyObject *delete_at_exit(PyObject *Py_UNUSED(module), PyObject *source) {
-    DLManagedTensorVersioned *managed = take(source);
-    return managed != NULL ? PyLong_FromLong(on_exit(delete_and_report, managed)) : NULL;
+    if (left_count == MOST_LEFT) {
+        return PyErr_NoMemory();
+    }
+    left[left_count] = take(source);
+    if (left[left_count] == NULL) {
+        return NULL;
+    }
+    left_count++;
+    return PyLong_FromLong(atexit(delete_and_report));
 }
 
 static PyMethodDef functions[] = {

@@ -1,8 +1,7 @@
 /* Python's buffer protocol, in both directions. */
 #include "binding.h"
 #include "foreign.h"
-
-#include <unwind.h>
+#include "pytorch.h"
 
 _Static_assert(sizeof(Py_ssize_t) == sizeof(int64_t) && sizeof(long) == sizeof(int64_t),
                "Tenon runs on 64-bit Linux");
@@ -164,32 +163,6 @@ static char required_order(int flags) {
     return asks_for(flags, PyBUF_ANY_CONTIGUOUS) ? 'A' : 0;
 }
 
-typedef struct {
-    int frames_left;
-    bool is_pytorch;
-} caller_search;
-
-static _Unwind_Reason_Code examine_frame(struct _Unwind_Context *frame, void *ctx) {
-    caller_search *search = ctx;
-    search->is_pytorch = is_in_library(_Unwind_GetIP(frame), "/libtorch_python");
-    return search->is_pytorch || --search->frames_left == 0 ? _URC_END_OF_STACK : _URC_NO_REASON;
-}
-
-/* torch.asarray() asks for bare bytes, as a file's write() or a hash does, and then takes them for
- * a row of float32. Nothing but the caller's address tells those requests apart. */
-static int refuse_pytorch(void) {
-    caller_search search = {.frames_left =
-                                4}; /* this, get_buffer, PyObject_GetBuffer, the caller */
-    if (PyMapping_HasKeyString(PyImport_GetModuleDict(), "torch")) {
-        _Unwind_Backtrace(examine_frame, &search);
-    }
-    if (search.is_pytorch) {
-        PyErr_SetString(PyExc_BufferError, "PyTorch would ignore the tensor's dtype and shape; use "
-                                           "torch.from_dlpack()");
-    }
-    return search.is_pytorch ? -1 : 0;
-}
-
 /* A buffer must not hold a tensor's PyTorch source, which may hold the buffer before it. */
 static PyObject *exporter_of(PyObject *self) {
     bool has_source = ((tensor_object *)self)->source != NULL;
@@ -207,7 +180,7 @@ static int get_buffer(PyObject *self, Py_buffer *buffer, int flags) {
     const DLTensor *view = view_of(self);
     buffer->obj = NULL;
     const char *format = format_of(view);
-    if (format == NULL || (!asks_for(flags, PyBUF_FORMAT) && refuse_pytorch() < 0)) {
+    if (format == NULL || (!asks_for(flags, PyBUF_FORMAT) && refuse_pytorch_caller() < 0)) {
         return -1;
     }
     bool is_read_only = (tenon_flags(handle_of(self)) & DLPACK_FLAG_BITMASK_READ_ONLY) != 0;

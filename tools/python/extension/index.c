@@ -2,6 +2,7 @@
 #include "call.h"
 #include "foreign.h"
 #include "scalar.h"
+#include "types.h"
 
 /* A view in the making. An integer leaves an axis of size 1, which one reshape drops at the end. */
 typedef struct {
@@ -62,7 +63,11 @@ static int apply_integer(selection *chosen, PyObject *integer) {
                      Py_TYPE(integer)->tp_name);
         return -1;
     }
-    Py_ssize_t index = PyNumber_AsSsize_t(integer, PyExc_IndexError);
+    /* PyTorch lets any tensor of one element pass for an integer, even a mask. */
+    PyObject *strict =
+        !PyLong_Check(integer) && is_pytorch(integer) ? borrow_tensor(integer) : Py_NewRef(integer);
+    Py_ssize_t index = strict != NULL ? PyNumber_AsSsize_t(strict, PyExc_IndexError) : -1;
+    Py_XDECREF(strict);
     if (index == -1 && PyErr_Occurred()) {
         return -1;
     }
@@ -197,13 +202,30 @@ static int is_any_true(PyObject *flags) {
     return result;
 }
 
+/* NumPy's scalar of another dtype counts by its value. */
+static int contains_scalar(PyObject *self, PyObject *value) {
+    PyObject *scalar = borrow_tensor(value);
+    PyObject *number = scalar != NULL ? tensor_item(scalar, NULL) : NULL;
+    int result = number != NULL ? contains_exactly(self, number) : -1;
+    Py_XDECREF(number);
+    Py_XDECREF(scalar);
+    return result;
+}
+
 /* As in NumPy: whether any element of `self == value` is true. */
 static int contains(PyObject *self, PyObject *value) {
+    bool is_numpy_scalar = facts_of(value)->family == FAMILY_NUMPY_SCALAR;
     PyObject *matches = tensor_compare(self, value, Py_EQ);
-    if (matches == NULL && kind_of_object(value) != KIND_NONE &&
-        (PyErr_ExceptionMatches(PyExc_TypeError) || PyErr_ExceptionMatches(PyExc_OverflowError))) {
+    if (matches == Py_NotImplemented) { /* a Fraction, say */
+        Py_DECREF(matches);
+        return PyNumber_Check(value) ? contains_exactly(self, value) : 0;
+    }
+    bool is_unfit = matches == NULL && (PyErr_ExceptionMatches(PyExc_TypeError) ||
+                                        PyErr_ExceptionMatches(PyExc_OverflowError));
+    bool is_number = kind_of_object(value) != KIND_NONE;
+    if (is_unfit && (is_number || is_numpy_scalar)) {
         PyErr_Clear();
-        return contains_exactly(self, value);
+        return is_number ? contains_exactly(self, value) : contains_scalar(self, value);
     }
     int result = matches != NULL ? is_any_true(matches) : -1;
     Py_XDECREF(matches);

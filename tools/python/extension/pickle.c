@@ -151,45 +151,31 @@ PyObject *tensor_copy(PyObject *self, PyObject *Py_UNUSED(memo)) {
     return copy != NULL ? tensor_from_handle(copy) : NULL;
 }
 
-/* The memory of a row-major host tensor of any dtype, as a buffer of bytes. */
-typedef struct {
-    PyObject ob_base;
-    tenon_tensor *tensor;
-} memory_object;
-
-static int get_memory(PyObject *self, Py_buffer *buffer, int flags) {
-    static char no_elements;
-    const tenon_tensor *tensor = ((memory_object *)self)->tensor;
-    void *data = tenon_dltensor(tensor)->data;
-    return PyBuffer_FillInfo(buffer, self, data != NULL ? data : &no_elements,
-                             compact_bytes(tensor),
-                             (tenon_flags(tensor) & DLPACK_FLAG_BITMASK_READ_ONLY) != 0, flags);
-}
-
-static void free_memory(PyObject *self) {
-    tenon_release(((memory_object *)self)->tensor);
-    PyObject_Free(self);
-}
-
-static PyTypeObject memory_type = {
-    STATIC_TYPE_HEAD,
-    .tp_name = "tenon._core.Memory",
-    .tp_basicsize = sizeof(memory_object),
-    .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION,
-    .tp_dealloc = free_memory,
-    .tp_as_buffer = &(PyBufferProcs){.bf_getbuffer = get_memory},
-};
-
-static PyObject *pickled_data(tenon_tensor *tensor, bool has_buffers) {
-    memory_object *memory = PyObject_New(memory_object, &memory_type);
-    if (memory == NULL) {
+/* Another description of `parent`'s memory. Consumes `parent`, and passes NULL on. */
+static PyObject *described_as(PyObject *parent, DLTensor model, uint64_t flags) {
+    if (parent == NULL) {
         return NULL;
     }
-    memory->tensor = tenon_retain(tensor);
-    PyObject *data = has_buffers ? PyPickleBuffer_FromObject(&memory->ob_base)
-                                 : PyBytes_FromObject(&memory->ob_base);
-    Py_DECREF(memory);
-    return data;
+    model.data = view_of(parent)->data;
+    flags |= tenon_flags(handle_of(parent)) & DLPACK_FLAG_BITMASK_READ_ONLY;
+    tenon_tensor *handle = reinterpret(root_of(parent), &model, flags);
+    PyObject *view = handle != NULL ? view_from_handle(parent, handle) : NULL;
+    Py_DECREF(parent);
+    return view;
+}
+
+/* The bytes of `stored`, which is row-major on the host, and a view of `self` if `is_shared`. */
+static PyObject *pickled_data(PyObject *self, tenon_tensor *stored, bool is_shared,
+                              bool has_buffers) {
+    int64_t size = compact_bytes(stored);
+    DLTensor row = {.device = HOST, .ndim = 1, .dtype = {kDLUInt, 8, 1}, .shape = &size};
+    PyObject *owner = is_shared ? Py_NewRef(self) : tensor_from_handle(tenon_retain(stored));
+    PyObject *bytes = described_as(owner, row, 0);
+    if (bytes != NULL) {
+        Py_SETREF(bytes,
+                  has_buffers ? PyPickleBuffer_FromObject(bytes) : PyBytes_FromObject(bytes));
+    }
+    return bytes;
 }
 
 PyObject *tensor_reduce(PyObject *self, PyObject *protocol) {
@@ -208,7 +194,8 @@ PyObject *tensor_reduce(PyObject *self, PyObject *protocol) {
         axes[axis] = layout.places[axis];
     }
     bool has_buffers = version >= 5;
-    PyObject *data = pickled_data(stored, has_buffers);
+    PyObject *data =
+        pickled_data(self, stored, layout.is_dense && on_host(view->device), has_buffers);
     PyObject *rebuild = data != NULL ? import_from("tenon", "_rebuild_tensor") : NULL;
     PyObject *result = NULL;
     if (rebuild != NULL) {
@@ -225,26 +212,21 @@ PyObject *tensor_reduce(PyObject *self, PyObject *protocol) {
 }
 
 /* `model` over the bytes of `data`, which must be just as many as it needs. */
-static tenon_tensor *over_bytes(PyObject *data, DLTensor model, uint64_t flags) {
+static PyObject *over_bytes(PyObject *data, DLTensor model, uint64_t flags) {
     PyObject *memory = PyMemoryView_FromObject(data);
     if (memory != NULL) {
         Py_SETREF(memory, PyObject_CallMethod(memory, "cast", "s", "B"));
     }
-    tenon_tensor *bytes = memory != NULL ? import_buffer(memory) : NULL;
+    PyObject *bytes = memory != NULL ? as_tensor(memory) : NULL;
     Py_XDECREF(memory);
-    if (bytes == NULL) {
-        return NULL;
-    }
-    model.data = tenon_dltensor(bytes)->data;
-    tenon_tensor *tensor = reinterpret(bytes, &model, flags | tenon_flags(bytes));
-    if (tensor != NULL && compact_bytes(tensor) != compact_bytes(bytes)) {
+    int64_t size = bytes != NULL ? compact_bytes(handle_of(bytes)) : 0;
+    PyObject *tensor = described_as(bytes, model, flags);
+    if (tensor != NULL && compact_bytes(handle_of(tensor)) != size) {
         PyErr_Format(PyExc_ValueError,
                      "the pickle is damaged: its shape and dtype need %lld bytes, and it has %lld",
-                     (long long)compact_bytes(tensor), (long long)compact_bytes(bytes));
-        tenon_release(tensor);
-        tensor = NULL;
+                     (long long)compact_bytes(handle_of(tensor)), (long long)size);
+        Py_CLEAR(tensor);
     }
-    tenon_release(bytes);
     return tensor;
 }
 
@@ -287,16 +269,19 @@ static PyObject *rebuild_tensor(PyObject *Py_UNUSED(module), PyObject *args) {
     for (int32_t i = 0; i < axes.count; i++) {
         places[i] = (int32_t)Py_MAX(Py_MIN(axes.values[i], INT32_MAX), INT32_MIN);
     }
-    tenon_tensor *tensor = over_bytes(data, model, is_padded ? PADDED : 0);
-    if (tensor == NULL) {
+    PyObject *stored = over_bytes(data, model, is_padded ? PADDED : 0);
+    if (stored == NULL) {
         return NULL;
     }
     DLDevice device = device_or_host(device_name);
-    if (!may_share || !on_host(device) || !is_aligned(tensor)) {
-        tensor = copied(tensor, device);
-    }
-    tensor = permuted(tensor, axes.count, places);
-    return tensor != NULL ? tensor_from_handle(tensor) : NULL;
+    tenon_tensor *tensor = tenon_retain(handle_of(stored));
+    bool is_shared = may_share && on_host(device) && is_aligned(tensor);
+    tensor = permuted(is_shared ? tensor : copied(tensor, device), axes.count, places);
+    PyObject *result = tensor == NULL ? NULL
+                       : is_shared    ? view_from_handle(stored, tensor)
+                                      : tensor_from_handle(tensor);
+    Py_DECREF(stored);
+    return result;
 }
 
 static PyMethodDef rebuild_definition = {
@@ -308,7 +293,7 @@ static PyMethodDef rebuild_definition = {
 
 int add_pickle_support(PyObject *module) {
     /* Pickles name the package, whatever its modules are called by the time they are opened. */
-    PyObject *package = PyType_Ready(&memory_type) == 0 ? PyUnicode_FromString("tenon") : NULL;
+    PyObject *package = PyUnicode_FromString("tenon");
     PyObject *function =
         package != NULL ? PyCFunction_NewEx(&rebuild_definition, module, package) : NULL;
     int result = PyModule_AddObjectRef(module, rebuild_definition.ml_name, function);

@@ -4,6 +4,7 @@
 #include "foreign.h"
 
 #include <stdatomic.h>
+#include <unwind.h>
 
 enum {
     IS_JIT_TRACING,
@@ -17,11 +18,18 @@ enum {
     HOOK_COUNT
 };
 
+/* Offsets and dispatch keys, as _pytorch_layout.py finds them. */
+typedef struct {
+    Py_ssize_t implementation; /* in a tensor object */
+    Py_ssize_t keys, storage;  /* in a TensorImpl */
+    Py_ssize_t data, size;     /* in a StorageImpl */
+    unsigned long long sign_keys, version_key;
+} pytorch_layout;
+
 typedef struct {
     PyObject *hooks[HOOK_COUNT];
-    /* As locate_keys() gives them. */
-    Py_ssize_t implementation_offset, keys_offset;
-    unsigned long long sign_keys, version_key;
+    bool has_layout;
+    pytorch_layout layout;
 } pytorch_facts;
 
 /* Learned from the first tensor, and kept for the life of the process. */
@@ -39,10 +47,13 @@ static int fill_facts(pytorch_facts *facts, PyObject *tensor) {
             return -1;
         }
     }
-    PyObject *places = call_python("tenon._pytorch", "locate_keys", tensor);
-    bool is_read = places != NULL &&
-                   PyArg_ParseTuple(places, "nnKK", &facts->implementation_offset,
-                                    &facts->keys_offset, &facts->sign_keys, &facts->version_key);
+    PyObject *places = call_python("tenon._pytorch_layout", "locate_fields", tensor);
+    pytorch_layout *layout = &facts->layout;
+    facts->has_layout = !is_absent(places) &&
+                        PyArg_ParseTuple(places, "nnnnnKK", &layout->implementation, &layout->keys,
+                                         &layout->storage, &layout->data, &layout->size,
+                                         &layout->sign_keys, &layout->version_key);
+    bool is_read = facts->has_layout || places == Py_None;
     Py_XDECREF(places);
     return is_read ? 0 : -1;
 }
@@ -70,13 +81,41 @@ static inline const pytorch_facts *get_facts(PyObject *tensor) {
     return facts != NULL ? facts : learn_facts(tensor);
 }
 
+static inline const char *pointer_at(const void *object, Py_ssize_t offset) {
+    return *(const char *const *)((const char *)object + offset);
+}
+
+static inline int64_t integer_at(const char *object, Py_ssize_t offset) {
+    return *(const int64_t *)(object + offset);
+}
+
 /* Whether the tensor is known to have none of these dispatch keys. */
 static inline bool lacks_keys(const pytorch_facts *facts, PyObject *tensor, uint64_t keys) {
-    if (keys == 0) {
+    const pytorch_layout *at = &facts->layout;
+    return facts->has_layout &&
+           ((uint64_t)integer_at(pointer_at(tensor, at->implementation), at->keys) & keys) == 0;
+}
+
+/* Whether the tensor's storage is known to have all of `view`. PyTorch has no negative strides. */
+static inline bool lies_in_storage(const pytorch_facts *facts, PyObject *tensor,
+                                   const DLTensor *view) {
+    const pytorch_layout *at = &facts->layout;
+    const char *storage =
+        facts->has_layout ? pointer_at(pointer_at(tensor, at->implementation), at->storage) : NULL;
+    if (storage == NULL) {
         return false;
     }
-    const char *implementation = *(char **)((char *)tensor + facts->implementation_offset);
-    return (*(const uint64_t *)(implementation + facts->keys_offset) & keys) == 0;
+    int64_t span = 1;
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        if (view->shape[axis] == 0) {
+            return true;
+        }
+        span += (view->shape[axis] - 1) * view->strides[axis];
+    }
+    int64_t start = integer_at(storage, at->data);
+    int64_t before = (int64_t)((uintptr_t)view->data + view->byte_offset) - start;
+    int64_t bytes = span * (view->dtype.bits * view->dtype.lanes / 8);
+    return start != 0 && before >= 0 && before + bytes <= integer_at(storage, at->size);
 }
 
 /* Consumes an answer, and gives its truth, or -1. */
@@ -142,32 +181,6 @@ static inline Py_ALWAYS_INLINE int refuse_hazard(PyObject *object, hazard which)
     return is_set == 0 ? 0 : -1;
 }
 
-static int storage_offset(PyObject *tensor, int64_t *out) {
-    PyObject *offset = PyObject_CallMethod(tensor, "storage_offset", NULL);
-    int result = offset != NULL ? parse_integer(offset, "storage_offset()", out) : -1;
-    Py_XDECREF(offset);
-    return result;
-}
-
-/* A storage without memory is at address 0, and PyTorch adds a slice's offset to that. */
-static Py_NO_INLINE int refuse_empty_storage(PyObject *tensor, const DLTensor *view) {
-    int64_t offset = 0;
-    if (storage_offset(tensor, &offset) < 0) {
-        return -1;
-    }
-    uint64_t bytes = (uint64_t)offset * view->dtype.bits * view->dtype.lanes / 8;
-    if ((uintptr_t)view->data == bytes && element_count(view) > 0) {
-        PyErr_SetString(PyExc_BufferError, "the tensor has no memory: it is functional, a lazy "
-                                           "zero, or its storage has been freed");
-        return -1;
-    }
-    return 0;
-}
-
-/* Asking for the offset costs a tenth of a small op. No offset is this large, and the addresses of
- * most processes are larger. */
-#define LARGEST_OFFSET ((uintptr_t)1 << 46)
-
 static int refuse_signs(PyObject *object, DLDataType dtype) {
     if (refuse_hazard(object, IS_NEG) < 0) {
         return -1;
@@ -181,12 +194,14 @@ int admit_tensor(PyObject *object, const DLTensor *view, pytorch_state *state) {
     }
     const pytorch_facts *facts = get_facts(object);
     if (facts == NULL || (!state->is_known && learn_state(facts->hooks, state) < 0) ||
-        ((uintptr_t)view->data < LARGEST_OFFSET && refuse_empty_storage(object, view) < 0) ||
+        (!lies_in_storage(facts, object, view) &&
+         truth_of(call_python("tenon._pytorch", "refuse_missing_memory", object)) < 0) ||
         (state->has_duals && truth_of(call_python("tenon._pytorch", "refuse_dual", object)) < 0) ||
         (!state->ignores_gradients && refuse_hazard(object, REQUIRES_GRAD) < 0)) {
         return -1;
     }
-    return lacks_keys(facts, object, facts->sign_keys) ? 0 : refuse_signs(object, view->dtype);
+    return lacks_keys(facts, object, facts->layout.sign_keys) ? 0
+                                                              : refuse_signs(object, view->dtype);
 }
 
 void explain_pytorch_failure(void) {
@@ -211,9 +226,25 @@ void explain_pytorch_failure(void) {
     Py_XDECREF(traceback);
 }
 
+void explain_transform(void) {
+    if (atomic_load_explicit(&known_facts, memory_order_acquire) == NULL) {
+        return;
+    }
+    PyObject *type = NULL, *value = NULL, *traceback = NULL;
+    PyErr_Fetch(&type, &value, &traceback);
+    if (truth_of(call_python("tenon._pytorch", "refuse_transforms", NULL)) < 0 &&
+        PyErr_ExceptionMatches(PyExc_BufferError)) {
+        Py_XDECREF(type);
+        Py_XDECREF(value);
+        Py_XDECREF(traceback);
+    } else {
+        PyErr_Restore(type, value, traceback);
+    }
+}
+
 int move_version(PyObject *tensor) {
     const pytorch_facts *facts = get_facts(tensor);
-    if (facts == NULL || lacks_keys(facts, tensor, facts->version_key)) {
+    if (facts == NULL || lacks_keys(facts, tensor, facts->layout.version_key)) {
         return facts == NULL ? -1 : 0;
     }
     PyObject *tensors = PyTuple_Pack(1, tensor);
@@ -241,8 +272,11 @@ int record_use(PyObject *tensor, tenon_tensor *handle, const DLPackExchangeAPI *
 }
 
 PyObject *pytorch_view(PyObject *tensor, const DLTensor *whole, const DLTensor *view) {
+    PyObject *answer = PyObject_CallMethod(tensor, "storage_offset", NULL);
     int64_t offset = 0;
-    if (storage_offset(tensor, &offset) < 0) {
+    int result = answer != NULL ? parse_integer(answer, "storage_offset()", &offset) : -1;
+    Py_XDECREF(answer);
+    if (result < 0) {
         return NULL;
     }
     if (element_count(view) > 0) {
@@ -252,4 +286,30 @@ PyObject *pytorch_view(PyObject *tensor, const DLTensor *whole, const DLTensor *
     return PyObject_CallMethod(tensor, "as_strided", "NNL",
                                integers_to_tuple(view->ndim, view->shape),
                                integers_to_tuple(view->ndim, view->strides), (long long)offset);
+}
+
+typedef struct {
+    int frames_left;
+    bool is_pytorch;
+} caller_search;
+
+static _Unwind_Reason_Code examine_frame(struct _Unwind_Context *frame, void *ctx) {
+    caller_search *search = ctx;
+    search->is_pytorch = is_in_library(_Unwind_GetIP(frame), "/libtorch_python");
+    return search->is_pytorch || --search->frames_left == 0 ? _URC_END_OF_STACK : _URC_NO_REASON;
+}
+
+/* torch.asarray() asks for bare bytes, as a file's write() or a hash does, and then takes them for
+ * a row of float32. Nothing but the caller's address tells those requests apart. */
+int refuse_pytorch_caller(void) {
+    /* This function, get_buffer(), PyObject_GetBuffer() and its caller. */
+    caller_search search = {.frames_left = 4};
+    if (PyMapping_HasKeyString(PyImport_GetModuleDict(), "torch")) {
+        _Unwind_Backtrace(examine_frame, &search);
+    }
+    if (search.is_pytorch) {
+        PyErr_SetString(PyExc_BufferError, "PyTorch would ignore the tensor's dtype and shape; use "
+                                           "torch.from_dlpack()");
+    }
+    return search.is_pytorch ? -1 : 0;
 }

@@ -13,11 +13,17 @@ typedef struct {
 } pytorch_state;
 
 /* Refuses a foreign object, imported as `view`, if reading its memory would lose something: a
- * trace, a gradient, a tangent or a pending sign. */
+ * trace, a gradient, a tangent or a pending sign; or if that memory is not all there. */
 int admit_tensor(PyObject *object, const DLTensor *view, pytorch_state *state);
 
 /* Turns PyTorch's failure to describe a tensor, if that is the exception, into a BufferError. */
 void explain_pytorch_failure(void);
+
+/* Replaces a call's exception by its cause, if torch.func keeps PyTorch from allocating. */
+void explain_transform(void);
+
+/* Refuses a request for a buffer that comes from PyTorch. */
+int refuse_pytorch_caller(void);
 
 /* Tells autograd that a PyTorch tensor was written. */
 int move_version(PyObject *tensor);

@@ -1,5 +1,6 @@
 /* The type tenon.Tensor: its life, its properties and its views. */
 #include "binding.h"
+#include "foreign.h"
 
 #include <stddef.h>
 
@@ -203,10 +204,7 @@ static PyObject *data_pointer(PyObject *self, PyObject *Py_UNUSED(unused)) {
 }
 
 static PyObject *represent(PyObject *self) {
-    PyObject *function = import_from("tenon._format", "represent");
-    PyObject *text = function != NULL ? PyObject_CallOneArg(function, self) : NULL;
-    Py_XDECREF(function);
-    return text;
+    return call_python("tenon._format", "represent", self);
 }
 
 static PyGetSetDef properties[] = {

@@ -32,7 +32,8 @@ def refuse_hidden_meaning(array: Any) -> None:
 def _refuse_encoded_columns(array: Any) -> None:
     """NumPy would be given NaN for what is missing, and no sign of categories."""
     dtypes = getattr(array, "dtypes", getattr(array, "dtype", None))
-    for dtype in dtypes if hasattr(array, "columns") and dtypes is not None else [dtypes]:
+    is_table = hasattr(type(array), "columns")
+    for dtype in dtypes if is_table and dtypes is not None else [dtypes]:
         if hasattr(dtype, "na_value") and type(dtype).__name__ != "NumpyEADtype":
             _refuse(array, f"the dtype {dtype}", "say what it stands for with to_numpy()")
     missing = array.null_count if hasattr(type(array), "null_count") else 0

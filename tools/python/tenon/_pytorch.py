@@ -4,8 +4,11 @@ import contextlib
 import ctypes
 import importlib
 import sys
+import threading
 import weakref
-from typing import Any
+from typing import Any, NoReturn
+
+from ._pytorch_layout import set_resizable
 
 torch: Any = importlib.import_module("torch")
 
@@ -22,33 +25,6 @@ increment_versions = (
 )
 
 
-def _find_word(address: int, size: int, value: int) -> int:
-    return next(
-        offset
-        for offset in range(0, size, 8)
-        if ctypes.c_uint64.from_address(address + offset).value == value
-    )
-
-
-def locate_keys(tensor: Any) -> tuple[int, int, int, int]:
-    """Where a tensor object points to its TensorImpl, where that has its dispatch keys, the keys of
-    a pending sign, and the key of a tensor that has a version counter; or zeros.
-
-    Tensor.is_neg() gives up the GIL, which for three operands takes longer than a small op. No
-    layout is assumed: each place is found by the value that PyTorch itself reports for it.
-    """
-    try:
-        key, key_set = torch._C.DispatchKey, torch._C.DispatchKeySet
-        return (
-            _find_word(id(tensor), torch._C.TensorBase.__basicsize__, tensor._cdata),
-            _find_word(tensor._cdata, 256, torch._C._dispatch_keys(tensor).raw_repr()),
-            (key_set(key.Negative) | key_set(key.Conjugate)).raw_repr(),
-            key_set(key.ADInplaceOrView).raw_repr(),
-        )
-    except (AttributeError, StopIteration):
-        return 0, 0, 0, 0
-
-
 def refuse_tracers() -> None:
     """Other modes, such as a default device or a counter of operations, lose nothing to Tenon."""
     keys = torch._C._TorchDispatchModeKey
@@ -60,6 +36,30 @@ def refuse_tracers() -> None:
         raise BufferError(
             "PyTorch is tracing, and would record Tenon's result as a constant; "
             "call Tenon inside a torch.library.custom_op"
+        )
+
+
+def refuse_transforms() -> None:
+    if torch._C._functorch.is_functorch_wrapped_tensor(torch.empty(0, device="cpu")):
+        raise BufferError(
+            "under this transform of torch.func, PyTorch allocates no plain memory for a result; "
+            "call Tenon outside it, or pass out="
+        )
+
+
+def refuse_missing_memory(tensor: Any) -> None:
+    """A storage may be freed or shrunk under its tensors, and a refused resize_ still reshapes."""
+    if tensor.numel() == 0:
+        return
+    storage = tensor.untyped_storage()
+    if torch._is_functional_tensor(tensor) or tensor._is_zerotensor() or storage.data_ptr() == 0:
+        raise BufferError(
+            "the tensor has no memory: it is functional, a lazy zero, or its storage has been freed"
+        )
+    last = sum((size - 1) * step for size, step in zip(tensor.shape, tensor.stride(), strict=True))
+    if (tensor.storage_offset() + last + 1) * tensor.element_size() > storage.nbytes():
+        raise BufferError(
+            f"the tensor reaches past the {storage.nbytes()} bytes of its storage's memory"
         )
 
 
@@ -97,21 +97,53 @@ def _share_ownership(storage: Any) -> _Window:
     return window
 
 
+def _refuse_move() -> NoReturn:
+    raise RuntimeError(
+        "a tenon.Tensor uses this storage, which therefore cannot move to shared memory; "
+        "drop that tensor first, or share a clone()"
+    )
+
+
+_MOVES = ("_share_fd_cpu_", "_share_filename_cpu_")  # Every way to shared memory calls one.
+_anchoring = threading.RLock()
+
+
+class _Anchor:
+    """While one lives, a storage keeps its memory where it is, under the same owner."""
+
+    def __init__(self, tensor: Any) -> None:
+        self.storage = storage = tensor.untyped_storage()
+        with _anchoring:
+            storage._tenon_anchors = getattr(storage, "_tenon_anchors", 0) + 1
+            if tensor.is_cpu:
+                with contextlib.suppress(RuntimeError):  # PyTorch may be without NumPy.
+                    # This ends resizing for good.
+                    torch.empty(0, dtype=torch.uint8, device="cpu").set_(storage).numpy()
+                if not storage.is_shared():
+                    vars(storage).update(dict.fromkeys(_MOVES, _refuse_move))
+            if storage.resizable():
+                storage._tenon_was_resizable = True
+                set_resizable(storage, False)
+
+    def __del__(self) -> None:
+        with _anchoring:
+            marks = vars(self.storage)
+            marks["_tenon_anchors"] -= 1
+            if marks["_tenon_anchors"] == 0:
+                for name in _MOVES:
+                    marks.pop(name, None)
+                if marks.pop("_tenon_was_resizable", False):
+                    set_resizable(self.storage, True)
+
+
 def keep_memory(tensor: Any) -> object:
     """What keeps the tensor's present memory alive, whatever becomes of the tensor."""
     storage = tensor.untyped_storage()
-    # A resize that was refused has changed the tensor's shape all the same.
-    last = sum((size - 1) * step for size, step in zip(tensor.shape, tensor.stride(), strict=True))
-    if (tensor.storage_offset() + last + 1) * tensor.element_size() > storage.nbytes():
-        raise BufferError(f"the tensor reaches past the {storage.nbytes()} bytes of its storage")
-    if not tensor.is_cpu:
-        return storage
-    # PyTorch knows pinned and shared memory by its owner, which must therefore stay.
-    if hasattr(storage, "_swap_data_ptr_") and not (storage.is_shared() or tensor.is_pinned()):
+    # PyTorch knows a device's, pinned and shared memory by its owner, which must therefore stay.
+    is_ordinary = tensor.is_cpu and not (storage.is_shared() or tensor.is_pinned())
+    if is_ordinary and hasattr(storage, "_swap_data_ptr_"):
         return _share_ownership(storage)
-    with contextlib.suppress(RuntimeError):  # PyTorch may be without NumPy.
-        torch.empty(0, dtype=torch.uint8, device="cpu").set_(storage).numpy()  # Ends resizing.
-    return storage
+    return _Anchor(tensor)
 
 
 def owns_memory(tensor: Any) -> bool:
@@ -125,7 +157,7 @@ _streams: dict[tuple[int, int], object] = {}
 def record_use(tensor: Any, index: int, handle: int) -> bool:
     """Whether PyTorch will now keep a CUDA tensor's memory for the work on its current stream."""
     if not tensor.untyped_storage().resizable():
-        return False  # It is not from PyTorch's allocator.
+        return False  # It may not be from PyTorch's allocator.
     if (index, handle) not in _streams:
         _streams[index, handle] = torch.cuda.current_stream(index)
     tensor.record_stream(_streams[index, handle])
