@@ -166,8 +166,8 @@ def fake(torch):
         return torch.ones(COUNT)[100:]
 
 
-def freed(torch):
-    part = torch.ones(COUNT)[100:]
+def freed(torch, start=100):
+    part = torch.ones(COUNT)[start:]
     part.untyped_storage().resize_(0)
     return part
 
@@ -186,6 +186,7 @@ def wrapper(torch):
 WITHOUT_MEMORY = {
     "fake": fake,
     "freed": freed,
+    "freed from its start": lambda torch: freed(torch, 0),
     "wrapper": wrapper,
     "functional": lambda torch: torch._to_functional_tensor(torch.ones(COUNT)[100:]),
     "zero": lambda torch: torch._efficientzerotensor(1 << 34)[-4:],

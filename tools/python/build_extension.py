@@ -5,6 +5,7 @@ as a wheel would, with links to the sources and to the Tenon in PREFIX.
 """
 
 import os
+import platform
 import shlex
 import subprocess
 import sys
@@ -55,6 +56,10 @@ def build_extension(prefix: Path, package: Path, objects: Path) -> None:
     with ThreadPoolExecutor(job_count()) as pool:
         outputs = list(pool.map(compile_one, sorted(HERE.glob("extension/*.c"))))
     link = [*LINK_FLAGS.split(), *words("CFLAGS"), *words("LDFLAGS"), f"-L{prefix}/lib", "-ltenon"]
+    if (
+        platform.libc_ver()[0] != "glibc"
+    ):  # manylinux promises the unwinder, and musllinux does not.
+        link.append("-static-libgcc")
     subprocess.run([*compiler, *outputs, *link, "-o", package / f"_core{suffix}"], check=True)
 
 

@@ -135,7 +135,7 @@ tenon_tensor *import_object(PyObject *object, import_purpose purpose,
     tenon_tensor *tensor =
         *table != NULL ? import_by_table(object, *table, may_borrow) : import_without_table(object);
     if (tensor == NULL && is_from_pytorch) {
-        explain_pytorch_failure();
+        explain_pytorch_failure(object);
     }
     return tensor;
 }

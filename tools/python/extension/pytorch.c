@@ -204,7 +204,24 @@ int admit_tensor(PyObject *object, const DLTensor *view, pytorch_state *state) {
                                                               : refuse_signs(object, view->dtype);
 }
 
-void explain_pytorch_failure(void) {
+/* If this function of _pytorch.py refuses, that takes the place of the exception that is set. */
+static void prefer_refusal(const char *name, PyObject *argument) {
+    PyObject *type = NULL, *value = NULL, *traceback = NULL;
+    PyErr_Fetch(&type, &value, &traceback);
+    if (truth_of(call_python("tenon._pytorch", name, argument)) < 0 &&
+        PyErr_ExceptionMatches(PyExc_BufferError)) {
+        Py_XDECREF(type);
+        Py_XDECREF(value);
+        Py_XDECREF(traceback);
+    } else {
+        PyErr_Restore(type, value, traceback);
+    }
+}
+
+void explain_pytorch_failure(PyObject *tensor) {
+    if (PyErr_ExceptionMatches(PyExc_BufferError)) {
+        prefer_refusal("refuse_missing_memory", tensor);
+    }
     if (!PyErr_ExceptionMatches(PyExc_RuntimeError)) {
         return;
     }
@@ -227,18 +244,8 @@ void explain_pytorch_failure(void) {
 }
 
 void explain_transform(void) {
-    if (atomic_load_explicit(&known_facts, memory_order_acquire) == NULL) {
-        return;
-    }
-    PyObject *type = NULL, *value = NULL, *traceback = NULL;
-    PyErr_Fetch(&type, &value, &traceback);
-    if (truth_of(call_python("tenon._pytorch", "refuse_transforms", NULL)) < 0 &&
-        PyErr_ExceptionMatches(PyExc_BufferError)) {
-        Py_XDECREF(type);
-        Py_XDECREF(value);
-        Py_XDECREF(traceback);
-    } else {
-        PyErr_Restore(type, value, traceback);
+    if (atomic_load_explicit(&known_facts, memory_order_acquire) != NULL) {
+        prefer_refusal("refuse_transforms", NULL);
     }
 }
 

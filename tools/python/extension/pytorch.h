@@ -16,8 +16,8 @@ typedef struct {
  * trace, a gradient, a tangent or a pending sign; or if that memory is not all there. */
 int admit_tensor(PyObject *object, const DLTensor *view, pytorch_state *state);
 
-/* Turns PyTorch's failure to describe a tensor, if that is the exception, into a BufferError. */
-void explain_pytorch_failure(void);
+/* Turns the failure to import a PyTorch tensor, which is the exception, into its cause. */
+void explain_pytorch_failure(PyObject *tensor);
 
 /* Replaces a call's exception by its cause, if torch.func keeps PyTorch from allocating. */
 void explain_transform(void);
