@@ -21,6 +21,7 @@ CHECKS |= {
     "cast": (elementwise.check_cast, ALL),
     "prod": (shaped.check_prod, ALL),
     "softmax": (shaped.check_softmax, FLOATS),
+    "log_softmax": (shaped.check_log_softmax, FLOATS),
     "layer_norm": (shaped.check_layer_norm, FLOATS),
     "matmul": (shaped.check_matmul, ALL),
     "take": (shaped.check_take, ALL),
@@ -39,6 +40,7 @@ AGAINST_PYTORCH += [
     "argmax",
     "argmin",
     "softmax",
+    "log_softmax",
     "layer_norm",
     "matmul",
 ]

@@ -13,6 +13,7 @@ NAMES = {
 }  # fmt: skip
 ROW_OPS = {
     "softmax": lambda x: torch.softmax(x, -1),
+    "log_softmax": lambda x: torch.log_softmax(x.float(), -1).bfloat16(),
     "layer_norm": lambda x: torch.nn.functional.layer_norm(x, x.shape[-1:]),
 }
 

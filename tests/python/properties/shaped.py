@@ -112,7 +112,8 @@ def check_extreme(name, rng, dtype, is_large):
     judge.require_identical(found, extreme.astype(dtype), [x])
 
 
-def check_softmax(rng, dtype, is_large):
+def run_along_axis(rng, function, dtype, is_large):
+    """The input, the result, and the axis."""
     size = size_for(rng, is_large, least_rank=1)
     values = widen(many(rng, generate.moderate, dtype, size)) + generate.pick(
         rng, [0, 0, 200, -200]
@@ -121,13 +122,26 @@ def check_softmax(rng, dtype, is_large):
         rng, generate.with_a_few(rng, values.astype(float).astype(dtype), [-np.inf, np.nan])
     )
     axis = int(rng.integers(-x.ndim, x.ndim))
-    require_same_at_one_thread(tenon.softmax, [x], {"axis": axis})
-    found = judge.run(rng, tenon.softmax, [x], axis=axis)
+    require_same_at_one_thread(function, [x], {"axis": axis})
+    return x, judge.run(rng, function, [x], axis=axis), axis
+
+
+def check_softmax(rng, dtype, is_large):
+    x, found, axis = run_along_axis(rng, tenon.softmax, dtype, is_large)
     shifted = widen(x) - np.max(widen(x), axis, keepdims=True, initial=-np.inf)
     exact = np.exp(shifted) / np.sum(np.exp(shifted), axis, keepdims=True)
     error = working_eps(dtype) * exact * (32 - np.maximum(shifted, -1000))
     judge.require_close(found, exact, dtype, [x], ulps=1, error=error)
     assert not found[(widen(x) == -np.inf) & (exact == 0)].any(), "-inf does not give 0"
+
+
+def check_log_softmax(rng, dtype, is_large):
+    x, found, axis = run_along_axis(rng, tenon.log_softmax, dtype, is_large)
+    shifted = widen(x) - np.max(widen(x), axis, keepdims=True, initial=-np.inf)
+    exact = shifted - np.log(np.sum(np.exp(shifted), axis, keepdims=True))
+    # The relative error of the sum is the absolute one of its logarithm.
+    error = working_eps(dtype) * (32 + 2 * abs(exact))
+    judge.require_close(found, exact, dtype, [x], ulps=1, error=error)
 
 
 def check_layer_norm(rng, dtype, is_large):
