@@ -52,6 +52,13 @@ def sample_plugin(compile_library):
     return compile_library("tenon-sample.so", HERE / "sample_plugin.c")
 
 
+@pytest.fixture(scope="session")
+def acme(compile_library):
+    """The ops of described_plugin.c."""
+    tenon.load_plugin(compile_library("tenon-acme.so", HERE / "described_plugin.c"))
+    return tenon.ops.acme
+
+
 @pytest.fixture
 def framework(probe):
     """A class of tensors with an exchange table of its own. `tables` has other tables for it."""

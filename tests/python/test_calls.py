@@ -243,3 +243,10 @@ def test_eval_is_right_while_threads_evict_each_others_programs():
     for thread in threads:
         thread.join()
     assert wrong == []
+
+
+@pytest.mark.parametrize("transform", ["grad", "functionalize"])
+def test_an_op_that_allocates_under_torch_func_names_the_cause(torch, transform):
+    constant = torch.ones(2)
+    with pytest.raises(BufferError, match=r"torch\.func"):
+        getattr(torch.func, transform)(lambda x: (x * tenon.exp(constant)).sum())(torch.ones(2))

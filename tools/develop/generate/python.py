@@ -16,35 +16,45 @@ TYPES = {
 }
 
 
-def input_parameter(each: Input, is_own: bool) -> str:
-    kind = "Tensor" if is_own else "_Operand"
+def input_parameter(op: Op, each: Input, is_own: bool) -> str:
+    kind = "Tensor" if is_own else "_Operand" + " | _Nested" * (each.role == "index")
     if each.repeats:
-        return f"xs: Sequence[{kind}]"
-    kind += " | _Nested" * (each.role == "index")
+        is_unnamed = op.inputs == [each] and each.name == "inputs"
+        return f"{'xs' if is_unnamed else each.name}: Sequence[{kind}]"
     return f"{each.name}: {kind}" + " | None = None" * each.is_optional
 
 
-def attr_parameter(attr: Attr) -> str:
-    if attr.default is not None:
-        return f"{attr.name}: {TYPES[attr.kind]} = ..."
-    return f"{attr.name}: {TYPES[attr.kind]}" + " | None = None" * (attr.required is not True)
+def attr_parameter(attr: Attr, follows_default: bool) -> str:
+    """None leaves an attribute unset."""
+    if attr.required is True and not follows_default:
+        return f"{attr.name}: {TYPES[attr.kind]}"
+    return f"{attr.name}: {TYPES[attr.kind]} | None = {'None' if attr.default is None else '...'}"
 
 
-def overload(op: Op, is_own: bool) -> str:
-    """The first operand that has an exchange table gives the type of the result."""
-    parameters = [input_parameter(each, is_own and not i) for i, each in enumerate(op.inputs)]
-    parameters += map(attr_parameter, op.attrs)
-    if any(attr.name == "shape" and attr.is_implied for attr in op.attrs):
-        parameters.append("dtype: _Dtype = None")  # of a Python number, with no tensor beside it
-    if not op.is_view:
-        parameters += ["*", "out: Tensor | None = None" if is_own else "out: Any = None"]
+def spreads_value(op: Op) -> bool:
+    """Whether it is like fill, where a Python number has no tensor to take its dtype from."""
     return (
-        f"@overload\ndef {op.name}({', '.join(parameters)}) -> {'Tensor' if is_own else 'Any'}: ..."
+        op.is_elementwise
+        and len(op.inputs) == 1
+        and any(attr.kind == "ints" and attr.is_implied for attr in op.attrs)
+        and all(attr.kind != "dtype" for attr in op.attrs)
     )
 
 
+def definition(op: Op, is_own: bool) -> str:
+    parameters = [input_parameter(op, each, is_own and not i) for i, each in enumerate(op.inputs)]
+    for attr in op.attrs:
+        parameters.append(attr_parameter(attr, any("=" in each for each in parameters)))
+    if spreads_value(op):
+        parameters.append("dtype: _Dtype = None")
+    if not op.is_view:
+        parameters += ["*", "out: Tensor | None = None" if is_own else "out: Any = None"]
+    return f"def {op.name}({', '.join(parameters)}) -> {'Tensor' if is_own else 'Any'}: ...\n"
+
+
 def stubs(ops: list[Op]) -> str:
-    return "".join(f"{overload(op, is_own)}\n" for op in ops for is_own in (True, False))
+    """The first operand that has an exchange table gives the type of the result."""
+    return "".join(f"@overload\n{definition(op, own)}" for op in ops for own in (True, False))
 
 
 class ListsAsTensors(ast.NodeTransformer):

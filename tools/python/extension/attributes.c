@@ -1,12 +1,27 @@
 /* Python values as the attributes of an op. */
 #include "call.h"
 
-static int set_integers(call_options *options, const char *name, PyObject *value) {
+const tenon_attr *default_of(const tenon_op_info *info, const tenon_attr_def *def) {
+    for (int32_t i = 0; i < info->default_count; i++) {
+        if (strcmp(info->defaults[i].name, def->name) == 0) {
+            return &info->defaults[i];
+        }
+    }
+    return NULL;
+}
+
+bool places_call(const tenon_op_info *info, const tenon_attr_def *def) {
+    return (info->flags & TENON_OP_PLACED) != 0 && def->kind == TENON_ATTR_DEVICE &&
+           strcmp(def->name, "device") == 0;
+}
+
+static int set_integers(call_options *options, const tenon_attr_def *def, PyObject *value) {
+    const char *name = def->name;
     integer_list list;
     if (parse_integers(value, name, &list) < 0) {
         return -1;
     }
-    if (strcmp(name, "shape") == 0) {
+    if (def->required == TENON_IMPLIED || strcmp(name, "shape") == 0) {
         options->result_count = 1;
         for (int32_t i = 0; i < list.count; i++) {
             options->result_count *= (double)list.values[i];
@@ -40,7 +55,20 @@ static int set_number(tenon_attrs *attrs, const tenon_attr_def *def, PyObject *v
     return check_status(tenon_attrs_set_int(attrs, def->name, integer));
 }
 
-int set_attribute(call_options *options, const tenon_attr_def *def, PyObject *value) {
+static int set_device(call_options *options, const tenon_op_info *info, const tenon_attr_def *def,
+                      PyObject *value) {
+    DLDevice device;
+    if (parse_device(value, &device) < 0) {
+        return -1;
+    }
+    if (places_call(info, def)) {
+        options->device = device;
+    }
+    return check_status(tenon_attrs_set_device(options->attrs, def->name, device));
+}
+
+int set_attribute(call_options *options, const tenon_op_info *info, const tenon_attr_def *def,
+                  PyObject *value) {
     /* As in sum(x, True) for keepdims, which would pass for axis 1. */
     if (PyBool_Check(value) && strcmp(def->name, "axis") == 0) {
         PyErr_SetString(PyExc_TypeError, "axis: expected an integer, not bool");
@@ -58,15 +86,13 @@ int set_attribute(call_options *options, const tenon_attr_def *def, PyObject *va
     case TENON_ATTR_BOOL:
         return set_number(attrs, def, value);
     case TENON_ATTR_INTS:
-        return set_integers(options, def->name, value);
+        return set_integers(options, def, value);
     case TENON_ATTR_DTYPE:
         return parse_dtype(value, &dtype) < 0
                    ? -1
                    : check_status(tenon_attrs_set_dtype(attrs, def->name, dtype));
     case TENON_ATTR_DEVICE:
-        return parse_device(value, &options->device) < 0
-                   ? -1
-                   : check_status(tenon_attrs_set_device(attrs, def->name, options->device));
+        return set_device(options, info, def, value);
     case TENON_ATTR_TEXT:
         text = parse_text(value, def->name);
         return text == NULL ? -1 : check_status(tenon_attrs_set_text(attrs, def->name, text));

@@ -3,6 +3,8 @@
 #include "foreign.h"
 #include "pytorch.h"
 
+#include <math.h>
+
 /* Below this many elements an op takes microseconds, while getting the GIL back from a busy thread
  * takes milliseconds. */
 enum { BRIEF_WORK = 1 << 14, OPERANDS_ON_STACK = 8 };
@@ -60,6 +62,9 @@ static call_plan plan_call(const op_binding *binding, const operand_list *list,
     } else if (product > BRIEF_WORK && list->input_count == 2) {
         work += product / 64; /* as matmul and take, which share an axis between their inputs */
     }
+    if (list->count == 0 && sum == 0) {
+        work = INFINITY; /* nothing tells the size of the result */
+    }
     plan.is_brief =
         binding->info->kind == TENON_OP_VIEW || (on_host(plan.device) && work <= BRIEF_WORK);
     return plan;
@@ -68,14 +73,25 @@ static call_plan plan_call(const op_binding *binding, const operand_list *list,
 static tenon_status call_core(const op_binding *binding, const operand_list *list,
                               const call_options *options, bool is_brief, tenon_tensor **results) {
     const tenon_tensor *const *inputs = (const tenon_tensor *const *)list->handles;
+    int32_t count = list->input_count;
+    const tenon_tensor *unbound[MOST_PREPARED_INPUTS];
+    if (options != NULL && options->bound != 0) {
+        count = 0;
+        for (int32_t i = 0; i < list->input_count; i++) {
+            if (!is_bound(options, i)) {
+                unbound[count++] = inputs[i];
+            }
+        }
+        inputs = unbound;
+    }
+    const tenon_op *op = op_to_call(binding, options);
     const tenon_attrs *attrs = options != NULL ? options->attrs : NULL;
     int32_t output_count = binding->info->output_count;
     PyThreadState *thread = is_brief ? NULL : PyEval_SaveThread();
-    tenon_status status =
-        list->count > list->input_count
-            ? tenon_call_into(binding->op, inputs, list->input_count, attrs,
-                              list->handles + list->input_count, output_count)
-            : tenon_call(binding->op, inputs, list->input_count, attrs, results, output_count);
+    tenon_status status = list->count > list->input_count
+                              ? tenon_call_into(op, inputs, count, attrs,
+                                                list->handles + list->input_count, output_count)
+                              : tenon_call(op, inputs, count, attrs, results, output_count);
     if (thread != NULL) {
         PyEval_RestoreThread(thread);
     }
@@ -100,6 +116,9 @@ static int call_with_allocator(const op_binding *binding, const operand_list *li
     }
     int result = check_status(call_core(binding, list, options, plan.is_brief, results));
     (void)tenon_set_allocator(type, TENON_THREAD, NULL, NULL); /* emptying a slot cannot fail */
+    if (result < 0) {
+        explain_transform();
+    }
     for (int32_t i = 0; type != kDLCPU && result == 0 && i < binding->info->output_count; i++) {
         tenon_set_owner_stream(results[i], tenon_get_stream(plan.device));
     }
@@ -217,62 +236,21 @@ static inline int announce_write(PyObject *out) {
     return source != NULL ? move_version(source) : 0;
 }
 
-static tenon_tensor *make_view(const op_binding *binding, const call_options *options,
-                               PyObject *tensor) {
-    const tenon_tensor *whole = handle_of(tensor);
-    tenon_tensor *view = NULL;
-    if (binding->guard == NULL || binding->guard(binding->name, &whole) == 0) {
-        check_status(
-            tenon_call(binding->op, &whole, 1, options != NULL ? options->attrs : NULL, &view, 1));
-    }
-    return view;
-}
-
-/* A view that keeps its memory, as a tenon.Tensor or in the type of the framework that has it. */
-static PyObject *view_of_import(const op_binding *binding, const call_options *options,
-                                PyObject *object) {
-    PyObject *whole = as_tensor(object);
-    tenon_tensor *handle = whole != NULL ? make_view(binding, options, whole) : NULL;
-    PyObject *view = handle != NULL ? view_from_handle(whole, handle) : NULL;
-    Py_XDECREF(whole);
-    const DLPackExchangeAPI *table =
-        view != NULL && !is_tensor(object) ? facts_of(object)->table : NULL;
-    if (table == NULL || !is_safe_to_hand_over(handle)) {
-        return view;
-    }
-    tenon_tensor *lent = lend(view, tenon_flags(handle));
-    Py_DECREF(view);
-    return lent != NULL ? export_to_framework(table, lent) : NULL;
-}
-
-/* PyTorch's own view follows its storage to other memory, and shares its version counter. */
-static PyObject *view_of_pytorch(const op_binding *binding, const call_options *options,
-                                 PyObject *object) {
-    const DLPackExchangeAPI *table = NULL;
-    tenon_tensor *imported = import_object(object, IMPORT_TO_READ, &table);
-    PyObject *whole = imported != NULL ? tensor_from_handle(imported) : NULL;
-    pytorch_state state = {.is_known = false};
-    tenon_tensor *view = whole != NULL && admit_tensor(object, view_of(whole), &state) == 0
-                             ? make_view(binding, options, whole)
-                             : NULL;
-    PyObject *result = NULL;
-    if (view != NULL) {
-        result = is_safe_to_hand_over(view)
-                     ? pytorch_view(object, view_of(whole), tenon_dltensor(view))
-                     : view_of_import(binding, options, object);
-    }
-    tenon_release(view);
-    Py_XDECREF(whole);
-    return result;
+int refuse_prepared_inputs(const op_binding *binding) {
+    PyErr_Format(PyExc_ValueError, "%s: a prepared call with constants has at most %d inputs",
+                 binding->name, MOST_PREPARED_INPUTS);
+    return -1;
 }
 
 static Py_NO_INLINE PyObject *run_general(const op_binding *binding, PyObject *const *inputs,
                                           Py_ssize_t input_count, const call_options *options,
                                           PyObject *out) {
     if (binding->info->kind == TENON_OP_VIEW && input_count == 1 && offers_tensor(inputs[0])) {
-        return is_pytorch(inputs[0]) && facts_of(inputs[0])->table != NULL
-                   ? view_of_pytorch(binding, options, inputs[0])
-                   : view_of_import(binding, options, inputs[0]);
+        return run_view(binding, options, inputs[0]);
+    }
+    if (input_count > MOST_PREPARED_INPUTS && options != NULL && options->bound != 0) {
+        refuse_prepared_inputs(binding);
+        return NULL;
     }
     int32_t output_count = out != NULL ? binding->info->output_count : 0;
     PyObject *const *outputs = &out;
@@ -354,7 +332,7 @@ static inline PyObject *run_directly(const op_binding *binding, const tenon_tens
 
 /* The one small tensor among floats and integers, whose dtype they take; else NULL. */
 static PyObject *lone_tensor(const op_binding *binding, PyObject *const *inputs, Py_ssize_t count) {
-    if (binding->info->kind != TENON_OP_ELEMENTWISE || binding->condition >= 0 ||
+    if (binding->info->kind != TENON_OP_ELEMENTWISE || binding->mixes_roles ||
         binding->is_expression) {
         return NULL;
     }
@@ -401,8 +379,8 @@ static Py_NO_INLINE PyObject *run_with_numbers(const op_binding *binding, PyObje
 /* Small tensors of Tenon's own need no import, no stream and no release of the GIL. */
 PyObject *run_op(const op_binding *binding, PyObject *const *inputs, Py_ssize_t input_count,
                  const call_options *options, PyObject *out) {
-    if (options != NULL || input_count > MOST_DIRECT_INPUTS || binding->info->output_count != 1 ||
-        (out != NULL && !is_small_host_tensor(out))) {
+    if (options != NULL || input_count < 1 || input_count > MOST_DIRECT_INPUTS ||
+        binding->info->output_count != 1 || (out != NULL && !is_small_host_tensor(out))) {
         return run_general(binding, inputs, input_count, options, out);
     }
     const tenon_tensor *handles[MOST_DIRECT_INPUTS] = {NULL};

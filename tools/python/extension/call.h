@@ -5,7 +5,7 @@
 #include "binding.h"
 #include "scalar.h"
 
-enum { MOST_OUTPUTS = 8 };
+enum { MOST_OUTPUTS = 8, MOST_PREPARED_INPUTS = 32 };
 
 /* Refuses a call on which an op and its NumPy spelling would differ. */
 typedef int (*spelling_guard)(const char *name, const tenon_tensor *const *inputs);
@@ -15,11 +15,10 @@ typedef struct {
     const tenon_op *op;
     const tenon_op_info *info;
     const char *name;
-    spelling_guard guard; /* or NULL */
-    int32_t condition;    /* the input that is a bool whatever the others are, or -1 */
-    int32_t indices;      /* the input that holds indices, or -1 */
-    bool converts;        /* the dtype of the result says nothing about the inputs */
-    bool is_variadic;     /* takes all of its inputs as one sequence, as concat does */
+    spelling_guard guard;        /* or NULL */
+    spelling_guard without_axis; /* or NULL; takes the place of the default of `axis` */
+    bool mixes_roles;            /* some input has a role other than shared */
+    bool converts;               /* the dtype of the result says nothing about the inputs */
     bool is_expression;
 } op_binding;
 
@@ -29,7 +28,31 @@ typedef struct {
     DLDevice device;         /* of the result; of type 0 if the operands give it */
     DLDataType number_dtype; /* what Python numbers become; of 0 bits if the operands give it */
     double result_count;     /* the elements of the result, where an attribute gives them */
+    tenon_op *prepared; /* runs in place of the binding's op, and has the attributes; or NULL */
+    uint32_t bound;     /* bit i: input i is one of its constants */
 } call_options;
+
+static inline const tenon_op *op_to_call(const op_binding *binding, const call_options *options) {
+    return options != NULL && options->prepared != NULL ? options->prepared : binding->op;
+}
+
+static inline bool is_bound(const call_options *options, int32_t index) {
+    return options != NULL && index < MOST_PREPARED_INPUTS && (options->bound >> index & 1) != 0;
+}
+
+/* An op that names no roles has its numbers take the dtype beside them, as shared inputs do. */
+static inline tenon_role declared_role(const tenon_op_info *info, int32_t index) {
+    return info->roles != NULL ? info->roles[Py_MIN(index, info->role_count - 1)]
+                               : TENON_ROLE_SHARED;
+}
+
+static inline tenon_role role_of(const tenon_op_info *info, int32_t index) {
+    return declared_role(info, index) & ~TENON_ROLE_OPTIONAL;
+}
+
+static inline bool is_optional(const tenon_op_info *info, int32_t index) {
+    return (declared_role(info, index) & TENON_ROLE_OPTIONAL) != 0;
+}
 
 /* One input or output. */
 typedef struct {
@@ -54,13 +77,30 @@ void release_operands(const operand_list *list);
 /* A tensor of rank 0, which may lie in `item`. */
 tenon_tensor *import_number(const op_binding *binding, PyObject *number, DLDataType dtype,
                             operand *item);
+/* Whether it is a Python number, or a list where the input holds indices. */
+bool is_plain_data(const op_binding *binding, PyObject *object, int32_t index);
+/* An integer, or nested lists of them. */
+tenon_tensor *import_indices(const op_binding *binding, PyObject *object, DLDevice device);
 
 /* call.c. `options` and `out` may be NULL. */
 PyObject *run_op(const op_binding *binding, PyObject *const *inputs, Py_ssize_t input_count,
                  const call_options *options, PyObject *out);
 
-/* attributes.c. Adds one attribute to `options`, whose `attrs` the caller frees. */
-int set_attribute(call_options *options, const tenon_attr_def *def, PyObject *value);
+/* Raises for more than MOST_PREPARED_INPUTS. */
+int refuse_prepared_inputs(const op_binding *binding);
+
+/* views.c: runs a view op of one input, which offers a tensor. */
+PyObject *run_view(const op_binding *binding, const call_options *options, PyObject *object);
+
+/* attributes.c */
+
+/* Adds one attribute to `options`, whose `attrs` the caller frees. */
+int set_attribute(call_options *options, const tenon_op_info *info, const tenon_attr_def *def,
+                  PyObject *value);
+/* NULL, with no exception, if the attribute has no default. */
+const tenon_attr *default_of(const tenon_op_info *info, const tenon_attr_def *def);
+/* Whether the attribute says where the op runs. */
+bool places_call(const tenon_op_info *info, const tenon_attr_def *def);
 
 /* spellings.c */
 
@@ -68,12 +108,5 @@ int set_attribute(call_options *options, const tenon_attr_def *def, PyObject *va
 int bind_op(const char *name, op_binding *out);
 /* NumPy's names in turn, then NULL. */
 const char *spelling_at(size_t index);
-
-/* ops.c: adds a function for each built-in op and each spelling. */
-int add_op_functions(PyObject *module);
-
-/* documentation.c: a docstring that starts with the signature. `parameters` holds the names, of
- * which the first `input_count` are inputs. */
-PyObject *document_op(const op_binding *binding, PyObject *parameters, Py_ssize_t input_count);
 
 #endif

@@ -1,6 +1,8 @@
 /* The docstrings of ops. The core's description gives all but the details and the example. */
-#include "call.h"
 #include "examples.h"
+#include "signature.h"
+
+#include <math.h>
 
 static PyObject *value_to_object(const tenon_attr *attr) {
     const tenon_value *value = &attr->value;
@@ -16,45 +18,116 @@ static PyObject *value_to_object(const tenon_attr *attr) {
     case TENON_ATTR_DEVICE:
         return device_to_str(value->device);
     case TENON_ATTR_TEXT:
-        return PyUnicode_FromString(value->text);
+        return PyUnicode_FromFormat("%s", value->text);
     default:
         return PyLong_FromLongLong(value->integer);
     }
 }
 
-static bool is_required(const tenon_op_info *info, Py_ssize_t place, Py_ssize_t input_count) {
-    if (place < input_count) {
-        return place < info->min_inputs;
+/* inspect.signature() reads only literals in ASCII, among which are neither inf nor nan. */
+static PyObject *literal_of(const tenon_attr *attr) {
+    if (attr == NULL || (attr->kind == TENON_ATTR_FLOAT && isnan(attr->value.real))) {
+        return PyUnicode_FromString("None");
     }
-    /* Only a view cannot get a required attribute from `out`. */
-    return place - input_count < info->attr_count && info->attrs[place - input_count].required &&
-           info->kind == TENON_OP_VIEW;
+    if (attr->kind == TENON_ATTR_FLOAT && isinf(attr->value.real)) {
+        return PyUnicode_FromString(attr->value.real > 0 ? "1e999" : "-1e999");
+    }
+    PyObject *value = value_to_object(attr);
+    PyObject *literal = value != NULL ? PyObject_ASCII(value) : NULL;
+    Py_XDECREF(value);
+    return literal;
 }
 
-static PyObject *default_of(const op_binding *binding, PyObject *name) {
-    const tenon_op_info *info = binding->info;
-    for (int32_t i = 0; strcmp(info->name, "take") != 0 && i < info->default_count; i++) {
-        if (PyUnicode_CompareWithASCIIString(name, info->defaults[i].name) == 0) {
-            return value_to_object(&info->defaults[i]);
-        }
+/* NULL for a parameter that is no attribute. */
+static const tenon_attr_def *attribute_at(const op_signature *signature, Py_ssize_t place) {
+    const tenon_op_info *info = signature->binding.info;
+    Py_ssize_t index = place - signature->input_count;
+    return index >= 0 && index < info->attr_count ? &info->attrs[index] : NULL;
+}
+
+static bool is_guarded_axis(const op_signature *signature, Py_ssize_t place) {
+    return place == signature->axis_place && signature->binding.without_axis != NULL;
+}
+
+static const tenon_attr *default_at(const op_signature *signature, Py_ssize_t place) {
+    const tenon_attr_def *def = attribute_at(signature, place);
+    return def != NULL && !is_guarded_axis(signature, place)
+               ? default_of(signature->binding.info, def)
+               : NULL;
+}
+
+static bool is_required(const op_signature *signature, Py_ssize_t place) {
+    const tenon_attr_def *def = attribute_at(signature, place);
+    if (def == NULL) {
+        return place < Py_MIN(signature->binding.info->min_inputs, signature->input_count);
     }
-    return Py_NewRef(Py_None);
+    return def->required != TENON_OPTIONAL && default_at(signature, place) == NULL &&
+           !(def->required == TENON_IMPLIED && signature->parameters.has_out);
 }
 
 /* PyUnicode_AppendAndDel() leaves NULL after any failure, so only the end result is checked. */
-static void append_signature(PyObject **text, const op_binding *binding, PyObject *parameters,
-                             Py_ssize_t input_count) {
-    for (Py_ssize_t i = 0; i < PyList_GET_SIZE(parameters); i++) {
-        PyObject *name = PyList_GET_ITEM(parameters, i);
+static void append_signature(PyObject **text, const op_signature *signature) {
+    PyObject *names = signature->parameters.names;
+    bool has_defaults = false; /* Python wants one for every parameter after the first with one */
+    for (Py_ssize_t i = 0; i < PyList_GET_SIZE(names); i++) {
+        PyObject *name = PyList_GET_ITEM(names, i);
         PyUnicode_AppendAndDel(
             text, PyUnicode_FromFormat(", %s%U", name == interned.out ? "*, " : "", name));
-        if (!is_required(binding->info, i, input_count)) {
-            PyObject *value = default_of(binding, name);
-            PyUnicode_AppendAndDel(text, value != NULL ? PyUnicode_FromFormat("=%R", value) : NULL);
-            Py_XDECREF(value);
+        has_defaults = has_defaults || !is_required(signature, i);
+        if (has_defaults) {
+            PyUnicode_AppendAndDel(text, PyUnicode_FromString("="));
+            PyUnicode_AppendAndDel(text, literal_of(default_at(signature, i)));
         }
     }
     PyUnicode_AppendAndDel(text, PyUnicode_FromString(")\n--\n\n"));
+}
+
+/* NULL for a parameter of which there is nothing to say. */
+static const char *help_at(const op_signature *signature, Py_ssize_t place) {
+    const tenon_attr_def *def = attribute_at(signature, place);
+    if (def != NULL) {
+        return def->help != NULL ? def->help : "";
+    }
+    if (place >= signature->input_count) {
+        bool is_dtype = signature->spreads_value && attribute_at(signature, place - 1) != NULL;
+        return is_dtype ? "what a Python number becomes" : NULL;
+    }
+    if (signature->is_variadic && place + 1 == signature->input_count) {
+        return "a sequence of tensors";
+    }
+    tenon_role role = role_of(signature->binding.info, (int32_t)place);
+    return role == TENON_ROLE_CONDITION ? "of the dtype bool"
+           : role == TENON_ROLE_INDEX   ? "integers, as a tensor or a list"
+                                        : NULL;
+}
+
+static const char *remark_at(const op_signature *signature, Py_ssize_t place) {
+    const tenon_attr_def *def = attribute_at(signature, place);
+    if (is_guarded_axis(signature, place)) {
+        return " (only a vector can do without)";
+    }
+    if (def == NULL || def->required == TENON_OPTIONAL || default_at(signature, place) != NULL) {
+        return "";
+    }
+    return is_required(signature, place) ? " (required)" : " (required without `out`)";
+}
+
+static void append_parameters(PyObject **text, const op_signature *signature) {
+    PyObject *names = signature->parameters.names;
+    const char *gap = "\n";
+    for (Py_ssize_t i = 0; i < PyList_GET_SIZE(names); i++) {
+        const char *help = help_at(signature, i);
+        if (help != NULL) {
+            PyUnicode_AppendAndDel(text, PyUnicode_FromFormat("%s%U: %s%s\n", gap,
+                                                              PyList_GET_ITEM(names, i), help,
+                                                              remark_at(signature, i)));
+            gap = "";
+        }
+    }
+    int32_t count = signature->binding.info->output_count;
+    if (count > 1) {
+        PyUnicode_AppendAndDel(text, PyUnicode_FromFormat("\nGives a tuple of %d.\n", count));
+    }
 }
 
 static void append_example(PyObject **text, const op_binding *binding) {
@@ -69,11 +142,12 @@ static void append_example(PyObject **text, const op_binding *binding) {
     }
 }
 
-PyObject *document_op(const op_binding *binding, PyObject *parameters, Py_ssize_t input_count) {
+PyObject *document_op(const op_signature *signature) {
+    const op_binding *binding = &signature->binding;
     const tenon_op_info *info = binding->info;
     const char *dot = strrchr(binding->name, '.'); /* Python looks for the last part of a name */
     PyObject *text = PyUnicode_FromFormat("%s($module, /", dot != NULL ? dot + 1 : binding->name);
-    append_signature(&text, binding, parameters, input_count);
+    append_signature(&text, signature);
     if (strcmp(binding->name, info->name) != 0) {
         PyUnicode_AppendAndDel(
             &text, PyUnicode_FromFormat("NumPy's spelling of %s%s.\n\n", info->name,
@@ -82,14 +156,7 @@ PyObject *document_op(const op_binding *binding, PyObject *parameters, Py_ssize_
                                             : ""));
     }
     PyUnicode_AppendAndDel(&text, PyUnicode_FromFormat("%s\n", info->help ? info->help : ""));
-    for (int32_t i = 0; i < info->attr_count; i++) {
-        const tenon_attr_def *def = &info->attrs[i];
-        const char *help = strcmp(info->name, "take") == 0
-                               ? "The axis to take from. Only a vector can do without."
-                               : def->help;
-        PyUnicode_AppendAndDel(&text, PyUnicode_FromFormat("%s%s: %s\n", i == 0 ? "\n" : "",
-                                                           def->name, help ? help : ""));
-    }
+    append_parameters(&text, signature);
     append_example(&text, binding);
     return text;
 }

@@ -59,12 +59,8 @@ static PyObject *new_program(PyObject *text, PyObject *keywords) {
         tenon_op_free(op);
         return PyErr_NoMemory();
     }
-    *binding = (op_binding){.op = op,
-                            .info = tenon_op_describe(op),
-                            .name = "eval",
-                            .condition = -1,
-                            .indices = -1,
-                            .is_expression = true};
+    *binding = (op_binding){
+        .op = op, .info = tenon_op_describe(op), .name = "eval", .is_expression = true};
     return capsule;
 }
 

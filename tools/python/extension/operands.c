@@ -4,13 +4,15 @@
 #include "scalar.h"
 
 /* The dtype that Python numbers take: that of the highest kind among the tensors beside them, else
- * that of `out`, else NumPy's default for the highest kind among the numbers. */
+ * that of `out`, else NumPy's default for the highest kind among the numbers. Shared inputs count,
+ * and those of `role`. */
 static DLDataType number_dtype(const op_binding *binding, PyObject *const *inputs,
-                               const operand_list *list) {
+                               const operand_list *list, tenon_role role) {
     const DLTensor *best = NULL;
     number_kind highest = KIND_NONE;
     for (int32_t i = 0; i < list->input_count; i++) {
-        if (i == binding->condition || i == binding->indices) {
+        tenon_role other = role_of(binding->info, i);
+        if (other != TENON_ROLE_SHARED && other != role) {
             continue;
         }
         const DLTensor *view = tenon_dltensor(list->handles[i]);
@@ -62,7 +64,7 @@ static int holds_bool(PyObject *object, int32_t depth) {
         return PyBool_Check(object);
     }
     if (depth == 0) {
-        PyObject *tensor = as_tensor(object);
+        PyObject *tensor = borrow_tensor(object);
         int result = tensor != NULL ? view_of(tensor)->dtype.code == kDLBool : -1;
         Py_XDECREF(tensor);
         return result;
@@ -77,48 +79,89 @@ static int holds_bool(PyObject *object, int32_t depth) {
 }
 
 /* A bool would pass as the integer 0 or 1, where it most likely means a mask. */
-static int refuse_mask(PyObject *object, const DLTensor *indices) {
+static int refuse_mask(const char *name, PyObject *object, const DLTensor *indices) {
     int found = element_count(indices) != 0 ? holds_bool(object, indices->ndim) : 0;
     if (found > 0) {
-        PyErr_SetString(PyExc_TypeError, "take: an index is a bool, and must be an integer; for a "
-                                         "mask, give the positions where it is true");
+        PyErr_Format(PyExc_TypeError,
+                     "%s: an index is a bool, and must be an integer; for a "
+                     "mask, give the positions where it is true",
+                     name);
     }
     return found != 0 ? -1 : 0;
 }
 
-/* Indices that were given as Python numbers follow the data to its device. */
-static tenon_tensor *import_indices(PyObject *object, const tenon_tensor *data) {
-    DLDataType dtype = default_dtype(KIND_INTEGER);
-    tenon_tensor *indices = import_nested(object, &dtype);
-    if (indices != NULL && refuse_mask(object, tenon_dltensor(indices)) < 0) {
-        tenon_release(indices);
-        return NULL;
+/* Consumes `tensor`, which is on the host, or NULL after a failure. */
+static tenon_tensor *move_to(tenon_tensor *tensor, DLDevice device) {
+    if (tensor == NULL || on_host(device)) {
+        return tensor;
     }
-    if (indices == NULL || data == NULL || on_host(tenon_dltensor(data)->device)) {
-        return indices;
-    }
-    tenon_tensor *moved = copy_to_device(indices, home_device(tenon_dltensor(data)->device));
-    tenon_release(indices);
+    tenon_tensor *moved = copy_to_device(tensor, device);
+    tenon_release(tensor);
     return moved;
 }
 
+tenon_tensor *import_indices(const op_binding *binding, PyObject *object, DLDevice device) {
+    DLDataType dtype = default_dtype(KIND_INTEGER);
+    tenon_tensor *indices = import_nested(object, &dtype);
+    if (indices != NULL && refuse_mask(binding->name, object, tenon_dltensor(indices)) < 0) {
+        tenon_release(indices);
+        return NULL;
+    }
+    return move_to(indices, device);
+}
+
 static bool is_left_out(const op_binding *binding, PyObject *const *inputs, int32_t index) {
-    return inputs[index] == Py_None && index >= binding->info->min_inputs && !binding->is_variadic;
+    return inputs[index] == Py_None && is_optional(binding->info, index);
+}
+
+static DLDevice device_of_tensors(const operand_list *list) {
+    for (int32_t i = 0; i < list->count; i++) {
+        if (list->handles[i] != NULL) {
+            return home_device(tenon_dltensor(list->handles[i])->device);
+        }
+    }
+    return (DLDevice){kDLCPU, 0};
+}
+
+/* What the tensors of a call say about its numbers. */
+typedef struct {
+    DLDataType shared;
+    DLDataType own;
+    DLDevice device;
+} number_context;
+
+/* Numbers follow the tensors to their device, but for the scalars that an elementwise op takes. */
+static tenon_tensor *import_plain_data(const op_binding *binding, PyObject *object, tenon_role role,
+                                       const number_context *context, operand *item) {
+    if (role == TENON_ROLE_INDEX) {
+        return import_indices(binding, object, context->device);
+    }
+    DLDataType dtype = role == TENON_ROLE_CONDITION ? default_dtype(KIND_BOOL) : context->shared;
+    if (role == TENON_ROLE_OWN) {
+        number_kind kind = kind_of_object(object);
+        dtype = kind_of_dtype(context->own) >= kind ? context->own : default_dtype(kind);
+    }
+    tenon_tensor *number = import_number(binding, object, dtype, item);
+    return binding->info->kind == TENON_OP_ELEMENTWISE ? number : move_to(number, context->device);
 }
 
 static int gather_numbers(const op_binding *binding, PyObject *const *inputs,
                           const call_options *options, operand_list *list) {
-    DLDataType shared = options != NULL && options->number_dtype.bits != 0
-                            ? options->number_dtype
-                            : number_dtype(binding, inputs, list);
+    number_context context = {.device = device_of_tensors(list)};
+    if (options != NULL && options->number_dtype.bits != 0) {
+        context.shared = context.own = options->number_dtype;
+    } else {
+        context.shared = number_dtype(binding, inputs, list, TENON_ROLE_SHARED);
+        if (binding->mixes_roles) {
+            context.own = number_dtype(binding, inputs, list, TENON_ROLE_OWN);
+        }
+    }
     for (int32_t i = 0; i < list->input_count; i++) {
         if (list->handles[i] != NULL || is_left_out(binding, inputs, i)) {
             continue;
         }
-        DLDataType dtype = i == binding->condition ? default_dtype(KIND_BOOL) : shared;
-        list->handles[i] = i == binding->indices
-                               ? import_indices(inputs[i], list->handles[0])
-                               : import_number(binding, inputs[i], dtype, &list->operands[i]);
+        list->handles[i] = import_plain_data(binding, inputs[i], role_of(binding->info, i),
+                                             &context, &list->operands[i]);
         if (list->handles[i] == NULL) {
             return -1;
         }
@@ -127,8 +170,9 @@ static int gather_numbers(const op_binding *binding, PyObject *const *inputs,
     return 0;
 }
 
-static bool is_plain_data(const op_binding *binding, PyObject *object, int32_t index) {
-    if (index == binding->indices && (PyList_Check(object) || PyTuple_Check(object))) {
+bool is_plain_data(const op_binding *binding, PyObject *object, int32_t index) {
+    if ((PyList_Check(object) || PyTuple_Check(object)) &&
+        role_of(binding->info, index) == TENON_ROLE_INDEX) {
         return true;
     }
     /* The cached answer first: ruling out a number takes a search through a type's bases. */
@@ -145,14 +189,15 @@ int gather_operands(const op_binding *binding, PyObject *const *inputs, PyObject
     }
     import_purpose reading = binding->info->kind == TENON_OP_VIEW ? IMPORT_TO_KEEP : IMPORT_TO_READ;
     bool has_numbers = false;
-    bool has_framework = false; /* the first operand that has a table gives it */
+    bool has_framework =
+        false; /* the first operand that has a table, and is no constant, gives it */
     for (int32_t i = 0; i < list->count; i++) {
         bool is_input = i < list->input_count;
         PyObject *object = is_input ? inputs[i] : outputs[i - list->input_count];
         operand *item = &list->operands[i];
         if (is_tensor(object)) {
             list->handles[i] = handle_of(object);
-            has_framework = true;
+            has_framework = has_framework || !is_bound(options, i);
         } else if (is_input && is_plain_data(binding, object, i)) {
             has_numbers = true;
         } else if (!is_input || !is_left_out(binding, inputs, i)) {

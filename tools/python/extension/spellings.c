@@ -63,6 +63,19 @@ static int needs_natural_exponents(const char *name, const tenon_tensor *const *
     return 0;
 }
 
+/* NumPy's and PyTorch's take flatten where Tenon's has the default axis 0. */
+static int needs_vector(const char *name, const tenon_tensor *const *inputs) {
+    int32_t rank = tenon_dltensor(inputs[0])->ndim;
+    if (rank > 1) {
+        PyErr_Format(PyExc_ValueError,
+                     "%s: a tensor of rank %d needs `axis`; give axis=0 for its rows, or reshape "
+                     "it to one dimension for its elements",
+                     name, rank);
+        return -1;
+    }
+    return 0;
+}
+
 static const struct {
     const char *name;
     const char *op;
@@ -111,9 +124,12 @@ int bind_op(const char *name, op_binding *out) {
         return -1;
     }
     out->info = tenon_op_describe(out->op);
-    out->condition = strcmp(op, "select") == 0 ? 0 : -1;
-    out->indices = strcmp(op, "take") == 0 ? 1 : -1;
-    out->is_variadic = out->info->max_inputs == INT32_MAX;
-    out->converts = strcmp(op, "cast") == 0;
+    out->without_axis = strcmp(op, "take") == 0 ? needs_vector : NULL;
+    for (int32_t i = 0; i < out->info->role_count; i++) {
+        out->mixes_roles |= role_of(out->info, i) != TENON_ROLE_SHARED;
+    }
+    for (int32_t i = 0; i < out->info->attr_count; i++) {
+        out->converts |= out->info->attrs[i].kind == TENON_ATTR_DTYPE;
+    }
     return 0;
 }

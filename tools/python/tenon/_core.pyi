@@ -1,6 +1,7 @@
 import builtins
+import inspect
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from types import EllipsisType
 from typing import Any, ClassVar, Literal, Protocol, Self, SupportsIndex, TypeAlias, final, overload
 
@@ -292,59 +293,87 @@ def conj(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
 def conj(x: _Operand, *, out: Any = None) -> Any: ...
 @overload
 def sum(
-    x: Tensor, axis: _Integers | None = None, keepdims: bool = ..., *, out: Tensor | None = None
+    x: Tensor,
+    axis: _Integers | None = None,
+    keepdims: bool | None = ...,
+    *,
+    out: Tensor | None = None,
 ) -> Tensor: ...
 @overload
 def sum(
-    x: _Operand, axis: _Integers | None = None, keepdims: bool = ..., *, out: Any = None
+    x: _Operand, axis: _Integers | None = None, keepdims: bool | None = ..., *, out: Any = None
 ) -> Any: ...
 @overload
 def prod(
-    x: Tensor, axis: _Integers | None = None, keepdims: bool = ..., *, out: Tensor | None = None
+    x: Tensor,
+    axis: _Integers | None = None,
+    keepdims: bool | None = ...,
+    *,
+    out: Tensor | None = None,
 ) -> Tensor: ...
 @overload
 def prod(
-    x: _Operand, axis: _Integers | None = None, keepdims: bool = ..., *, out: Any = None
+    x: _Operand, axis: _Integers | None = None, keepdims: bool | None = ..., *, out: Any = None
 ) -> Any: ...
 @overload
 def mean(
-    x: Tensor, axis: _Integers | None = None, keepdims: bool = ..., *, out: Tensor | None = None
+    x: Tensor,
+    axis: _Integers | None = None,
+    keepdims: bool | None = ...,
+    *,
+    out: Tensor | None = None,
 ) -> Tensor: ...
 @overload
 def mean(
-    x: _Operand, axis: _Integers | None = None, keepdims: bool = ..., *, out: Any = None
+    x: _Operand, axis: _Integers | None = None, keepdims: bool | None = ..., *, out: Any = None
 ) -> Any: ...
 @overload
 def max(
-    x: Tensor, axis: _Integers | None = None, keepdims: bool = ..., *, out: Tensor | None = None
+    x: Tensor,
+    axis: _Integers | None = None,
+    keepdims: bool | None = ...,
+    *,
+    out: Tensor | None = None,
 ) -> Tensor: ...
 @overload
 def max(
-    x: _Operand, axis: _Integers | None = None, keepdims: bool = ..., *, out: Any = None
+    x: _Operand, axis: _Integers | None = None, keepdims: bool | None = ..., *, out: Any = None
 ) -> Any: ...
 @overload
 def min(
-    x: Tensor, axis: _Integers | None = None, keepdims: bool = ..., *, out: Tensor | None = None
+    x: Tensor,
+    axis: _Integers | None = None,
+    keepdims: bool | None = ...,
+    *,
+    out: Tensor | None = None,
 ) -> Tensor: ...
 @overload
 def min(
-    x: _Operand, axis: _Integers | None = None, keepdims: bool = ..., *, out: Any = None
+    x: _Operand, axis: _Integers | None = None, keepdims: bool | None = ..., *, out: Any = None
 ) -> Any: ...
 @overload
 def argmax(
-    x: Tensor, axis: _Integers | None = None, keepdims: bool = ..., *, out: Tensor | None = None
+    x: Tensor,
+    axis: _Integers | None = None,
+    keepdims: bool | None = ...,
+    *,
+    out: Tensor | None = None,
 ) -> Tensor: ...
 @overload
 def argmax(
-    x: _Operand, axis: _Integers | None = None, keepdims: bool = ..., *, out: Any = None
+    x: _Operand, axis: _Integers | None = None, keepdims: bool | None = ..., *, out: Any = None
 ) -> Any: ...
 @overload
 def argmin(
-    x: Tensor, axis: _Integers | None = None, keepdims: bool = ..., *, out: Tensor | None = None
+    x: Tensor,
+    axis: _Integers | None = None,
+    keepdims: bool | None = ...,
+    *,
+    out: Tensor | None = None,
 ) -> Tensor: ...
 @overload
 def argmin(
-    x: _Operand, axis: _Integers | None = None, keepdims: bool = ..., *, out: Any = None
+    x: _Operand, axis: _Integers | None = None, keepdims: bool | None = ..., *, out: Any = None
 ) -> Any: ...
 @overload
 def copy(x: Tensor, device: _Device | None = None, *, out: Tensor | None = None) -> Tensor: ...
@@ -374,32 +403,40 @@ def fill(
 ) -> Any: ...
 @overload
 def take(
-    x: Tensor, indices: _Operand | _Nested, axis: SupportsIndex = ..., *, out: Tensor | None = None
+    x: Tensor,
+    indices: _Operand | _Nested,
+    axis: SupportsIndex | None = ...,
+    *,
+    out: Tensor | None = None,
 ) -> Tensor: ...
 @overload
 def take(
-    x: _Operand, indices: _Operand | _Nested, axis: SupportsIndex = ..., *, out: Any = None
+    x: _Operand, indices: _Operand | _Nested, axis: SupportsIndex | None = ..., *, out: Any = None
 ) -> Any: ...
 @overload
 def concat(
-    xs: Sequence[Tensor], axis: SupportsIndex = ..., *, out: Tensor | None = None
+    xs: Sequence[Tensor], axis: SupportsIndex | None = ..., *, out: Tensor | None = None
 ) -> Tensor: ...
 @overload
-def concat(xs: Sequence[_Operand], axis: SupportsIndex = ..., *, out: Any = None) -> Any: ...
+def concat(xs: Sequence[_Operand], axis: SupportsIndex | None = ..., *, out: Any = None) -> Any: ...
 @overload
-def softmax(x: Tensor, axis: SupportsIndex = ..., *, out: Tensor | None = None) -> Tensor: ...
+def softmax(
+    x: Tensor, axis: SupportsIndex | None = ..., *, out: Tensor | None = None
+) -> Tensor: ...
 @overload
-def softmax(x: _Operand, axis: SupportsIndex = ..., *, out: Any = None) -> Any: ...
+def softmax(x: _Operand, axis: SupportsIndex | None = ..., *, out: Any = None) -> Any: ...
 @overload
-def log_softmax(x: Tensor, axis: SupportsIndex = ..., *, out: Tensor | None = None) -> Tensor: ...
+def log_softmax(
+    x: Tensor, axis: SupportsIndex | None = ..., *, out: Tensor | None = None
+) -> Tensor: ...
 @overload
-def log_softmax(x: _Operand, axis: SupportsIndex = ..., *, out: Any = None) -> Any: ...
+def log_softmax(x: _Operand, axis: SupportsIndex | None = ..., *, out: Any = None) -> Any: ...
 @overload
 def layer_norm(
     x: Tensor,
     weight: _Operand | None = None,
     bias: _Operand | None = None,
-    eps: float = ...,
+    eps: float | None = ...,
     *,
     out: Tensor | None = None,
 ) -> Tensor: ...
@@ -408,7 +445,7 @@ def layer_norm(
     x: _Operand,
     weight: _Operand | None = None,
     bias: _Operand | None = None,
-    eps: float = ...,
+    eps: float | None = ...,
     *,
     out: Any = None,
 ) -> Any: ...
@@ -427,7 +464,7 @@ def permute(x: _Operand, axes: _Integers | None = None) -> Any: ...
 @overload
 def slice(
     x: Tensor,
-    axis: SupportsIndex = ...,
+    axis: SupportsIndex | None = ...,
     start: SupportsIndex | None = None,
     stop: SupportsIndex | None = None,
     step: SupportsIndex | None = None,
@@ -435,7 +472,7 @@ def slice(
 @overload
 def slice(
     x: _Operand,
-    axis: SupportsIndex = ...,
+    axis: SupportsIndex | None = ...,
     start: SupportsIndex | None = None,
     stop: SupportsIndex | None = None,
     step: SupportsIndex | None = None,
@@ -472,6 +509,17 @@ transpose = permute
 true_divide = div
 where = select
 
+@final
+class PreparedCall:
+    @property
+    def __name__(self) -> str: ...
+    @property
+    def __signature__(self) -> inspect.Signature: ...
+    def __call__(self, *inputs: Any, **keywords: Any) -> Any: ...
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, memo: object, /) -> Self: ...
+
+def prepare(op: str | Callable[..., Any], /, **bound: object) -> PreparedCall: ...
 def eval(expression: str, /, *, out: Any = None, **operands: _Operand) -> Any: ...
 def empty(shape: _Integers, dtype: _Dtype = "float32", device: _Device = None) -> Tensor: ...
 def from_dlpack(

@@ -1,10 +1,16 @@
 """Ops by name, plugins' included, and the NumPy spelling that is more than one op."""
 
+from __future__ import annotations
+
+import keyword
 import sys
-from collections.abc import Iterator
-from typing import Any
 
 from . import _core
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any
 
 
 class Ops:
@@ -55,6 +61,41 @@ class Ops:
 
 ops = Ops()
 sys.modules["tenon.ops"] = ops  # type: ignore[assignment]  # Where pickle finds a plugin's op.
+
+
+def _identifiers(declared: list[str]) -> list[str]:
+    """The names of an op's inputs and attributes, as parameters that Python can spell."""
+    names: list[str] = []
+    for word in declared:
+        name = "_" * word[0].isdigit() + word.replace("-", "_")
+        while keyword.iskeyword(name) or name in ("out", *names):
+            name += "_"
+        names.append(name)
+    return names
+
+
+def _narrow_signature(function: Callable[..., Any], names: list[str]) -> object:
+    import inspect  # It takes longer to import than all of Tenon.
+
+    whole = inspect.signature(function)
+    return whole.replace(parameters=[whole.parameters[name] for name in names])
+
+
+def _describe_constant(constant: object) -> str:
+    if isinstance(constant, tuple):
+        return f"[{', '.join(map(_describe_constant, constant))}]"
+    if not isinstance(constant, _core.Tensor):
+        return repr(constant)
+    place = "" if constant.device == "cpu" else f" on {constant.device}"
+    return f"<{constant.dtype} {constant.shape}{place}>"
+
+
+def _describe_prepared(op: str, names: list[str], constants: tuple[Any, ...], settings: str) -> str:
+    inputs = ", ".join(
+        name if constant is None else f"{name}={_describe_constant(constant)}"
+        for name, constant in zip(names, constants, strict=False)
+    )
+    return f"<prepared {op}({(inputs + settings).removeprefix(', ')})>"
 
 
 def clip(x: Any, min: Any = None, max: Any = None, *, out: Any = None) -> Any:

@@ -1,0 +1,171 @@
+/* The arguments of one call, as an op's inputs and attributes. */
+#include "signature.h"
+
+static Py_ssize_t find_name(PyObject *names, PyObject *name) {
+    Py_ssize_t count = PyList_GET_SIZE(names);
+    for (Py_ssize_t i = 0; i < count; i++) {
+        if (PyList_GET_ITEM(names, i) == name) {
+            return i;
+        }
+    }
+    for (Py_ssize_t i = 0; i < count; i++) {
+        if (PyUnicode_Compare(PyList_GET_ITEM(names, i), name) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+int match_arguments(const parameter_list *parameters, PyObject *const *args, Py_ssize_t arg_count,
+                    PyObject *keywords, PyObject **values) {
+    Py_ssize_t count = PyList_GET_SIZE(parameters->names);
+    Py_ssize_t positional = count - parameters->has_out;
+    if (arg_count > positional) {
+        PyErr_Format(PyExc_TypeError, "%s() takes at most %zd positional arguments (%zd given)",
+                     parameters->function, positional, arg_count);
+        return -1;
+    }
+    for (Py_ssize_t i = 0; i < count; i++) {
+        values[i] = i < arg_count ? args[i] : NULL;
+    }
+    for (Py_ssize_t i = 0; keywords != NULL && i < PyTuple_GET_SIZE(keywords); i++) {
+        PyObject *keyword = PyTuple_GET_ITEM(keywords, i);
+        Py_ssize_t place = find_name(parameters->names, keyword);
+        place = place >= 0 ? place : find_name(parameters->declared, keyword);
+        if (place < 0 || values[place] != NULL) {
+            PyErr_Format(PyExc_TypeError, "%s() got %s %R; its parameters are %R",
+                         parameters->function,
+                         place < 0 ? "an unexpected argument" : "two values for", keyword,
+                         parameters->names);
+            return -1;
+        }
+        values[place] = args[arg_count + i];
+    }
+    return 0;
+}
+
+static int refuse_missing(const op_signature *signature, Py_ssize_t place) {
+    PyErr_Format(PyExc_TypeError, "%s() needs the argument %R", signature->binding.name,
+                 PyList_GET_ITEM(signature->parameters.names, place));
+    return -1;
+}
+
+int read_options(const op_signature *signature, PyObject *const *values, bool has_out,
+                 call_options *options) {
+    /* To NumPy that is all the elements in a row, so it must not pass for the default axis. */
+    if (signature->axis_place >= 0 && values[signature->axis_place] == Py_None &&
+        signature->binding.without_axis == NULL) {
+        PyErr_Format(PyExc_TypeError,
+                     "%s() does not take axis=None: give an axis, or reshape to "
+                     "one dimension first",
+                     signature->binding.name);
+        return -1;
+    }
+    const tenon_op_info *info = signature->binding.info;
+    values += signature->input_count;
+    for (int32_t i = 0; i < info->attr_count; i++) {
+        const tenon_attr_def *def = &info->attrs[i];
+        if (!is_absent(values[i])) {
+            if (set_attribute(options, info, def, values[i]) < 0) {
+                return -1;
+            }
+        } else if (def->required != TENON_OPTIONAL && default_of(info, def) == NULL &&
+                   !(def->required == TENON_IMPLIED && has_out)) {
+            return refuse_missing(signature, signature->input_count + i);
+        }
+    }
+    if (signature->spreads_value && !is_absent(values[info->attr_count])) {
+        return parse_dtype(values[info->attr_count], &options->number_dtype);
+    }
+    return 0;
+}
+
+int place_by_default(const op_signature *signature, call_options *options) {
+    const tenon_op_info *info = signature->binding.info;
+    for (int32_t i = 0; options->device.device_type == 0 && i < info->attr_count; i++) {
+        if (places_call(info, &info->attrs[i]) && default_of(info, &info->attrs[i]) == NULL) {
+            return set_attribute(options, info, &info->attrs[i], Py_None);
+        }
+    }
+    return 0;
+}
+
+const op_binding *binding_for(const op_signature *signature, PyObject *const *values) {
+    bool has_axis = signature->axis_place >= 0 && !is_absent(values[signature->axis_place]);
+    return has_axis ? &signature->with_axis : &signature->binding;
+}
+
+PyObject *spread_inputs(const op_signature *signature, PyObject *const *values) {
+    Py_ssize_t count = signature->input_count - signature->is_variadic;
+    PyObject *single = PyTuple_New(count);
+    for (Py_ssize_t i = 0; single != NULL && i < count; i++) {
+        PyTuple_SET_ITEM(single, i, Py_NewRef(values[i] != NULL ? values[i] : Py_None));
+    }
+    if (single == NULL || !signature->is_variadic || is_absent(values[count])) {
+        return single;
+    }
+    PyObject *rest = PySequence_Tuple(values[count]); /* a list could change during the call */
+    PyObject *all = rest != NULL ? PySequence_Concat(single, rest) : NULL;
+    Py_XDECREF(rest);
+    Py_DECREF(single);
+    return all;
+}
+
+/* Up to the last that is given or needed. Those that are left out on the way become None. */
+static Py_ssize_t count_inputs(const op_signature *signature, PyObject **values) {
+    const tenon_op_info *info = signature->binding.info;
+    Py_ssize_t count = signature->input_count;
+    while (count > info->min_inputs && is_absent(values[count - 1])) {
+        count--;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        if (is_absent(values[i])) {
+            if (!is_optional(info, i)) {
+                return refuse_missing(signature, i);
+            }
+            values[i] = Py_None;
+        }
+    }
+    return count;
+}
+
+PyObject *run_matched(const op_signature *signature, const op_binding *binding, PyObject **values,
+                      const call_options *options, PyObject *out) {
+    Py_ssize_t count = count_inputs(signature, values);
+    if (count < 0) {
+        return NULL;
+    }
+    if (options->number_dtype.bits != 0 && count > 0 && kind_of_object(values[0]) == KIND_NONE) {
+        return PyErr_Format(PyExc_TypeError,
+                            "%s: dtype is for a Python number; a tensor has its own",
+                            binding->name);
+    }
+    if (!signature->is_variadic || count < signature->input_count) {
+        return run_op(binding, values, count, options, out);
+    }
+    PyObject *inputs = spread_inputs(signature, values);
+    if (inputs == NULL) {
+        return NULL;
+    }
+    PyObject *result =
+        run_op(binding, PySequence_Fast_ITEMS(inputs), PyTuple_GET_SIZE(inputs), options, out);
+    Py_DECREF(inputs);
+    return result;
+}
+
+PyObject *call_with_matching(const op_signature *signature, PyObject *const *args,
+                             Py_ssize_t arg_count, PyObject *keywords) {
+    PyObject *values[MOST_PARAMETERS];
+    if (match_arguments(&signature->parameters, args, arg_count, keywords, values) < 0) {
+        return NULL;
+    }
+    PyObject *out = out_among(&signature->parameters, values);
+    call_options options = {.attrs = NULL};
+    PyObject *result = NULL;
+    if (read_options(signature, values, out != NULL, &options) == 0 &&
+        (!needs_place(signature, values, out) || place_by_default(signature, &options) == 0)) {
+        result = run_matched(signature, binding_for(signature, values), values, &options, out);
+    }
+    tenon_attrs_free(options.attrs);
+    return result;
+}
