@@ -3,20 +3,21 @@
 This is outside the package so that the command loads no plugin into Python first.
 """
 
-import fnmatch
+from __future__ import annotations
+
 import importlib.util
 import os
-import signal
 import sys
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NoReturn
 
+TYPE_CHECKING = False  # Loading typing would take longer than all the rest of `import tenon`.
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from importlib.metadata import EntryPoint
+    from typing import NoReturn
+
+    _Skip = Callable[[str, str], object]
 
 _GROUP = "tenon.plugins"
-
-_Skip = Callable[[str, str], object]
 
 
 def _mentions_group(metadata: str) -> bool:
@@ -40,14 +41,15 @@ def _may_have_plugins(folder: str) -> bool:
     )
 
 
-def _entry_points(skip: _Skip) -> "dict[EntryPoint, str]":
+def _entry_points(skip: _Skip) -> dict[EntryPoint, str]:
     """Each with the folder that holds its distribution, in an order that does not vary."""
     found: dict[EntryPoint, str] = {}
     folders = filter(None, sys.path)  # An empty entry is the working directory.
     for folder in filter(_may_have_plugins, folders):
+        from importlib.metadata import distributions
+
         entries: list[EntryPoint] = []
-        metadata = importlib.import_module("importlib.metadata")
-        for distribution in metadata.distributions(path=[folder]):
+        for distribution in distributions(path=[folder]):
             try:
                 entries += distribution.entry_points.select(group=_GROUP)
             except (OSError, TypeError, ValueError) as error:
@@ -65,7 +67,7 @@ def _package_folders(name: str) -> list[str]:
     return list(spec.submodule_search_locations or [os.path.dirname(spec.origin or "")])
 
 
-def _places(entry: "EntryPoint") -> list[str]:
+def _places(entry: EntryPoint) -> list[str]:
     if entry.attr:
         target: object = importlib.import_module(entry.module)
         for part in entry.attr.split("."):
@@ -76,12 +78,10 @@ def _places(entry: "EntryPoint") -> list[str]:
 
 
 def _plugin_files(place: str) -> list[str]:
-    path = os.path.abspath(place)
-    if not os.path.isdir(path):
-        return [path]
-    return [
-        os.path.join(path, name) for name in sorted(fnmatch.filter(os.listdir(path), "tenon-*.so"))
-    ]
+    from pathlib import Path
+
+    path = Path(os.path.abspath(place))
+    return sorted(map(str, path.glob("tenon-*.so"))) if path.is_dir() else [str(path)]
 
 
 def installed_plugins(skip: _Skip) -> list[str]:
@@ -101,6 +101,8 @@ def installed_plugins(skip: _Skip) -> list[str]:
 
 def run_command() -> NoReturn:
     """Replaces this process by the package's `tenon` program."""
+    import signal
+
     plugins = installed_plugins(
         lambda path, reason: print(f"tenon: {path}: {reason}", file=sys.stderr)
     )

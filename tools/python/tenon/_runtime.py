@@ -1,11 +1,16 @@
 """What is installed and what is loaded."""
 
+from __future__ import annotations
+
 import os
-from typing import Any
 
 from _tenon_start import installed_plugins
 
 from . import _core
+
+TYPE_CHECKING = False  # Loading typing would take longer than all the rest of `import tenon`.
+if TYPE_CHECKING:
+    from typing import Any
 
 _TOPICS = ("plugins", "skipped", "folders", "allocators", "backends", "slots", "options", "ops")
 

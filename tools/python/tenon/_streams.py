@@ -1,9 +1,14 @@
 """Other libraries' stream objects as Tenon's stream slot."""
 
+from __future__ import annotations
+
 import sys
-from typing import Any
 
 from . import _core
+
+TYPE_CHECKING = False  # Loading typing would take longer than all the rest of `import tenon`.
+if TYPE_CHECKING:
+    from typing import Any
 
 # CuPy and cuda.core destroy a stream with its object, but a tensor that was made or used on a
 # stream still needs it at its release, long after the block that chose it.
