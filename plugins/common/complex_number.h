@@ -104,14 +104,23 @@ COMMON_FUNCTION double wide_quotient(double a, double b, double c, double d) {
 COMPLEX_ARITHMETIC(c64, f32, f)
 COMPLEX_ARITHMETIC(c128, f64, )
 
-/* hypot() is several times slower, and needed only where a square overflows or underflows. */
+/* glibc 2.35 gave hypot() a new symbol version, which would keep a build off older systems. */
+COMMON_FUNCTION double magnitude_of(double real, double imag) {
+#ifdef __cplusplus
+    return hypot(real, imag);
+#else
+    return __builtin_cabs(__builtin_complex(real, imag));
+#endif
+}
+
+/* That is several times slower, and needed only where a square overflows or underflows. */
 COMMON_FUNCTION int is_safe_square(double square) {
     return (square > 0x1p-900) & (square < 0x1p1000);
 }
 
 COMMON_FUNCTION double scalar_abs_c128(scalar_c128 x) {
     double square = x.real * x.real + x.imag * x.imag;
-    return is_safe_square(square) ? sqrt(square) : hypot(x.real, x.imag);
+    return is_safe_square(square) ? sqrt(square) : magnitude_of(x.real, x.imag);
 }
 
 COMMON_FUNCTION float magnitude_f32(float real, float imag) {
@@ -133,7 +142,7 @@ COMMON_FUNCTION scalar_c128 scalar_sign_c128(scalar_c128 x) {
     }
     double greater = fmax(fabs(x.real), fabs(x.imag));
     double scale = greater > 0x1p1000 ? 0.25 : greater < 0x1p-1000 ? 0x1p100 : 1;
-    double norm = hypot(x.real * scale, x.imag * scale);
+    double norm = magnitude_of(x.real * scale, x.imag * scale);
     return norm == 0 ? make_c128(0, 0) : make_c128(x.real * scale / norm, x.imag * scale / norm);
 }
 
@@ -147,7 +156,8 @@ COMMON_FUNCTION scalar_c128 scalar_sqrt_c128(scalar_c128 x) {
     double greater = fmax(fabs(x.real), fabs(x.imag));
     double root_scale = greater > 0x1p1000 ? 0.5 : greater < 0x1p-1000 ? 0x1p50 : 1;
     double real = fabs(x.real) * (root_scale * root_scale);
-    double large = sqrt((real + hypot(real, x.imag * (root_scale * root_scale))) / 2) / root_scale;
+    double large =
+        sqrt((real + magnitude_of(real, x.imag * (root_scale * root_scale))) / 2) / root_scale;
     double small = fabs(x.imag) / (2 * large);
     return x.real >= 0 ? make_c128(large, copysign(small, x.imag))
                        : make_c128(small, copysign(large, x.imag));
@@ -184,7 +194,7 @@ COMMON_FUNCTION scalar_c128 scalar_log_c128(scalar_c128 x) {
         return make_c128(log1p((greater - 1) * (greater + 1) + lesser * lesser) / 2, angle);
     }
     double scale = greater > 0x1p1000 ? 0.25 : greater < 0x1p-1000 ? 0x1p100 : 1;
-    return make_c128(log(hypot(x.real * scale, x.imag * scale)) - log(scale), angle);
+    return make_c128(log(magnitude_of(x.real * scale, x.imag * scale)) - log(scale), angle);
 }
 
 /* (even * cosh(y), odd * sinh(y)), of which the sine and the cosine are both made. */

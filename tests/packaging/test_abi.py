@@ -113,10 +113,10 @@ BREAKS = {
     "swapped fields behind growth": (
         "tenon_op_def",
         [
-            append("backend.h", "tenon_op_def"),
-            ("backend.h", "int32_t min_inputs;", "int32_t swapped;"),
-            ("backend.h", "int32_t max_inputs;", "int32_t min_inputs;"),
-            ("backend.h", "int32_t swapped;", "int32_t max_inputs;"),
+            append("descriptor.h", "tenon_op_def"),
+            ("descriptor.h", "int32_t min_inputs;", "int32_t swapped;"),
+            ("descriptor.h", "int32_t max_inputs;", "int32_t min_inputs;"),
+            ("descriptor.h", "int32_t swapped;", "int32_t max_inputs;"),
         ],
     ),
     "growth of a struct with no size": ("tenon_node", [append("backend.h", "tenon_node")]),
