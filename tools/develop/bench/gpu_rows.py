@@ -87,7 +87,9 @@ def moves(side: int) -> list[Row]:
     return [
         Row("transposing `copy`", "copy(a.T)", "a.T.contiguous()", {"a": square}),
         Row("transposing `copy`", "copy(a.T)", "a.T.contiguous()", {"a": square}, "float16"),
-        Row("`take` of rows", "take(a, i)", "index_select(a, 0, i)", {"a": square, "i": (side,)}),
+        Row(
+            "`take` of rows", "take(a, i, 0)", "index_select(a, 0, i)", {"a": square, "i": (side,)}
+        ),
         Row("`concat`", "concat([a, b], 1)", "cat([a, b], 1)", same(square, "a b")),
     ]
 
