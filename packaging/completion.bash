@@ -35,6 +35,8 @@ _tenon() {
         words="$(_tenon_section Commands "$tenon" | cut -d' ' -f1) --help --version"
     elif [[ $previous == --dtype ]]; then
         words=$(echo bool {int,uint}{8,16,32,64} float{16,32,64} bfloat16 complex{64,128})
+    elif [[ $previous == --shape || $previous == --attr ]]; then
+        words=
     elif [[ $previous == --kind ]]; then
         words="backend allocator op"
     elif [[ $current == -* ]]; then

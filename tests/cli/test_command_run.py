@@ -53,6 +53,7 @@ CASES = {
     "take": ([A, ROWS, "--axis", 1], A.take(ROWS, axis=1)),
     "concat": ([A, A, A, "--axis", 1], np.concatenate([A, A, A], axis=1)),
     "softmax": ([A, "--axis", 0], np.exp(A) / np.exp(A).sum(0)),
+    "log_softmax": ([A, "--axis", 0], A - np.log(np.exp(A).sum(0))),
     "layer_norm": ([A, "none", B, "--eps", 0.25], normalised(A, 0.25) + B),
     "matmul": ([A, B], A @ B),
     "reshape": ([A, "--shape", "-1,3"], A.reshape(-1, 3)),

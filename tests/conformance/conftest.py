@@ -1,8 +1,11 @@
 import json
 import os
 import shlex
+from pathlib import Path
 
 import pytest
+
+FAULTY = Path(__file__).parent / "faulty"
 
 
 @pytest.fixture(scope="session")
@@ -34,3 +37,17 @@ def check(tenon_command):
         return json.loads(result.stdout)
 
     return check
+
+
+@pytest.fixture(scope="session")
+def faulty(compile_c, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("faulty")
+
+    def build(source, fault):
+        plugin = folder / f"tenon-{source}-{fault}.so"
+        if not plugin.exists():
+            flags = ["-shared", "-fPIC", "-ffp-contract=off", f'-DFAULT="{fault}"']
+            compile_c(*flags, FAULTY / f"{source}.c", "-o", plugin)
+        return plugin
+
+    return build

@@ -3,12 +3,10 @@
 import json
 import os
 import pty
+import re
 import subprocess
-from pathlib import Path
 
 import pytest
-
-FAULTY = Path(__file__).parent / "faulty"
 
 # The source, the fault, the case that must fail, and its cause.
 FAULTS = [
@@ -51,20 +49,6 @@ FAULTS = [
     ("op", "rule_reads_data", "faulty.pairs", "shape-rule"),
     ("op", "op_ignores_strides", "faulty.pairs", "strides"),
 ]
-
-
-@pytest.fixture(scope="module")
-def faulty(compile_c, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("faulty")
-
-    def build(source, fault):
-        plugin = folder / f"tenon-{source}-{fault}.so"
-        if not plugin.exists():
-            flags = ["-shared", "-fPIC", "-ffp-contract=off", f'-DFAULT="{fault}"']
-            compile_c(*flags, FAULTY / f"{source}.c", "-o", plugin)
-        return plugin
-
-    return build
 
 
 def cases(report, outcome):
@@ -191,7 +175,7 @@ def test_progress_is_shown_only_on_a_terminal(faulty, prefix, tenon_command):
     shown = os.read(reader, 4096)
     os.close(reader)
     os.close(terminal)
-    assert b"/6] backend faulty: " in shown
+    assert re.search(rb"\[\d+/\d+\] backend faulty: ", shown)
 
 
 @pytest.mark.parametrize(
@@ -206,6 +190,10 @@ def test_progress_is_shown_only_on_a_terminal(faulty, prefix, tenon_command):
         (["cpu", "--timeout", "0"], 2, "--timeout takes an integer"),
         (["cpu", "--attr", "size"], 2, "NAME=VALUE"),
         (["cpu", "--attr", "size=1"], 2, "no op of cpu has that attribute"),
+        (["cpu", "--op", "add", "--shape", "3"], 2, "--shape is for a plugin's own op"),
+        (["cpu", "--shape", "3,x"], 2, "not a list of integers"),
+        (["cpu", "--shape", "3,-1"], 2, "negative size"),
+        (["cpu", "--shape", "flaot:3"], 2, "flaot"),
         (["./absent.so"], 1, "No such file"),
     ],
 )

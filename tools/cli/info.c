@@ -1,6 +1,8 @@
 /* `tenon info`: what tenon_inspect() knows, for people or as JSON. */
 #include "commands.h"
 #include "common/arguments.h"
+#include "common/attributes.h"
+#include "common/descriptor.h"
 #include "common/json.h"
 #include "common/records.h"
 #include "common/report.h"
@@ -148,6 +150,38 @@ static void write_record(void *ctx, const tenon_field *fields, int32_t field_cou
     json_end_object(ctx);
 }
 
+static void write_op(void *ctx, const tenon_field *fields, int32_t field_count) {
+    static const char *const roles[] = {"shared", "condition", "index", "own"};
+    const tenon_op_info *info = cli_describe(cli_field(fields, field_count, "name"));
+    json_begin_object(ctx, NULL);
+    for (int32_t i = 0; i < field_count; i++) {
+        json_string(ctx, fields[i].key, fields[i].value);
+    }
+    json_begin_array(ctx, "inputs");
+    cli_input input = {.rest = info != NULL ? info->inputs : ""};
+    for (int32_t i = 0; cli_next_input(&input); i++) {
+        json_begin_object(ctx, NULL);
+        json_string(ctx, "name", input.name);
+        json_string(ctx, "role", roles[cli_role(info, i)]);
+        json_bool(ctx, "optional", cli_is_optional(info, i));
+        json_end_object(ctx);
+    }
+    json_end_array(ctx);
+    json_begin_array(ctx, "attributes");
+    for (int32_t i = 0; info != NULL && i < info->attr_count; i++) {
+        const tenon_attr_def *def = &info->attrs[i];
+        const tenon_attr *fallback = cli_default(info, def->name);
+        char text[ATTRIBUTE_TEXT_SIZE];
+        json_begin_object(ctx, NULL);
+        json_string(ctx, "name", def->name);
+        json_bool(ctx, "required", def->required && fallback == NULL);
+        json_string(ctx, "default", fallback != NULL ? attribute_spell(def, fallback, text) : NULL);
+        json_end_object(ctx);
+    }
+    json_end_array(ctx);
+    json_end_object(ctx);
+}
+
 static int print_json(const char *fault) {
     json_writer json = {.stream = stdout};
     int status = CLI_OK;
@@ -156,7 +190,8 @@ static int print_json(const char *fault) {
     json_string(&json, "error", fault);
     for (int i = 0; status == CLI_OK && i < CLI_COUNT(topics); i++) {
         json_begin_array(&json, topics[i].name);
-        if (tenon_inspect(topics[i].name, write_record, &json) != TENON_OK) {
+        tenon_visitor write = strcmp(topics[i].name, "ops") == 0 ? write_op : write_record;
+        if (tenon_inspect(topics[i].name, write, &json) != TENON_OK) {
             status = cli_fail_library();
         }
         json_end_array(&json);

@@ -2,16 +2,19 @@
 # It is built in this folder because .libs/tenon is where the library looks for plugins.
 bin_PROGRAMS += tools/cli/tenon
 tools_cli_tenon_SOURCES = \
+	tools/cli/bench/allocators.c tools/cli/bench/allocators.h \
 	tools/cli/bench/bench.c \
 	tools/cli/bench/measure.c tools/cli/bench/measure.h \
 	tools/cli/bench/workload.c tools/cli/bench/workload.h \
 	tools/cli/commands.h \
 	tools/cli/common/arguments.c tools/cli/common/arguments.h \
 	tools/cli/common/attributes.c tools/cli/common/attributes.h \
+	tools/cli/common/descriptor.c tools/cli/common/descriptor.h \
 	tools/cli/common/json.c tools/cli/common/json.h \
 	tools/cli/common/number.c tools/cli/common/number.h \
 	tools/cli/common/records.c tools/cli/common/records.h \
 	tools/cli/common/report.c tools/cli/common/report.h \
+	tools/cli/common/shapes.c tools/cli/common/shapes.h \
 	tools/cli/common/suggest.c tools/cli/common/suggest.h \
 	tools/cli/info.c \
 	tools/cli/main.c \

@@ -1,8 +1,11 @@
 /* `tenon bench`: the installed backends side by side. */
+#include "bench/allocators.h"
 #include "bench/measure.h"
 #include "bench/workload.h"
+#include "check/text.h"
 #include "commands.h"
 #include "common/arguments.h"
+#include "common/descriptor.h"
 #include "common/json.h"
 #include "common/records.h"
 #include "common/report.h"
@@ -14,7 +17,7 @@
 #include <tenon/tenon.h>
 
 static const char help[] =
-    "Usage: tenon bench [OP ...] [--json]\n"
+    "Usage: tenon bench [OP ...] [FLAG ...]\n"
     "\n"
     "Times each installed backend on this machine, on matrices of 64 x 64 and 1024 x 1024.\n"
     "A figure is the best time of one call into an existing result. A backend that lacks\n"
@@ -22,15 +25,22 @@ static const char help[] =
     "select, sum, softmax, layer_norm and matmul.\n"
     "\n"
     "Flags:\n"
-    "  --json  print one JSON object instead of the table\n"
+    "  --dtype DTYPE      of the operands (default float32)\n"
+    "  --shape SHAPE      of the next input: 3,4, or int8:3,4 with a dtype, or none for one that\n"
+    "                     is left out. The last also serves the inputs after it\n"
+    "  --attr NAME=VALUE  an attribute for the ops that have it; may be repeated\n"
+    "  --allocators       time the allocators instead; each --shape is a size of block\n"
+    "  --json             print one JSON object instead of the table\n"
     "\n"
     "Examples:\n"
     "  tenon bench\n"
+    "  tenon bench matmul --dtype float64 --shape 1,512 --shape 512,2048\n"
+    "  tenon bench --allocators\n"
     "  TENON_THREADS=1 tenon bench matmul --json\n";
 
 static const char *const default_ops[] = {"add",     "exp",        "select", "sum",
                                           "softmax", "layer_norm", "matmul"};
-static const int64_t sides[] = {64, 1024};
+static const char *const default_shapes[] = {"64,64", "1024,1024"};
 
 enum { CELL_WIDTH = 9, MESSAGE_SIZE = 1024 };
 
@@ -44,6 +54,8 @@ typedef struct {
     const tenon_op **ops;
     int op_count;
     int op_width;
+    workload_plan plan;
+    bool times_allocators;
     column *columns;
     int column_count;
     bool out_of_memory;
@@ -66,25 +78,78 @@ static int add_op(bench *state, const char *name) {
     return CLI_OK;
 }
 
+enum { DTYPE, SHAPE, ATTR, ALLOCATORS, JSON };
+
+static int read_argument(int item, const char *value, bench *state, json_writer *json) {
+    switch (item) {
+    case DTYPE:
+        return tenon_parse_dtype(value, &state->plan.dtype) == TENON_OK
+                   ? CLI_OK
+                   : cli_wrong_use("--dtype: %s", tenon_last_error());
+    case SHAPE:
+        return shapes_add(&state->plan.shapes, value);
+    case ATTR:
+        return attributes_add(&state->plan.attrs, value);
+    case ALLOCATORS:
+        state->times_allocators = true;
+        return CLI_OK;
+    case JSON:
+        state->json = json;
+        return CLI_OK;
+    case CLI_OPERAND:
+        return add_op(state, value);
+    default:
+        return CLI_WRONG_USE;
+    }
+}
+
+static int check_plan(const bench *state) {
+    const given_attributes *attrs = &state->plan.attrs;
+    uint64_t known = 0;
+    int status = CLI_OK;
+    for (int i = 0; status == CLI_OK && i < state->op_count; i++) {
+        known |= attributes_known_to(attrs, tenon_op_describe(state->ops[i]));
+        status = workload_check(state->ops[i], &state->plan);
+    }
+    for (int i = 0; status == CLI_OK && i < attrs->count; i++) {
+        if (!(known >> i & 1)) {
+            status = cli_wrong_use("bench: --attr %s: no op that is timed has that attribute",
+                                   attrs->items[i]);
+        }
+    }
+    return status;
+}
+
+/* A default op is left out if it does not take the dtype, or the one shape for all its inputs. */
+static bool suits_plan(const char *op, const workload_plan *plan) {
+    const tenon_op_info *info = cli_describe(op);
+    const cli_shape *shape = &plan->shapes.items[0];
+    bool is_square = shape->rank == 2 && shape->sizes[0] == shape->sizes[1];
+    return info == NULL || ((plan->dtype.bits == 0 || cli_takes_dtype(info, plan->dtype)) &&
+                            (plan->shapes.count == 0 || is_square ||
+                             info->kind == TENON_OP_ELEMENTWISE || info->min_inputs == 1));
+}
+
 static int read_arguments(char **arguments, bench *state, json_writer *json) {
-    static const cli_flag flags[] = {{"json", 0, false}};
+    static const cli_flag flags[] = {[DTYPE] = {"dtype", 0, true},
+                                     [SHAPE] = {"shape", 0, true},
+                                     [ATTR] = {"attr", 0, true},
+                                     [ALLOCATORS] = {"allocators", 0, false},
+                                     [JSON] = {"json", 0, false}};
     cli_parser parser = {
         .command = "bench", .arguments = arguments, .flags = flags, .flag_count = CLI_COUNT(flags)};
     int status = CLI_OK;
     for (int item = 0; status == CLI_OK && (item = cli_next(&parser)) != CLI_END;) {
-        if (item == CLI_BAD_FLAG) {
-            status = CLI_WRONG_USE;
-        } else if (item == CLI_OPERAND) {
-            status = add_op(state, parser.value);
-        } else {
-            state->json = json;
-        }
+        status = read_argument(item, parser.value, state, json);
     }
-    bool named = state->op_count > 0;
+    if (status == CLI_OK && state->times_allocators && state->op_count > 0) {
+        return cli_wrong_use("bench: give ops or --allocators, not both");
+    }
+    bool named = state->op_count > 0 || state->times_allocators;
     for (int i = 0; status == CLI_OK && !named && i < CLI_COUNT(default_ops); i++) {
-        status = add_op(state, default_ops[i]);
+        status = suits_plan(default_ops[i], &state->plan) ? add_op(state, default_ops[i]) : CLI_OK;
     }
-    return status;
+    return status == CLI_OK ? check_plan(state) : status;
 }
 
 static void add_column(void *ctx, const tenon_field *fields, int32_t field_count) {
@@ -132,14 +197,33 @@ static int find_columns(bench *state) {
     return CLI_OK;
 }
 
-static void print_cell(const column *place, const char *text) {
-    printf("  %*s", MAX(CELL_WIDTH, (int)strlen(place->name)), text);
+static void print_cell(const column *place, const char *cell) {
+    printf("  %*s", MAX(CELL_WIDTH, (int)strlen(place->name)), cell);
+}
+
+static void spell_shapes(const cli_shapes *shapes, text *to) {
+    for (const cli_shape *shape = shapes->items; shape < shapes->items + shapes->count; shape++) {
+        text_add(to, "%s%s", shape > shapes->items ? ", " : "",
+                 shape->is_absent   ? "none"
+                 : shape->rank == 0 ? "()"
+                                    : "");
+        for (int32_t axis = 0; axis < shape->rank; axis++) {
+            text_add(to, "%s%" PRId64, axis > 0 ? " x " : "", shape->sizes[axis]);
+        }
+    }
+}
+
+static void print_label(const bench *state, const char *op, const char *dtype, const char *shapes) {
+    text given = {""};
+    spell_shapes(&state->plan.shapes, &given);
+    int width = (int)MAX(strlen(given.chars), strlen("1024 x 1024"));
+    printf("%-*s  %-10s  %-*s", state->op_width, op, dtype, width, shapes);
 }
 
 static void print_heading(const bench *state) {
     int32_t threads = tenon_get_threads();
     printf("Best time of one call, on up to %d thread%s\n\n", threads, threads == 1 ? "" : "s");
-    printf("%-*s  %-7s  %-11s", state->op_width, "op", "dtype", "shape");
+    print_label(state, "op", "dtype", "shape");
     for (int i = 0; i < state->column_count; i++) {
         if (state->columns[i].who.backend != NULL) {
             print_cell(&state->columns[i], state->columns[i].name);
@@ -176,26 +260,22 @@ static void write_heading(const bench *state) {
 }
 
 static void print_result(const column *place, tenon_status status, double seconds) {
-    char text[32];
-    double value = seconds * (seconds < 1e-6 ? 1e9 : seconds < 1e-3 ? 1e6 : 1e3);
-    snprintf(text, sizeof text, "%.*f %s", (value < 100) + (value < 10), value,
-             seconds < 1e-6   ? "ns"
-             : seconds < 1e-3 ? "us"
-                              : "ms");
-    print_cell(place, status == TENON_OK            ? text
+    char cell[TIME_TEXT_SIZE];
+    print_cell(place, status == TENON_OK            ? measure_spell(seconds, cell)
                       : status == TENON_UNSUPPORTED ? "declines"
                                                     : "failed");
 }
 
-static void write_result(json_writer *json, const tenon_op *op, int64_t side, const column *place,
-                         tenon_status status, double seconds) {
+static void write_result(json_writer *json, const tenon_op *op, const workload_plan *plan,
+                         const column *place, tenon_status status, double seconds) {
     char dtype[TENON_NAME_SIZE];
     json_begin_object(json, NULL);
     json_string(json, "op", tenon_op_describe(op)->name);
-    json_string(json, "dtype", tenon_dtype_name(workload_dtype(op), dtype));
+    json_string(json, "dtype", tenon_dtype_name(workload_dtype(op, plan), dtype));
     json_begin_array(json, "shape");
-    json_integer(json, NULL, side);
-    json_integer(json, NULL, side);
+    for (int32_t axis = 0; axis < plan->shapes.items[0].rank; axis++) {
+        json_integer(json, NULL, plan->shapes.items[0].sizes[axis]);
+    }
     json_end_array(json);
     json_string(json, "backend", place->name);
     if (status == TENON_OK) {
@@ -210,12 +290,27 @@ static void write_result(json_writer *json, const tenon_op *op, int64_t side, co
     json_end_object(json);
 }
 
-static void time_row(bench *state, const tenon_op *op, int64_t side) {
+/* Whether no backend for a device takes the op whole. */
+static bool runs_by_parts(const bench *state, const tenon_op *op, DLDevice device) {
+    const tenon_op_info *info = tenon_op_describe(op);
+    bool by_parts = info->has_decomposition;
+    for (int i = 0; by_parts && i < state->column_count; i++) {
+        const contender *who = &state->columns[i].who;
+        void *ctx = NULL;
+        by_parts = who->device.device_type != device.device_type ||
+                   tenon_host_services()->find_kernel(
+                       who->backend, info->name, workload_dtype(op, &state->plan), &ctx) == NULL;
+    }
+    return by_parts;
+}
+
+static void time_row(bench *state, const tenon_op *op, const workload_plan *plan) {
     if (state->json == NULL) {
         char dtype[TENON_NAME_SIZE];
-        printf("%-*s  %-7s  %4" PRId64 " x %-4" PRId64, state->op_width,
-               tenon_op_describe(op)->name, tenon_dtype_name(workload_dtype(op), dtype), side,
-               side);
+        text shapes = {""};
+        spell_shapes(&plan->shapes, &shapes);
+        print_label(state, tenon_op_describe(op)->name,
+                    tenon_dtype_name(workload_dtype(op, plan), dtype), shapes.chars);
     }
     for (int i = 0; i < state->column_count; i++) {
         const column *place = &state->columns[i];
@@ -223,13 +318,14 @@ static void time_row(bench *state, const tenon_op *op, int64_t side) {
             continue;
         }
         double seconds = 0;
-        tenon_status status = measure(&place->who, op, side, &seconds);
+        tenon_status status =
+            measure(&place->who, op, plan, runs_by_parts(state, op, place->who.device), &seconds);
         if (status != TENON_OK && status != TENON_UNSUPPORTED && state->first_failure[0] == '\0') {
             snprintf(state->first_failure, sizeof state->first_failure, "timing %s: %s",
                      place->name, tenon_last_error());
         }
         if (state->json != NULL) {
-            write_result(state->json, op, side, place, status, seconds);
+            write_result(state->json, op, plan, place, status, seconds);
         } else {
             print_result(place, status, seconds);
         }
@@ -246,8 +342,14 @@ static int time_all(bench *state) {
         print_heading(state);
     }
     /* Each row shows as it is done, and once nobody reads them the rest is not timed. */
-    for (int row = 0; row < state->op_count * CLI_COUNT(sides) && fflush(stdout) == 0; row++) {
-        time_row(state, state->ops[row / CLI_COUNT(sides)], sides[row % CLI_COUNT(sides)]);
+    int rows_an_op = state->plan.shapes.count > 0 ? 1 : CLI_COUNT(default_shapes);
+    for (int row = 0; row < state->op_count * rows_an_op && fflush(stdout) == 0; row++) {
+        workload_plan plan = state->plan;
+        if (plan.shapes.count == 0 &&
+            shapes_add(&plan.shapes, default_shapes[row % rows_an_op]) != CLI_OK) {
+            return CLI_FAILED;
+        }
+        time_row(state, state->ops[row / rows_an_op], &plan);
     }
     if (state->json != NULL) {
         json_end_array(state->json);
@@ -267,11 +369,11 @@ static int run(char **arguments) {
         return cli_fail_memory();
     }
     int status = read_arguments(arguments, &state, &json);
-    if (status == CLI_OK) {
+    if (status == CLI_OK && state.times_allocators) {
+        status = bench_allocators(&state.plan, state.json);
+    } else if (status == CLI_OK) {
         status = find_columns(&state);
-    }
-    if (status == CLI_OK) {
-        status = time_all(&state);
+        status = status == CLI_OK ? time_all(&state) : status;
     }
     for (int i = 0; i < state.column_count; i++) {
         free(state.columns[i].name);
@@ -283,7 +385,7 @@ static int run(char **arguments) {
 
 const cli_command cli_bench_command = {
     .name = "bench",
-    .summary = "time the installed backends side by side",
+    .summary = "time the installed backends or allocators side by side",
     .help = help,
     .run = run,
 };

@@ -3,11 +3,12 @@
  * to it, and a call that it takes runs exactly as a host's would. */
 #include "bench/measure.h"
 
-#include "bench/workload.h"
+#include "common/descriptor.h"
 
 #include <math.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
 #include <tenon/tenon.h>
 #include <time.h>
@@ -17,13 +18,15 @@ static const double shortest_sample = 200e-6; /* far above the cost of reading t
 static const double time_budget = 40e-3;
 
 static const char *_Atomic timed_op;
-static atomic_bool passed_on;
+static atomic_bool passed_on, times_parts;
 
 static tenon_status catch_call(void *ctx, const tenon_kernel_args *args) {
     (void)ctx;
     /* A kernel may be built from other ops, and a transfer may need a copy: those go on. */
     const char *name = timed_op;
-    if (name == NULL || strcmp(args->op, name) != 0) {
+    if (name == NULL ||
+        (times_parts ? args->program != NULL || cli_describe(args->op)->has_decomposition
+                     : strcmp(args->op, name) != 0)) {
         return TENON_UNSUPPORTED;
     }
     passed_on = true;
@@ -53,31 +56,25 @@ static double now(void) {
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-static tenon_status time_calls(const workload *work, int64_t calls, double *seconds) {
-    tenon_status status = TENON_OK;
-    double start = now();
-    for (int64_t i = 0; status == TENON_OK && i < calls; i++) {
-        status = tenon_call_into(work->op, (const tenon_tensor *const *)work->inputs,
-                                 work->input_count, work->attrs, work->outputs, work->output_count);
-    }
-    if (status == TENON_OK) {
-        status = tenon_synchronize(work->device);
-    }
-    *seconds = now() - start;
-    return status;
+static tenon_status call_op(const void *ctx) {
+    const workload *work = ctx;
+    return tenon_call_into(work->op, (const tenon_tensor *const *)work->inputs, work->input_count,
+                           work->attrs, work->outputs, work->output_count);
 }
 
-static tenon_status find_best_time(workload *work, double *best) {
-    /* The first call makes the results, and pays for fresh pages and for starting threads. */
-    tenon_status status =
-        tenon_call(work->op, (const tenon_tensor *const *)work->inputs, work->input_count,
-                   work->attrs, work->outputs, work->output_count);
+tenon_status measure_step(tenon_status (*step)(const void *ctx), const void *ctx, DLDevice device,
+                          double *best) {
+    tenon_status status = TENON_OK;
     double deadline = now() + time_budget;
     int64_t calls = 1;
     *best = INFINITY;
     for (int samples = 0; status == TENON_OK && (samples < FEWEST_SAMPLES || now() < deadline);) {
-        double seconds = 0;
-        status = time_calls(work, calls, &seconds);
+        double start = now();
+        for (int64_t i = 0; status == TENON_OK && i < calls; i++) {
+            status = step(ctx);
+        }
+        status = status == TENON_OK ? tenon_synchronize(device) : status;
+        double seconds = now() - start;
         if (seconds < shortest_sample) {
             calls *= 2;
         } else {
@@ -88,10 +85,20 @@ static tenon_status find_best_time(workload *work, double *best) {
     return status;
 }
 
-tenon_status measure(const contender *who, const tenon_op *op, int64_t side, double *seconds) {
+const char *measure_spell(double seconds, char text[TIME_TEXT_SIZE]) {
+    double value = seconds * (seconds < 1e-6 ? 1e9 : seconds < 1e-3 ? 1e6 : 1e3);
+    snprintf(text, TIME_TEXT_SIZE, "%.*f %s", (value < 100) + (value < 10), value,
+             seconds < 1e-6   ? "ns"
+             : seconds < 1e-3 ? "us"
+                              : "ms");
+    return text;
+}
+
+tenon_status measure(const contender *who, const tenon_op *op, const workload_plan *plan,
+                     bool by_parts, double *seconds) {
     DLDeviceType type = who->device.device_type;
     workload work;
-    tenon_status status = workload_make(op, side, who->device, &work);
+    tenon_status status = workload_make(op, plan, who->device, &work);
     if (status == TENON_OK) {
         status = tenon_set_backend(type, TENON_GLOBAL, who->net, NULL);
     }
@@ -99,9 +106,13 @@ tenon_status measure(const contender *who, const tenon_op *op, int64_t side, dou
         status = tenon_set_backend(type, TENON_THREAD, who->backend, NULL);
     }
     passed_on = false;
+    times_parts = by_parts;
     if (status == TENON_OK) {
         timed_op = tenon_op_describe(op)->name;
-        status = find_best_time(&work, seconds);
+        /* The first call makes the results, and pays for fresh pages and for starting threads. */
+        status = tenon_call(op, (const tenon_tensor *const *)work.inputs, work.input_count,
+                            work.attrs, work.outputs, work.output_count);
+        status = status == TENON_OK ? measure_step(call_op, &work, who->device, seconds) : status;
         timed_op = NULL;
     }
     workload_free(&work);

@@ -1,48 +1,87 @@
 #include "bench/workload.h"
 
-#include "common/records.h"
+#include "check/reference/number.h"
+#include "common/descriptor.h"
+#include "common/report.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <tenon/tenon.h>
+#include <sys/param.h>
 
-DLDataType workload_dtype(const tenon_op *op) {
-    bool on_bits = strncmp(tenon_op_describe(op)->name, "bitwise_", strlen("bitwise_")) == 0;
-    return (DLDataType){on_bits ? kDLInt : kDLFloat, 32, 1};
+/* Values repeat at this distance, which is too far for a branch predictor. */
+enum { PERIOD = 65521 };
+
+DLDataType workload_dtype(const tenon_op *op, const workload_plan *plan) {
+    static const int choices[] = {FLOAT32, INT32, UINT32, COMPLEX64, BOOL};
+    const int *choice = choices;
+    while (*choice != BOOL && !cli_takes_dtype(tenon_op_describe(op), TYPE(*choice)->dtype)) {
+        choice++;
+    }
+    return plan->dtype.bits != 0 ? plan->dtype : TYPE(*choice)->dtype;
 }
 
-/* Floats lie in [0.5, 1.5), where no op meets a special value. Integers are valid indices. */
-static void fill(const DLTensor *view, int64_t side, int32_t seed) {
+/* Floats lie in [0.5, 1.5), where no op meets a special value, and integers from 1 to 100. With a
+ * `bound`, they are indices below it. */
+static void fill(const array *values, int64_t bound, int32_t seed) {
     unsigned short state[3] = {0x330E, (unsigned short)seed, 0};
-    int64_t count = view->ndim == 0 ? 1 : view->ndim == 1 ? side : side * side;
-    for (int64_t i = 0; i < count; i++) {
+    const element_type *type = values->type;
+    int64_t made = MIN(values->count, PERIOD);
+    for (int64_t i = 0; i < made; i++) {
         double value = erand48(state);
-        if (view->dtype.code == kDLFloat) {
-            ((float *)view->data)[i] = (float)(value + 0.5);
-        } else if (view->dtype.code == kDLInt) {
-            ((int32_t *)view->data)[i] = (int32_t)(value * (double)side);
-        } else {
-            ((uint8_t *)view->data)[i] = value < 0.5;
-        }
+        value = is_floating(type)         ? value + 0.5
+                : type->kind == KIND_BOOL ? value < 0.5
+                : bound > 0               ? value * (double)bound
+                                          : 1 + value * 100;
+        store_number(type, element_at(values, i), (number){value, type->kind == KIND_COMPLEX});
+    }
+    for (; made < values->count; made *= 2) {
+        memcpy(element_at(values, made), values->data,
+               (size_t)MIN(made, values->count - made) * type->size);
     }
 }
 
-static tenon_status make_input(workload *work, int32_t index, int64_t side) {
+/* The shape of such an op's result is an attribute, and its inputs are scalars. */
+static const tenon_attr_def *shape_attribute(const tenon_op_info *info) {
+    for (const tenon_attr_def *def = info->attrs; def < info->attrs + info->attr_count; def++) {
+        if (def->required == TENON_IMPLIED && def->kind == TENON_ATTR_INTS) {
+            return def;
+        }
+    }
+    return NULL;
+}
+
+static tenon_status make_input(workload *work, const workload_plan *plan, int32_t index) {
     const tenon_op_info *info = tenon_op_describe(work->op);
-    bool indices = cli_input_is(info, index, "indices");
-    bool scalar = strcmp(info->name, "fill") == 0;
-    DLDataType dtype = cli_input_is(info, index, "cond") ? (DLDataType){kDLBool, 8, 1}
-                       : indices                         ? (DLDataType){kDLInt, 32, 1}
-                                                         : workload_dtype(work->op);
-    int64_t shape[] = {side, side};
+    cli_shape shape = *shape_of_input(&plan->shapes, index);
+    if (shape.is_absent) {
+        return TENON_OK;
+    }
+    tenon_role role = cli_role(info, index);
+    bool is_scalar = shape_attribute(info) != NULL && info->kind == TENON_OP_ELEMENTWISE;
+    if (is_scalar || (role == TENON_ROLE_INDEX && index >= plan->shapes.count && shape.rank > 1)) {
+        shape.rank = !is_scalar;
+        shape.count = is_scalar ? 1 : shape.sizes[0];
+    }
+    DLDataType dtype = shape.dtype.bits != 0          ? shape.dtype
+                       : role == TENON_ROLE_CONDITION ? TYPE(BOOL)->dtype
+                       : role == TENON_ROLE_INDEX     ? TYPE(INT32)->dtype
+                                                      : workload_dtype(work->op, plan);
     tenon_tensor *values = NULL;
     tenon_status status =
-        tenon_empty((DLDevice){kDLCPU, 0}, dtype, scalar ? 0 : 2 - indices, shape, &values);
+        tenon_empty((DLDevice){kDLCPU, 0}, dtype, shape.rank, shape.sizes, &values);
     if (status != TENON_OK) {
         return status;
     }
-    fill(tenon_dltensor(values), side, index);
-    if (scalar || work->device.device_type == kDLCPU) {
+    const cli_shape *first = &plan->shapes.items[0];
+    int64_t bound = role == TENON_ROLE_INDEX ? MAX(first->sizes[0], 1) : 0;
+    for (int32_t axis = 1; axis < first->rank; axis++) {
+        bound = MIN(bound, first->sizes[axis]);
+    }
+    fill(&(array){.type = find_type(dtype),
+                  .count = shape.count,
+                  .data = tenon_dltensor(values)->data},
+         bound, index);
+    if (is_scalar || work->device.device_type == kDLCPU) {
         work->inputs[index] = values;
         return TENON_OK;
     }
@@ -51,35 +90,74 @@ static tenon_status make_input(workload *work, int32_t index, int64_t side) {
     return status;
 }
 
-/* The other built-in ops run with their defaults. What a plugin's op needs cannot be guessed, so
- * the library's message names the attribute. */
-static tenon_status set_attributes(const workload *work, int64_t side) {
-    const char *name = tenon_op_describe(work->op)->name;
-    if (strcmp(name, "cast") == 0) {
-        return tenon_attrs_set_dtype(work->attrs, "dtype", (DLDataType){kDLFloat, 16, 1});
+static int set_given(tenon_attrs *attrs, const tenon_op_info *info, const workload_plan *plan) {
+    int status = CLI_OK;
+    for (int32_t i = 0; status == CLI_OK && i < info->attr_count; i++) {
+        const char *value = attributes_find(&plan->attrs, info->attrs[i].name);
+        status = value != NULL ? attribute_set(attrs, &info->attrs[i], value) : CLI_OK;
     }
-    if (strcmp(name, "fill") == 0) {
-        tenon_status status =
-            tenon_attrs_set_ints(work->attrs, "shape", 2, (int64_t[]){side, side});
-        return status != TENON_OK ? status
-                                  : tenon_attrs_set_device(work->attrs, "device", work->device);
-    }
-    return TENON_OK;
+    return status;
 }
 
-tenon_status workload_make(const tenon_op *op, int64_t side, DLDevice device, workload *out) {
+/* Any other attribute has its default. If there is none, the library's message names it. */
+static tenon_status set_attributes(const workload *work, const workload_plan *plan) {
+    const tenon_op_info *info = tenon_op_describe(work->op);
+    const cli_shape *shape = &plan->shapes.items[0];
+    DLDataType dtype = workload_dtype(work->op, plan);
+    tenon_status status = TENON_OK;
+    for (int32_t i = 0; status == TENON_OK && i < info->attr_count; i++) {
+        const tenon_attr_def *def = &info->attrs[i];
+        if (def == shape_attribute(info)) {
+            status = tenon_attrs_set_ints(work->attrs, def->name, shape->rank, shape->sizes);
+        } else if (def->kind == TENON_ATTR_DTYPE && info->max_inputs == 0) {
+            status = tenon_attrs_set_dtype(work->attrs, def->name, dtype);
+        } else if (def->kind == TENON_ATTR_DTYPE && def->required == TENON_IMPLIED) {
+            int other = find_type(dtype) == TYPE(FLOAT32) ? FLOAT16 : FLOAT32;
+            status = tenon_attrs_set_dtype(work->attrs, def->name, TYPE(other)->dtype);
+        } else if (strcmp(def->name, "device") == 0 && cli_is_told_its_device(info)) {
+            status = tenon_attrs_set_device(work->attrs, def->name, work->device);
+        }
+    }
+    /* The values have been checked, so only memory can be lacking. */
+    return status == TENON_OK && set_given(work->attrs, info, plan) != CLI_OK ? TENON_NO_MEMORY
+                                                                              : status;
+}
+
+int workload_check(const tenon_op *op, const workload_plan *plan) {
     const tenon_op_info *info = tenon_op_describe(op);
+    if (plan->shapes.count > MAX(info->max_inputs, 1)) {
+        return cli_wrong_use("bench: --shape is given %d times, and %s takes at most %d (%s)",
+                             plan->shapes.count, info->name, info->max_inputs, info->inputs);
+    }
+    for (int32_t i = -1; i < plan->shapes.count; i++) {
+        DLDataType dtype = i < 0 ? plan->dtype : plan->shapes.items[i].dtype;
+        char name[TENON_NAME_SIZE];
+        if (dtype.bits != 0 && find_type(dtype) == NULL) {
+            return cli_wrong_use("bench: cannot make values of %s", tenon_dtype_name(dtype, name));
+        }
+    }
+    tenon_attrs *attrs = NULL;
+    int status =
+        tenon_attrs_new(&attrs) == TENON_OK ? set_given(attrs, info, plan) : cli_fail_library();
+    tenon_attrs_free(attrs);
+    return status;
+}
+
+tenon_status workload_make(const tenon_op *op, const workload_plan *plan, DLDevice device,
+                           workload *out) {
+    const tenon_op_info *info = tenon_op_describe(op);
+    int32_t fewest = info->max_inputs == INT32_MAX ? MAX(info->min_inputs, 2) : info->min_inputs;
     *out = (workload){
         .op = op,
         .device = device,
-        .input_count = strcmp(info->name, "concat") == 0 ? 2 : info->min_inputs,
+        .input_count = MAX(fewest, MIN(plan->shapes.count, info->max_inputs)),
         .output_count = info->output_count,
     };
     tenon_status status = tenon_attrs_new(&out->attrs);
     for (int32_t i = 0; status == TENON_OK && i < out->input_count; i++) {
-        status = make_input(out, i, side);
+        status = make_input(out, plan, i);
     }
-    return status != TENON_OK ? status : set_attributes(out, side);
+    return status != TENON_OK ? status : set_attributes(out, plan);
 }
 
 void workload_free(workload *work) {

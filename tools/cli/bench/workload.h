@@ -1,8 +1,9 @@
-/* The operands on which `tenon bench` times an op: square matrices of seeded values. */
+/* The operands on which `tenon bench` times an op: arrays of seeded values. */
 #ifndef TENON_CLI_WORKLOAD_H
 #define TENON_CLI_WORKLOAD_H
 
-#include <tenon/status.h>
+#include "common/attributes.h"
+#include "common/shapes.h"
 
 /* What a plugin's op can have at most. */
 enum { WORKLOAD_INPUT_LIMIT = 32, WORKLOAD_OUTPUT_LIMIT = 8 };
@@ -17,11 +18,22 @@ typedef struct {
     int32_t output_count;
 } workload;
 
-/* float32, or int32 for the ops on bits. */
-DLDataType workload_dtype(const tenon_op *op);
+/* What the flags ask for. */
+typedef struct {
+    DLDataType dtype; /* all zeros: the op's own choice */
+    cli_shapes shapes;
+    given_attributes attrs;
+} workload_plan;
+
+/* The plan's; else float32, or int32 for an op that takes no floats. */
+DLDataType workload_dtype(const tenon_op *op, const workload_plan *plan);
+
+/* Reports flags that do not suit the op, and returns an exit status. */
+int workload_check(const tenon_op *op, const workload_plan *plan);
 
 /* Makes the inputs and the attributes, the same ones each time. Free them after a failure too. */
-tenon_status workload_make(const tenon_op *op, int64_t side, DLDevice device, workload *out);
+tenon_status workload_make(const tenon_op *op, const workload_plan *plan, DLDevice device,
+                           workload *out);
 
 void workload_free(workload *work);
 

@@ -8,20 +8,22 @@
 #define TENON_CHECK_H
 
 #include "check/text.h"
+#include "common/attributes.h"
+#include "common/shapes.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <tenon/tenon.h>
 
-enum { MAX_CASES = 16384, MAX_GIVEN_ATTRS = 32, DEFAULT_SEED = 1, DEFAULT_TIMEOUT = 30 };
+enum { MAX_CASES = 16384, DEFAULT_SEED = 1, DEFAULT_TIMEOUT = 30 };
 
 typedef struct {
     const char *target; /* as typed */
     char *file;         /* its absolute path, or NULL if it is a name */
     const char *op;
     const char *dtype;
-    const char *attrs[MAX_GIVEN_ATTRS]; /* NAME=VALUE */
-    int attr_count;
+    given_attributes attrs;
+    cli_shapes shapes;
     int64_t seed;
     int64_t size; /* 0: the default for the device */
     int64_t timeout;
@@ -55,6 +57,9 @@ typedef enum {
     CAUSE_DECLINED_LATE,
     CAUSE_FLOAT_MODE,
     CAUSE_SHAPE_RULE,
+    CAUSE_PREPARED,
+    CAUSE_LEAK,
+    CAUSE_DECOMPOSITION,
     CAUSE_MISALIGNED_BLOCK,
     CAUSE_OVERLAP,
     CAUSE_IMPOSSIBLE_SIZE,
@@ -82,13 +87,15 @@ typedef enum {
     OUTCOME_VOID, /* the op does not take this dtype, so there is nothing to report */
 } check_outcome;
 
-/* For a backend, one op and dtype; for the rest, one property. */
+/* For a backend or an op, one op and dtype; for the rest, one property. */
 typedef struct {
     subject_kind kind;
     char subject[128];
     char device[TENON_NAME_SIZE];
     char name[128];
     char dtype[TENON_NAME_SIZE];
+    bool is_decomposed; /* the backend lacks the op, and is given the parts */
+    bool is_unclaimed;  /* nobody has promised that it runs, so it is void if no call does */
     check_outcome outcome;
     int64_t passed_calls;
     int64_t declined_calls;
@@ -127,9 +134,9 @@ bool succeeds(check_case *self, check_cause cause, tenon_status status);
 /* Each kind lists its cases as copies of `model`, and runs one. A case passes unless it leaves a
  * cause or another outcome. */
 void list_backend_cases(const check_options *options, check_board *board, const check_case *model);
+/* Those of a plugin's own op for the dtypes that no backend of the plugin claims. */
+void list_op_cases(const check_options *options, check_board *board, const char *op);
 void run_backend_case(const check_options *options, check_case *record);
-/* The value that --attr gives, or NULL. */
-const char *given_attribute(const check_options *options, const char *name);
 const char *allocator_property(int index); /* NULL past the last */
 void run_allocator_case(const check_options *options, check_case *record);
 const char *device_property(int index);

@@ -20,6 +20,8 @@ static const char help[] =
     "  --op OP            test only this op; \"expression\" is whole programs\n"
     "  --dtype DTYPE      test only ops on this dtype\n"
     "  --attr NAME=VALUE  an attribute for the plugin's own ops; may be repeated\n"
+    "  --shape SHAPE      with --op, the shape of the next input of the plugin's own op: 3,4,\n"
+    "                     or int8:3,4 with a dtype, or none for one that is left out\n"
     "  --seed N           pick other test values (default 1)\n"
     "  --size N           elements in the largest calls (default 200000; off the host, 5000)\n"
     "  --timeout SECONDS  how long one call may take before it counts as a hang (default 30)\n"
@@ -27,16 +29,17 @@ static const char help[] =
     "\n"
     "Examples:\n"
     "  tenon check ./tenon-mine.so\n"
+    "  tenon check ./tenon-acme.so --op acme.f --shape 3,4 --shape 4\n"
     "  TENON_CPU_ISA=baseline tenon check cpu --op exp --dtype float32\n"
     "\n"
     "The exit status is 0 if the plugin conforms, and 1 if a case fails or none passes.\n";
 
-enum { OP, DTYPE, ATTR, SEED, SIZE, TIMEOUT, JSON };
+enum { OP, DTYPE, ATTR, SHAPE, SEED, SIZE, TIMEOUT, JSON };
 
 static const cli_flag flags[] = {
-    [OP] = {"op", 0, true},      [DTYPE] = {"dtype", 0, true}, [ATTR] = {"attr", 0, true},
-    [SEED] = {"seed", 0, true},  [SIZE] = {"size", 0, true},   [TIMEOUT] = {"timeout", 0, true},
-    [JSON] = {"json", 0, false},
+    [OP] = {"op", 0, true},       [DTYPE] = {"dtype", 0, true}, [ATTR] = {"attr", 0, true},
+    [SEED] = {"seed", 0, true},   [SIZE] = {"size", 0, true},   [TIMEOUT] = {"timeout", 0, true},
+    [SHAPE] = {"shape", 0, true}, [JSON] = {"json", 0, false},
 };
 
 static int read_number(int flag, const char *value, int64_t least, int64_t most, int64_t *out) {
@@ -57,12 +60,9 @@ static int read_argument(int found, const char *value, check_options *options) {
         options->dtype = value;
         return CLI_OK;
     case ATTR:
-        if (strchr(value, '=') == NULL || options->attr_count == MAX_GIVEN_ATTRS) {
-            return cli_wrong_use("check: --attr takes NAME=VALUE, up to %d times; found \"%s\"",
-                                 MAX_GIVEN_ATTRS, value);
-        }
-        options->attrs[options->attr_count++] = value;
-        return CLI_OK;
+        return attributes_add(&options->attrs, value);
+    case SHAPE:
+        return shapes_add(&options->shapes, value);
     case SEED:
         return read_number(found, value, 0, INT64_MAX, &options->seed);
     case SIZE:
@@ -112,6 +112,9 @@ static int run(char **arguments) {
     }
     if (options.target == NULL) {
         return cli_wrong_use("check: name a plugin or its file, as in `tenon check cpu`");
+    }
+    if (options.shapes.count > 0 && (options.op == NULL || strchr(options.op, '.') == NULL)) {
+        return cli_wrong_use("check: --shape is for a plugin's own op; name it with --op");
     }
     /* No plugin has either character in its name. */
     if (strpbrk(options.target, "/.") != NULL) {

@@ -11,6 +11,7 @@ tools_cli_tenon_SOURCES += \
 	tools/cli/check/backend/operand.c \
 	tools/cli/check/backend/plan.c \
 	tools/cli/check/backend/plugin_op.c \
+	tools/cli/check/backend/prepared.c \
 	tools/cli/check/backend/problem.c \
 	tools/cli/check/backend/reduce.c \
 	tools/cli/check/backend/rivals.c \

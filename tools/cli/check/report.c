@@ -35,6 +35,9 @@ static const struct {
     [CAUSE_DECLINED_LATE] = {"declined-late", "the kernel writes, and then declines the call"},
     [CAUSE_FLOAT_MODE] = {"float-mode", "the kernel leaves the floating-point mode changed"},
     [CAUSE_SHAPE_RULE] = {"shape-rule", "the shape rule is wrong, or does not match the kernel"},
+    [CAUSE_PREPARED] = {"prepared", "wrong in a prepared call, and right in a plain one"},
+    [CAUSE_LEAK] = {"leak", "memory stays in use after a prepared call is freed"},
+    [CAUSE_DECOMPOSITION] = {"decomposition", "the op's decomposition gives another result"},
     [CAUSE_MISALIGNED_BLOCK] = {"misaligned-block", "a block lacks the alignment asked for"},
     [CAUSE_OVERLAP] = {"overlap", "a block is not the caller's alone"},
     [CAUSE_IMPOSSIBLE_SIZE] = {"impossible-size",
@@ -110,9 +113,13 @@ static text repeat_command(const check_options *options, const check_case *self)
         add_shell_word(&command, self->name);
         text_add(&command, " --dtype %s", self->dtype);
     }
-    for (int i = 0; i < options->attr_count; i++) {
+    for (int i = 0; i < options->attrs.count; i++) {
         text_add(&command, " --attr ");
-        add_shell_word(&command, options->attrs[i]);
+        add_shell_word(&command, options->attrs.items[i]);
+    }
+    for (int i = 0; i < options->shapes.count; i++) {
+        text_add(&command, " --shape ");
+        add_shell_word(&command, options->shapes.items[i].text);
     }
     text_add(&command, " --seed %" PRId64, options->seed);
     if (options->size != 0) {

@@ -34,7 +34,7 @@ static void run_cases(const check_options *options, check_board *board) {
         } else if (!loaded) {
             self->finding.cause = CAUSE_LOAD;
             self->finding.detail = why;
-        } else if (self->kind == OF_BACKEND) {
+        } else if (self->kind == OF_BACKEND || self->kind == OF_OP) {
             run_backend_case(options, self);
         } else if (self->kind == OF_ALLOCATOR) {
             run_allocator_case(options, self);

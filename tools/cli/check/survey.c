@@ -1,6 +1,7 @@
 /* Loads the plugin under test, and lists the cases for what it registers. */
 #include "check/check.h"
-#include "common/attributes.h"
+#include "check/reference/number.h"
+#include "common/descriptor.h"
 #include "common/records.h"
 #include "common/report.h"
 #include "common/suggest.h"
@@ -173,24 +174,18 @@ static void try_given_attributes(search *self, const tenon_op_info *info) {
     tenon_attrs *attrs = NULL;
     tenon_attrs_new(&attrs);
     for (const tenon_attr_def *def = info->attrs; def < info->attrs + info->attr_count; def++) {
-        const char *value = given_attribute(self->options, def->name);
+        const char *value = attributes_find(&self->options->attrs, def->name);
         if (value != NULL && attribute_set(attrs, def, value) != CLI_OK) {
             text_set(&self->board->wrong_use, "--attr %s=%s does not suit %s", def->name, value,
                      info->name);
         }
-        for (int i = 0; i < self->options->attr_count; i++) {
-            const char *given = self->options->attrs[i];
-            size_t length = strcspn(given, "=");
-            bool is_match = strncmp(given, def->name, length) == 0 && def->name[length] == '\0';
-            self->attrs_used |= (uint64_t)is_match << i;
-        }
     }
+    self->attrs_used |= attributes_known_to(&self->options->attrs, info);
     tenon_attrs_free(attrs);
 }
 
 static void visit_op(void *ctx, const tenon_field *fields, int32_t field_count) {
     search *self = ctx;
-    const check_options *options = self->options;
     const char *name = cli_field(fields, field_count, "name");
     const tenon_op *op = NULL;
     if (strchr(name, '.') == NULL || tenon_find_op(name, &op) != TENON_OK) {
@@ -201,11 +196,23 @@ static void visit_op(void *ctx, const tenon_field *fields, int32_t field_count) 
     if (has_kernel || is_defined_here) {
         try_given_attributes(self, tenon_op_describe(op));
     }
-    if (is_defined_here && !has_kernel && options->dtype == NULL &&
-        (options->op == NULL || strcmp(options->op, name) == 0)) {
-        check_case *added = add_case(self->board, OF_OP, name, "kernel");
-        added->outcome = OUTCOME_SKIPPED;
-        text_set(&added->finding.detail, "no backend of this plugin has one");
+    if (is_defined_here) {
+        list_op_cases(self->options, self->board, name);
+    }
+}
+
+static void try_given_shapes(const cli_shapes *shapes, const tenon_op_info *info, text *wrong_use) {
+    if (shapes->count > info->max_inputs) {
+        text_set(wrong_use, "--shape is given %d times, and %s takes at most %d inputs (%s)",
+                 shapes->count, info->name, info->max_inputs, info->inputs);
+    }
+    for (int32_t i = 0; i < shapes->count; i++) {
+        const cli_shape *shape = &shapes->items[i];
+        if (shape->is_absent && !cli_is_optional(info, i)) {
+            text_set(wrong_use, "--shape none: input %d of %s is not optional", i, info->name);
+        } else if (shape->dtype.bits != 0 && find_type(shape->dtype) == NULL) {
+            text_set(wrong_use, "--shape %s: there are no test values of that dtype", shape->text);
+        }
     }
 }
 
@@ -218,6 +225,9 @@ static void list_cases(search *self) {
         (options->dtype != NULL && tenon_parse_dtype(options->dtype, &dtype) != TENON_OK)) {
         text_set(&self->board->wrong_use, "%s", tenon_last_error());
         return;
+    }
+    if (op != NULL) {
+        try_given_shapes(&options->shapes, tenon_op_describe(op), &self->board->wrong_use);
     }
     /* Kernels off the host are tested through the plugin's memory and copies, so those go first. */
     if (options->op == NULL && options->dtype == NULL) {
@@ -232,10 +242,10 @@ static void list_cases(search *self) {
     self->kind = OF_BACKEND;
     tenon_inspect("backends", visit_subject, self);
     tenon_inspect("ops", visit_op, self);
-    for (int i = 0; i < options->attr_count; i++) {
+    for (int i = 0; i < options->attrs.count; i++) {
         if (!(self->attrs_used >> i & 1)) {
             text_set(&self->board->wrong_use, "--attr %s: no op of %s has that attribute",
-                     options->attrs[i], self->board->plugin.chars);
+                     options->attrs.items[i], self->board->plugin.chars);
         }
     }
 }

@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <tenon/runtime.h>
@@ -74,18 +75,28 @@ static int32_t parse_list(const char *text, int64_t *values) {
     return text[strspn(text, spaces)] == '\0' ? count : -1;
 }
 
-static int set_list(tenon_attrs *attrs, const tenon_attr_def *def, const char *text) {
-    int64_t *values = calloc(strlen(text) + 1, sizeof *values);
-    if (values == NULL) {
+int attribute_parse_list(const char *flag, const char *text, int64_t **values, int32_t *count) {
+    *values = calloc(strlen(text) + 1, sizeof **values);
+    if (*values == NULL) {
         return cli_fail_memory();
     }
-    int32_t count = parse_list(text, values);
-    int status = count < 0 ? refuse(def, text, "a list of integers, such as 2,3")
-                 : is_ambiguous(text)
-                     ? refuse(def, text,
-                              "a clear list of integers; write each in decimal, with no leading "
-                              "zero or separator of thousands, as in 1000,3")
-                     : checked(tenon_attrs_set_ints(attrs, def->name, count, values));
+    const tenon_attr_def def = {.name = flag};
+    *count = parse_list(text, *values);
+    return *count < 0 ? refuse(&def, text, "a list of integers, such as 2,3")
+           : is_ambiguous(text)
+               ? refuse(&def, text,
+                        "a clear list of integers; write each in decimal, with no leading "
+                        "zero or separator of thousands, as in 1000,3")
+               : CLI_OK;
+}
+
+static int set_list(tenon_attrs *attrs, const tenon_attr_def *def, const char *text) {
+    int64_t *values = NULL;
+    int32_t count = 0;
+    int status = attribute_parse_list(def->name, text, &values, &count);
+    if (status == CLI_OK) {
+        status = checked(tenon_attrs_set_ints(attrs, def->name, count, values));
+    }
     free(values);
     return status;
 }
@@ -121,6 +132,67 @@ int attribute_set(tenon_attrs *attrs, const tenon_attr_def *def, const char *tex
                    : cli_wrong_use("--%s: %s", def->name, tenon_last_error());
     default:
         return checked(tenon_attrs_set_text(attrs, def->name, text));
+    }
+}
+
+int attributes_add(given_attributes *given, const char *text) {
+    if (strchr(text, '=') == NULL || given->count == GIVEN_ATTRIBUTE_LIMIT) {
+        return cli_wrong_use("--attr takes NAME=VALUE, up to %d times; found \"%s\"",
+                             GIVEN_ATTRIBUTE_LIMIT, text);
+    }
+    given->items[given->count++] = text;
+    return CLI_OK;
+}
+
+static bool sets(const char *item, const char *name) {
+    return strncmp(item, name, strlen(name)) == 0 && item[strlen(name)] == '=';
+}
+
+const char *attributes_find(const given_attributes *given, const char *name) {
+    for (int i = given->count - 1; i >= 0; i--) {
+        if (sets(given->items[i], name)) {
+            return given->items[i] + strlen(name) + 1;
+        }
+    }
+    return NULL;
+}
+
+uint64_t attributes_known_to(const given_attributes *given, const tenon_op_info *info) {
+    uint64_t known = 0;
+    for (int i = 0; i < given->count; i++) {
+        for (int32_t k = 0; k < info->attr_count; k++) {
+            known |= (uint64_t)sets(given->items[i], info->attrs[k].name) << i;
+        }
+    }
+    return known;
+}
+
+static void spell_list(tenon_ints list, char *text) {
+    int used = snprintf(text, ATTRIBUTE_TEXT_SIZE, "%s", list.count == 0 ? "()" : "");
+    for (int32_t i = 0; i < list.count && used < ATTRIBUTE_TEXT_SIZE; i++) {
+        used += snprintf(text + used, (size_t)(ATTRIBUTE_TEXT_SIZE - used), "%s%" PRId64,
+                         i > 0 ? "," : "", list.values[i]);
+    }
+}
+
+const char *attribute_spell(const tenon_attr_def *def, const tenon_attr *attr, char *text) {
+    tenon_value value = attr->value;
+    switch (attr->kind) {
+    case TENON_ATTR_FLOAT:
+        snprintf(text, ATTRIBUTE_TEXT_SIZE, "%.15g", value.real);
+        return text;
+    case TENON_ATTR_INTS:
+        spell_list(value.list, text);
+        return text;
+    case TENON_ATTR_DTYPE:
+        return tenon_dtype_name(value.dtype, text);
+    case TENON_ATTR_DEVICE:
+        return tenon_device_name(value.device, text);
+    case TENON_ATTR_TEXT:
+        return value.text;
+    default:
+        snprintf(text, ATTRIBUTE_TEXT_SIZE, "%" PRId64, value.integer);
+        return def->kind != TENON_ATTR_BOOL ? text : value.integer ? "true" : "false";
     }
 }
 

@@ -13,18 +13,6 @@ const char *cli_field(const tenon_field *fields, int32_t field_count, const char
     return "";
 }
 
-bool cli_input_is(const tenon_op_info *info, int32_t index, const char *name) {
-    if (strchr(info->name, '.') != NULL) {
-        return false;
-    }
-    const char *rest = info->inputs;
-    for (int32_t i = 0; i < index; i++) {
-        rest += strcspn(rest, ",");
-        rest += strspn(rest, ", ");
-    }
-    return strcspn(rest, ",") == strlen(name) && strncmp(rest, name, strlen(name)) == 0;
-}
-
 static void print_op_name(void *ctx, const tenon_field *fields, int32_t field_count) {
     enum { LINE_WIDTH = 88 };
     size_t *column = ctx;
@@ -41,12 +29,4 @@ int cli_print_op_names(void) {
     tenon_status status = tenon_inspect("ops", print_op_name, &column);
     putchar('\n');
     return status == TENON_OK ? CLI_OK : cli_fail_library();
-}
-
-tenon_role cli_role(const tenon_op_info *info, int32_t index) {
-    if (info->roles == NULL) {
-        return info->kind == TENON_OP_ELEMENTWISE ? TENON_ROLE_SHARED : TENON_ROLE_OWN;
-    }
-    return info->roles[index < info->role_count ? index : info->role_count - 1] &
-           ~TENON_ROLE_OPTIONAL;
 }

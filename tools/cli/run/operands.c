@@ -1,7 +1,7 @@
 #include "run/operands.h"
 
+#include "common/descriptor.h"
 #include "common/number.h"
-#include "common/records.h"
 #include "common/report.h"
 #include "npy/npy.h"
 
@@ -17,9 +17,9 @@ static DLDataType own_dtype(const cli_job *job, int32_t index) {
     if (job->is_expression) {
         return (DLDataType){0};
     }
-    return cli_input_is(info, index, "cond")      ? number_default_dtype(TENON_NUMBER_BOOL)
-           : cli_input_is(info, index, "indices") ? number_default_dtype(TENON_NUMBER_INTEGER)
-                                                  : (DLDataType){0};
+    return cli_role(info, index) == TENON_ROLE_CONDITION ? number_default_dtype(TENON_NUMBER_BOOL)
+           : cli_role(info, index) == TENON_ROLE_INDEX ? number_default_dtype(TENON_NUMBER_INTEGER)
+                                                       : (DLDataType){0};
 }
 
 static int load_files(const cli_job *job, tenon_tensor **inputs) {
@@ -28,7 +28,7 @@ static int load_files(const cli_job *job, tenon_tensor **inputs) {
         const char *word = job->operands[i];
         tenon_number value;
         if (number_parse(word, &value) ||
-            (i >= info->min_inputs && strcasecmp(word, "none") == 0)) {
+            (cli_is_optional(info, i) && strcasecmp(word, "none") == 0)) {
             continue;
         }
         if (word[strspn(word, "+-0123456789.,")] == '\0' && strchr(word, ',') != NULL &&
@@ -43,7 +43,19 @@ static int load_files(const cli_job *job, tenon_tensor **inputs) {
     return CLI_OK;
 }
 
-/* That of --dtype, else of the first file, else the one that holds all the numbers. */
+/* Where some inputs share a dtype, one that has its own says nothing of theirs. */
+static bool stands_apart(const cli_job *job, int32_t index) {
+    const tenon_op_info *info = tenon_op_describe(job->op);
+    bool some_share = false;
+    for (int32_t i = 0; i < job->operand_count; i++) {
+        some_share = some_share || cli_role(info, i) == TENON_ROLE_SHARED;
+    }
+    return own_dtype(job, index).bits != 0 ||
+           (some_share && cli_role(info, index) == TENON_ROLE_OWN);
+}
+
+/* That of --dtype, else of the first file, else the one that holds all the numbers and that the op
+ * takes. */
 static DLDataType shared_dtype(const cli_job *job, tenon_tensor **inputs) {
     if (job->number_dtype.bits != 0) {
         return job->number_dtype;
@@ -51,7 +63,7 @@ static DLDataType shared_dtype(const cli_job *job, tenon_tensor **inputs) {
     tenon_number_kind widest = TENON_NUMBER_BOOL;
     for (int32_t i = 0; i < job->operand_count; i++) {
         tenon_number value;
-        if (own_dtype(job, i).bits != 0) {
+        if (stands_apart(job, i)) {
             continue;
         }
         if (number_parse(job->operands[i], &value)) {
@@ -60,18 +72,22 @@ static DLDataType shared_dtype(const cli_job *job, tenon_tensor **inputs) {
             return tenon_dltensor(inputs[i])->dtype;
         }
     }
+    if (widest == TENON_NUMBER_INTEGER &&
+        !cli_takes_dtype(tenon_op_describe(job->op), number_default_dtype(widest))) {
+        widest = TENON_NUMBER_FLOAT;
+    }
     return number_default_dtype(widest);
 }
 
-/* A host scalar joins an elementwise op on the device of its other inputs, and `fill` is told its
- * device. Any other op runs where its inputs are. */
+/* A host scalar joins an elementwise op on the device of its other inputs, and one such as `fill`
+ * is told its device. Any other op runs where its inputs are. */
 static bool numbers_stay_on_host(const cli_job *job, tenon_tensor **inputs) {
     const tenon_op_info *info = tenon_op_describe(job->op);
     bool has_file = false;
     for (int32_t i = 0; i < job->operand_count; i++) {
         has_file = has_file || inputs[i] != NULL;
     }
-    return job->device.device_type == kDLCPU || strcmp(info->name, "fill") == 0 ||
+    return job->device.device_type == kDLCPU || cli_is_told_its_device(info) ||
            (info->kind == TENON_OP_ELEMENTWISE && has_file);
 }
 

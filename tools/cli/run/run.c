@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "common/arguments.h"
 #include "common/attributes.h"
+#include "common/descriptor.h"
 #include "common/records.h"
 #include "common/report.h"
 #include "run/job.h"
@@ -89,6 +90,10 @@ static int read_arguments(char **arguments, cli_job *job, tenon_attrs *attrs, cl
     return status;
 }
 
+static bool is_needed(const tenon_op_info *info, const tenon_attr_def *def) {
+    return def->required && cli_default(info, def->name) == NULL;
+}
+
 static int complete_attributes(const cli_job *job, tenon_attrs *attrs, const bool *given) {
     const tenon_op_info *info = tenon_op_describe(job->op);
     for (int32_t i = 0; i < info->attr_count; i++) {
@@ -96,11 +101,11 @@ static int complete_attributes(const cli_job *job, tenon_attrs *attrs, const boo
         if (given[i]) {
             continue;
         }
-        if (def->kind == TENON_ATTR_DEVICE && strcmp(info->name, "fill") == 0) {
+        if (strcmp(def->name, "device") == 0 && cli_is_told_its_device(info)) {
             if (tenon_attrs_set_device(attrs, def->name, job->device) != TENON_OK) {
                 return cli_fail_library();
             }
-        } else if (def->required) {
+        } else if (is_needed(info, def)) {
             return cli_wrong_use("%s needs --%s%s; see `tenon run %s --help`", info->name,
                                  def->name, attribute_placeholder(def->kind), info->name);
         }
@@ -164,23 +169,42 @@ static int run(char **arguments) {
     return status;
 }
 
+static void print_operands(const tenon_op_info *info) {
+    fputs(info->max_inputs > 0 ? "\n\nOperands: " : "\n\nIt takes no operand.", stdout);
+    cli_input input = {.rest = info->inputs};
+    for (int32_t i = 0; cli_next_input(&input); i++) {
+        printf("%s%s%s", i > 0 ? ", " : "", input.name,
+               cli_is_optional(info, i) ? " (optional)" : "");
+    }
+    fputs(info->max_inputs == INT32_MAX ? " ..." : "", stdout);
+}
+
 static void print_op_help(const tenon_op_info *info) {
-    printf("Usage: tenon run %s OPERAND%s", info->name, info->max_inputs > 1 ? " ..." : "");
+    printf("Usage: tenon run %s%s%s", info->name, info->max_inputs > 0 ? " OPERAND" : "",
+           info->max_inputs > 1 ? " ..." : "");
     for (int32_t i = 0; i < info->attr_count; i++) {
         const tenon_attr_def *def = &info->attrs[i];
-        printf(def->required ? " --%s%s" : " [--%s%s]", def->name,
+        printf(is_needed(info, def) ? " --%s%s" : " [--%s%s]", def->name,
                attribute_placeholder(def->kind));
     }
     for (int32_t i = 0; i < info->output_count; i++) {
         printf(" %s-o OUT.npy%s", i == 0 ? "[" : "", i == info->output_count - 1 ? "]\n\n" : "");
     }
     cli_print_text(stdout, info->help);
-    printf("\n\nOperands: %s\n%s", info->inputs, info->attr_count > 0 ? "\nAttributes:\n" : "");
+    print_operands(info);
+    printf("\n%s", info->attr_count > 0 ? "\nAttributes:\n" : "");
     for (int32_t i = 0; i < info->attr_count; i++) {
         const tenon_attr_def *def = &info->attrs[i];
         int used = printf("  --%s%s", def->name, attribute_placeholder(def->kind));
         printf("%*s", used < 19 ? 21 - used : 2, "");
         cli_print_text(stdout, def->help != NULL ? def->help : "");
+        const tenon_attr *fallback = cli_default(info, def->name);
+        if (fallback != NULL) {
+            char text[ATTRIBUTE_TEXT_SIZE];
+            fputs(" (default ", stdout);
+            cli_print_text(stdout, attribute_spell(def, fallback, text));
+            putchar(')');
+        }
         putchar('\n');
     }
 }

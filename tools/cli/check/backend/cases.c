@@ -1,6 +1,7 @@
-/* A backend's cases: one for each op and dtype that it claims. */
+/* A backend's cases: one for each op and dtype that it claims, or may run by a decomposition. */
 #include "check/backend/family.h"
 #include "common/arguments.h"
+#include "common/descriptor.h"
 #include "common/records.h"
 
 #include <stdio.h>
@@ -32,6 +33,7 @@ static const family *family_of(const char *op) {
         {"argmax", &reduce_family},
         {"argmin", &reduce_family},
         {"softmax", &softmax_family},
+        {"log_softmax", &log_softmax_family},
         {"matmul", &matmul_family},
         {"layer_norm", &layer_norm_family},
         {"expression", &expression_family},
@@ -53,30 +55,70 @@ static bool takes(const char *op, const element_type *type) {
            (elementwise != NULL ? elementwise->accuracy == MOVES : own && own->moves_any_dtype);
 }
 
-static bool is_view(const char *name) {
-    const tenon_op *op = NULL;
-    return tenon_find_op(name, &op) == TENON_OK && tenon_op_describe(op)->kind == TENON_OP_VIEW;
+static bool is_wanted(const check_options *options, const char *op, const element_type *type) {
+    DLDataType wanted = {0, 0, 0};
+    return (options->op == NULL || strcmp(options->op, op) == 0) && takes(op, type) &&
+           (options->dtype == NULL ||
+            (tenon_parse_dtype(options->dtype, &wanted) == TENON_OK && find_type(wanted) == type));
+}
+
+static check_case *add_op_case(check_board *board, const check_case *model, const char *op,
+                               const element_type *type) {
+    check_case *added = add_case(board, model->kind, model->subject, op);
+    memcpy(added->device, model->device, sizeof added->device);
+    snprintf(added->dtype, sizeof added->dtype, "%s", type->name);
+    if (family_of(op) == NULL) {
+        added->outcome = OUTCOME_SKIPPED;
+        text_set(&added->finding.detail, "the checker has no reference for it");
+    }
+    return added;
+}
+
+/* The descriptor's set of dtypes says nothing of a first input that has its own. */
+static bool suits(const tenon_op_info *info, const element_type *type) {
+    return cli_takes_dtype(info, type->dtype) || cli_role(info, 0) == TENON_ROLE_OWN;
 }
 
 static void list_op(const listing *self, const char *op) {
-    const check_options *options = self->options;
-    DLDataType wanted = {0, 0, 0};
-    if (is_view(op) || (options->op != NULL && strcmp(options->op, op) != 0) ||
-        (options->dtype != NULL && tenon_parse_dtype(options->dtype, &wanted) != TENON_OK)) {
-        return;
-    }
+    const tenon_op_info *info = cli_describe(op);
     for (const element_type *type = element_types; type < element_types + TYPE_COUNT; type++) {
+        if (!is_wanted(self->options, op, type) ||
+            (info != NULL && (info->kind == TENON_OP_VIEW || !suits(info, type)))) {
+            continue;
+        }
         void *ctx = NULL;
         text_set(&self->board->survey_step, "the lookup of %s %s", op, type->name);
-        if ((options->dtype == NULL || find_type(wanted) == type) && takes(op, type) &&
-            tenon_host_services()->find_kernel(self->backend, op, type->dtype, &ctx) != NULL) {
-            check_case *added = add_case(self->board, OF_BACKEND, self->model->subject, op);
-            memcpy(added->device, self->model->device, sizeof added->device);
-            snprintf(added->dtype, sizeof added->dtype, "%s", type->name);
-            if (family_of(op) == NULL) {
-                added->outcome = OUTCOME_SKIPPED;
-                text_set(&added->finding.detail, "the checker has no reference for it");
-            }
+        bool is_claimed =
+            tenon_host_services()->find_kernel(self->backend, op, type->dtype, &ctx) != NULL;
+        if (is_claimed || (info != NULL && info->has_decomposition && strchr(op, '.') == NULL)) {
+            check_case *added = add_op_case(self->board, self->model, op, type);
+            added->is_decomposed = added->is_unclaimed = !is_claimed;
+        }
+    }
+}
+
+/* With no `type`, of any dtype. */
+static bool is_listed(const check_board *board, const char *op, const element_type *type) {
+    for (const check_case *each = board->cases; each < board->cases + board->count; each++) {
+        if (strcmp(each->name, op) == 0 && (type == NULL || strcmp(each->dtype, type->name) == 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void list_op_cases(const check_options *options, check_board *board, const char *op) {
+    const tenon_op_info *info = cli_describe(op);
+    if (is_listed(board, op, NULL) && !info->has_decomposition) {
+        return;
+    }
+    check_case model = {.kind = OF_OP, .device = "cpu"};
+    snprintf(model.subject, sizeof model.subject, "%.127s", board->plugin.chars);
+    for (const element_type *type = element_types; type < element_types + TYPE_COUNT; type++) {
+        if (is_wanted(options, op, type) && suits(info, type) && !is_listed(board, op, type)) {
+            /* The op's first case tells why, if none of them runs. */
+            bool is_first = !is_listed(board, op, NULL);
+            add_op_case(board, &model, op, type)->is_unclaimed = !is_first;
         }
     }
 }
@@ -121,10 +163,11 @@ void run_backend_case(const check_options *options, check_case *record) {
     }
     /* A backend may claim more than the core lets through, such as every op for every dtype. */
     bool is_void = self.refusals > 0 && self.family != &plugin_op_family;
-    record->outcome = record->declined_calls > 0 ? OUTCOME_DECLINED
-                      : is_void                  ? OUTCOME_VOID
-                                                 : OUTCOME_SKIPPED;
-    if (record->outcome == OUTCOME_SKIPPED && self.refusals == 0) {
+    record->outcome = record->is_unclaimed                                       ? OUTCOME_VOID
+                      : record->declined_calls > 0 && record->kind == OF_BACKEND ? OUTCOME_DECLINED
+                      : is_void                                                  ? OUTCOME_VOID
+                                                                                 : OUTCOME_SKIPPED;
+    if (record->outcome == OUTCOME_SKIPPED && self.refusals + record->declined_calls == 0) {
         text_set(&record->finding.detail, "no call reached the kernel");
     }
 }

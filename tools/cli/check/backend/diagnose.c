@@ -82,8 +82,12 @@ static check_cause root_cause(const suspect *self) {
     const trial *recipe = &self->trial;
     check_cause symptom = self->finding.cause;
     if (symptom == CAUSE_DECLINED_LATE || symptom == CAUSE_INPUT_MODIFIED ||
-        symptom == CAUSE_SHAPE_RULE || symptom == CAUSE_ERROR || symptom == CAUSE_FLOAT_MODE) {
+        symptom == CAUSE_SHAPE_RULE || symptom == CAUSE_ERROR || symptom == CAUSE_FLOAT_MODE ||
+        symptom == CAUSE_DECOMPOSITION) {
         return symptom;
+    }
+    if (self->session->record->is_decomposed) {
+        return CAUSE_DECOMPOSITION;
     }
     if (recipe->in_place != 0) {
         return CAUSE_IN_PLACE;
@@ -101,7 +105,22 @@ static check_cause root_cause(const suspect *self) {
     return symptom != CAUSE_INCONSISTENT && is_tail(self) ? CAUSE_TAIL : symptom;
 }
 
+static bool is_right_unprepared(session *self, const problem *failed) {
+    suspect plain = {.session = self};
+    trial recipe = failed->trial;
+    recipe.is_prepared = false;
+    return retry(&plain, recipe) != RUN_WRONG;
+}
+
 void diagnose(session *self, const problem *failed) {
+    /* Its constants cannot shrink. */
+    if (failed->trial.is_prepared) {
+        check_cause cause =
+            is_right_unprepared(self, failed) ? CAUSE_PREPARED : failed->finding.cause;
+        self->record->finding = failed->finding;
+        self->record->finding.cause = cause;
+        return;
+    }
     suspect smallest = {self, failed->trial, failed->finding, failed->wrong_index,
                         failed->is_elementwise};
     /* An error may have left a device unable to do anything else. */

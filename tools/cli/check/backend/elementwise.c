@@ -1,6 +1,6 @@
 /* Elementwise ops, and cast and fill. */
 #include "check/backend/family.h"
-#include "common/records.h"
+#include "common/descriptor.h"
 
 #include <string.h>
 
@@ -86,7 +86,7 @@ void try_elementwise(session *self, trial recipe, int32_t input_count) {
         try_large(self, laid_out(table, LAYOUT_TRANSPOSED, FIRST_INPUT));
         try_large(self, laid_out(table, LAYOUT_PADDED, ALL));
     }
-    try_rivals(self, vector_of(recipe, rival_size(self), VALUES_ORDINARY));
+    try_sharing(self, vector_of(recipe, rival_size(self), VALUES_ORDINARY));
 }
 
 bool judge_elements(problem *self, expectation (*reference)(const problem *self, int64_t index)) {
@@ -205,7 +205,7 @@ static void try_fills(session *self) {
     try_lengths(self, laid_out(recipe, LAYOUT_HOST_SCALAR, FIRST_INPUT), 0);
     try_layouts(self, matrix_of(recipe, 3, 37), 1);
     try_large(self, vector_of(recipe, self->large_size + 3, VALUES_WIDE));
-    try_rivals(self, vector_of(recipe, rival_size(self), VALUES_WIDE));
+    try_sharing(self, vector_of(recipe, rival_size(self), VALUES_WIDE));
 }
 
 static bool pose_fill(problem *self) {

@@ -1,7 +1,7 @@
 /* Whole programs. The reference runs the nodes that the kernel was given, one at a time. */
 #include "check/backend/family.h"
 #include "common/arguments.h"
-#include "common/records.h"
+#include "common/descriptor.h"
 
 #include <string.h>
 
@@ -53,9 +53,11 @@ static bool write_program(problem *self) {
         return type->kind != KIND_COMPLEX || strchr(programs[variant], '*') == NULL;
     }
     const formula *last = last_step(variant);
-    const tenon_op *op = NULL;
-    tenon_find_op(last->name, &op);
-    const tenon_op_info *info = tenon_op_describe(op);
+    const tenon_op_info *info = cli_describe(last->name);
+    /* The core keeps an op that is no primitive from a backend that has no kernel for it. */
+    if (info->has_decomposition && !target_has(last->name, type->dtype)) {
+        return false;
+    }
     const char *arguments[] = {"a + b + c", "a + b, c", "a + b, b, c"};
     text_set(&self->note, "%s(%s)", last->name,
              cli_role(info, 0) == TENON_ROLE_CONDITION ? "a == b, b, c"

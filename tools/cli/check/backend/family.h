@@ -10,6 +10,7 @@ typedef enum {
     TWIN_MIRRORED,   /* nor must position or layout */
     TWIN_SPLIT,      /* the ops one by one */
     TWIN_PLAIN,      /* there is no reference but the kernel on compact operands */
+    TWIN_DECOMPOSED, /* and the op's decomposition, if it has one */
 } twin_kind;
 
 struct family {
@@ -24,7 +25,8 @@ struct family {
 };
 
 extern const family elementwise_family, cast_family, fill_family, expression_family, reduce_family,
-    softmax_family, layer_norm_family, matmul_family, take_family, concat_family, plugin_op_family;
+    softmax_family, log_softmax_family, layer_norm_family, matmul_family, take_family,
+    concat_family, plugin_op_family;
 
 /* By the op's descriptor, where the case's dtype is `type`. */
 const element_type *input_type(const tenon_op_info *info, int32_t input, const element_type *type);

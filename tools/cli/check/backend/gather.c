@@ -18,7 +18,7 @@ static void try_blocks(session *self, int32_t variant, int32_t input_count) {
     try_layouts(self, block(3, 5, 11, variant), input_count);
     try_broadcasts(self, block(3, 5, 11, variant), 1);
     try_large(self, block(3, 9, self->large_size / 27 + 1, variant));
-    try_rivals(self, block(2, 5, rival_size(self) / 10 + 1, variant));
+    try_sharing(self, block(2, 5, rival_size(self) / 10 + 1, variant));
 }
 
 /* The variant is the dtype of the indices. */

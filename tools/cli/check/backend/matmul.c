@@ -55,7 +55,7 @@ static void try_products(session *self) {
         }
     }
     side = (int64_t)sqrt((double)rival_size(self) / (double)self->type->size) + 1;
-    try_rivals(self, product(1, side, side, side));
+    try_sharing(self, product(1, side, side, side));
 }
 
 static bool pose_product(problem *self) {

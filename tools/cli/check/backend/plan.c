@@ -3,6 +3,8 @@
 #include "check/bytes.h"
 #include "common/arguments.h"
 
+#include <sys/param.h>
+
 /* Odd, so that the work does not split evenly. */
 enum { THREADS = 3 };
 
@@ -15,10 +17,11 @@ bool is_sample_type(const session *self) {
 }
 
 void try_one(session *self, trial recipe) {
-    if (has_failed(self)) {
+    check_case *record = self->record;
+    bool lacks_parts = record->is_decomposed && self->trial_count > 0 && record->passed_calls == 0;
+    if (has_failed(self) || lacks_parts) {
         return;
     }
-    check_case *record = self->record;
     recipe.seed = random_at((uint64_t)self->options->seed, self->trial_count++);
     problem posed;
     run attempt;
@@ -90,6 +93,26 @@ void try_broadcasts(session *self, trial recipe, int32_t input_count) {
             }
         }
     }
+}
+
+void try_onto_input(session *self, trial recipe) {
+    recipe.in_place = 1;
+    try_one(self, recipe);
+    recipe.layout = LAYOUT_STEPPED;
+    recipe.operands = ALL;
+    try_one(self, recipe);
+}
+
+void try_sharing(session *self, trial recipe) {
+    if (self->record->passed_calls == 0 && self->record->is_decomposed) {
+        return;
+    }
+    try_rivals(self, recipe);
+    trial small = recipe;
+    for (int32_t axis = 0; axis < recipe.rank; axis++) {
+        small.sizes[axis] = MIN(recipe.sizes[axis], 19 + 8 * axis);
+    }
+    try_prepared(self, small, recipe);
 }
 
 /* Repeats a trial that has passed. A kernel that ignores its stream is overtaken by the download.

@@ -63,19 +63,41 @@ static void repeat_values(array *input, unsigned axes) {
     }
 }
 
-bool pose(problem *self) {
+void repeat_inputs(problem *self) {
     const trial *recipe = &self->trial;
-    if (!self->session->family->pose(self)) {
-        return false;
-    }
     for (int32_t i = 0; i < self->input_count && recipe->repeated_axes != 0; i++) {
         if (self->inputs[i].type != NULL && has_layout(recipe, i)) {
             repeat_values(&self->inputs[i], recipe->repeated_axes);
         }
     }
-    return recipe->in_place == 0 ||
-           (self->is_elementwise && recipe->in_place <= self->input_count &&
-            self->inputs[recipe->in_place - 1].type == self->outputs[0].type);
+}
+
+static bool are_alike(const array *a, const array *b) {
+    return a->type == b->type && a->rank == b->rank &&
+           memcmp(a->shape, b->shape, sizeof a->shape) == 0;
+}
+
+bool take_constants(problem *self) {
+    const binding *bound = &self->session->binding;
+    for (int32_t i = 0; bound->inputs != NULL && i < self->input_count; i++) {
+        if (bound->constants >> i & 1) {
+            if (!are_alike(&self->inputs[i], &bound->inputs[i])) {
+                return false;
+            }
+            memcpy(self->inputs[i].data, bound->inputs[i].data, array_bytes(&bound->inputs[i]));
+        }
+    }
+    return true;
+}
+
+bool pose(problem *self) {
+    int32_t in_place = self->trial.in_place;
+    if (!self->session->family->pose(self) || !take_constants(self)) {
+        return false;
+    }
+    repeat_inputs(self);
+    return in_place == 0 || (in_place <= self->input_count &&
+                             are_alike(&self->inputs[in_place - 1], &self->outputs[0]));
 }
 
 static void describe_position(text *to, const array *output, int64_t index) {

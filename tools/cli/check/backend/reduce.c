@@ -66,7 +66,7 @@ static void try_reductions(session *self) {
             self,
             (trial){.rank = 2, .sizes = {large / 3 + 1, 3}, .variant = 2, .motif = MOTIF_POSITIVE});
     }
-    try_rivals(self, (trial){.rank = 2, .sizes = {3, rival_size(self) / 3 + 1}, .variant = 1});
+    try_sharing(self, (trial){.rank = 2, .sizes = {3, rival_size(self) / 3 + 1}, .variant = 1});
 }
 
 static void repeat_first(array *input, int64_t made) {

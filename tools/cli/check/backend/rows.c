@@ -1,4 +1,4 @@
-/* softmax and layer_norm. */
+/* softmax, log_softmax and layer_norm. */
 #include "check/backend/family.h"
 
 #include <math.h>
@@ -6,6 +6,7 @@
 enum {
     MOTIF_OFFSET = 1, /* far from 0, where the naive formulas overflow or cancel */
     MOTIF_NAN,
+    MOTIF_PEAK,     /* one element is so far above the rest that their softmax rounds to 0 */
     MOTIF_MASKED,   /* softmax: some elements are -inf */
     MOTIF_CONSTANT, /* softmax: the first row is all -inf; layer_norm: it has no variance */
 };
@@ -17,7 +18,7 @@ static const double eps = 1e-3;
 
 static void try_rows(session *self) {
     trial recipe = {.rank = 2, .sizes = {3, 37}, .variant = WITH_WEIGHT | WITH_BIAS};
-    int32_t input_count = self->family == &softmax_family ? 1 : 3;
+    int32_t input_count = tenon_op_describe(self->op)->max_inputs;
     try_lengths(self, recipe, 1);
     for (trial other = recipe; input_count > 1 && other.variant-- > 0;) {
         try_one(self, other);
@@ -34,6 +35,8 @@ static void try_rows(session *self) {
     try_layouts(self, recipe, input_count);
     try_broadcasts(self, recipe, input_count);
     try_layouts(self, (trial){.rank = 3, .sizes = {2, 19, 5}, .variant = WITH_BIAS}, 1);
+    try_onto_input(self, recipe);
+    try_onto_input(self, (trial){.rank = 2, .sizes = {2, 4160}});
     recipe.sizes[0] = self->large_size / 771 + 1;
     recipe.sizes[1] = 771;
     try_large(self, recipe);
@@ -43,7 +46,7 @@ static void try_rows(session *self) {
     recipe.sizes[1] += -recipe.sizes[1] & 63;
     try_one(self, recipe);
     recipe.sizes[1] = rival_size(self) / 2 + 1;
-    try_rivals(self, recipe);
+    try_sharing(self, recipe);
 }
 
 static void pose_rows(problem *self, long double constant) {
@@ -57,6 +60,9 @@ static void pose_rows(problem *self, long double constant) {
     }
     if (recipe->motif == MOTIF_NAN) {
         plant(self, input, 0, (number){NAN, 0});
+    }
+    if (recipe->motif == MOTIF_PEAK) {
+        plant(self, input, 0, (number){1000, 0});
     }
     for (uint64_t i = 0; recipe->motif == MOTIF_MASKED && i < 30; i++) {
         plant(self, input, i, (number){constant, 0});
@@ -73,6 +79,7 @@ static bool pose_softmax(problem *self) {
 }
 
 static bool judge_softmax(problem *self) {
+    bool is_logarithm = self->session->family == &log_softmax_family;
     const array *input = &self->inputs[0];
     int64_t length = input->shape[input->rank - 1];
     long double *powers = scope_allocate(&self->scope, (size_t)length * sizeof *powers);
@@ -86,10 +93,15 @@ static bool judge_softmax(problem *self) {
             powers[i] = exp((double)(powers[i] - greatest));
             sum += powers[i];
         }
+        long double log_of_sum = logl(sum);
         for (int64_t i = 0; i < length; i++) {
-            long double value = powers[i] / sum;
+            long double value = powers[i] / sum, error = 96 * value;
+            if (is_logarithm) {
+                value = number_at(input, first + i).re - greatest - log_of_sum;
+                error = isfinite(value) ? 96 + 4 * fabsl(value) : 0;
+            }
             if (!expect(self, first + i,
-                        (expectation){{value, 0}, 96 * working_epsilon(input->type) * value})) {
+                        (expectation){{value, 0}, error * working_epsilon(input->type)})) {
                 return false;
             }
         }
@@ -98,6 +110,7 @@ static bool judge_softmax(problem *self) {
 }
 
 const family softmax_family = {try_rows, pose_softmax, judge_softmax, TWIN_ONE_THREAD, false};
+const family log_softmax_family = {try_rows, pose_softmax, judge_softmax, TWIN_ONE_THREAD, false};
 
 static bool pose_layer_norm(problem *self) {
     const trial *recipe = &self->trial;

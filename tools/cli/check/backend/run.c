@@ -68,6 +68,11 @@ void describe_run(text *to, const run *self, bool with_values) {
             describe_operand(to, &self->outputs[i], false);
         }
     }
+    for (int32_t i = 0; owner->trial.is_prepared && i < owner->input_count; i++) {
+        if (owner->session->binding.constants >> i & 1) {
+            text_add(to, "\nconstant: in %d", i);
+        }
+    }
     if (owner->trial.threads > 1) {
         text_add(to, "\nthreads: %d", owner->trial.threads);
     }
@@ -157,6 +162,10 @@ run_result examine_run(run *self) {
         owner->finding.cause = CAUSE_FLOAT_MODE;
         return RUN_WRONG;
     }
+    /* Steps that came before the one that was declined may have written. */
+    if (report.declined && !report.ran_kernel) {
+        return RUN_DECLINED;
+    }
     if (owner->may_refuse && report.status == TENON_INVALID && !report.declined) {
         return RUN_REFUSED;
     }
@@ -181,8 +190,16 @@ bool ask_for_outputs(problem *self) {
         return false;
     }
     describe_run(&self->session->record->finding.input, &probe, false);
-    if (call_through_spy(self, SPY_SHAPES, probe.inputs, outputs).status != TENON_OK) {
+    spy_report report = call_through_spy(self, SPY_SHAPES, probe.inputs, outputs);
+    self->has_rule = report.reached || report.ran_kernel;
+    if (report.status != TENON_OK) {
         text_set(&self->finding.detail, "%s", tenon_last_error());
+        /* A kernel has run if a size was open. */
+        if (report.ran_kernel && report.kernel_status != TENON_INVALID &&
+            report.kernel_status != TENON_UNSUPPORTED) {
+            self->finding.cause = report.kernel_status == TENON_OK ? CAUSE_SHAPE_RULE : CAUSE_ERROR;
+            describe_run(&self->finding.input, &probe, true);
+        }
         return false;
     }
     bool is_known = true;
@@ -224,7 +241,8 @@ static run_result attempt_call(problem *self, run *attempt) {
         self->finding.cause = is_unwritten(attempt) ? CAUSE_UNWRITTEN : self->finding.cause;
         return RUN_WRONG;
     }
-    return compare_with_twin(self);
+    result = compare_with_twin(self);
+    return result == RUN_RIGHT && attempt->report.passed_on ? RUN_DECLINED : result;
 }
 
 run_result solve(problem *self, run *attempt) {

@@ -42,9 +42,18 @@ typedef struct {
     unsigned repeated_axes; /* along which those operands have equal values; bit 0 is the last */
     int32_t in_place;       /* the input that is also the output, counted from 1; else 0 */
     int32_t threads;        /* 0 is 1 */
+    bool is_prepared;       /* the call goes through the session's binding */
+    int32_t growth;         /* a plugin's op: added to the first size of each input that is free */
 } trial;
 
 typedef struct family family;
+
+/* A prepared call. While a session has one, each of its problems gets these constants. */
+typedef struct {
+    uint32_t constants;  /* a bit for each input */
+    const array *inputs; /* NULL until the first problem has been posed */
+    tenon_op *op;
+} binding;
 
 /* One case: an op, a dtype and the backend that claims them. */
 typedef struct {
@@ -60,6 +69,7 @@ typedef struct {
     int64_t large_size;   /* elements in the largest calls */
     uint64_t trial_count;
     int64_t refusals; /* by the core */
+    binding binding;
 } session;
 
 typedef struct {
@@ -76,6 +86,7 @@ typedef struct {
     tenon_program program; /* what the kernel was given for an expression */
     bool is_elementwise;
     bool is_inexact; /* the reference allows more than one result */
+    bool has_rule;   /* its outputs come from a shape rule, and not from `run` */
     bool must_fail;
     bool may_refuse; /* the inputs are a guess, which the kernel may call invalid */
     finding finding;
@@ -100,6 +111,10 @@ bool reject_element(problem *self, check_cause cause, int32_t output, int64_t in
                     const void *expected);
 /* Has the family pose the trial, and then repeats values along the trial's axes. */
 bool pose(problem *self);
+/* Two steps of that, for a family whose outputs depend on the values. The second copies the
+ * session's constants in, and is false if they have other shapes. */
+void repeat_inputs(problem *self);
+bool take_constants(problem *self);
 bool has_layout(const trial *recipe, int32_t input); /* a negative input is an output */
 
 /* operand.c: an array as the kernel sees it, with guard bytes in every gap. */
@@ -130,17 +145,25 @@ void describe_operand(text *to, const operand *self, bool with_values);
  * is seen and does not fall through. */
 typedef enum {
     SPY_WATCH,
-    SPY_SPLIT,  /* declines the expression, so that its ops reach the backend one by one */
-    SPY_SHAPES, /* runs no kernel: the outputs that the core allocates tell the shapes */
+    SPY_DIRECT, /* stands behind the backend, for what only the core does: `prepare`, `in_place` */
+    SPY_SPLIT,  /* declines the expression or op, so that its parts reach the backend one by one */
+    SPY_DECOMPOSE, /* passes the backend by, so that the op's decomposition runs */
+    SPY_SHAPES,    /* the outputs that the core allocates tell the shapes; a kernel runs only for
+                    * sizes that depend on the data */
+    SPY_RULE,      /* the same, and no kernel runs at all */
 } spy_mode;
 
 typedef struct {
     tenon_status status;
     bool reached;
     bool declined;
+    bool ran_kernel; /* the spy itself called the op's kernel */
+    tenon_status kernel_status;
+    bool passed_on; /* the backend left the op to those behind it */
 } spy_report;
 
 tenon_status aim_spy(const session *owner);
+bool target_has(const char *op, DLDataType dtype);
 spy_report call_through_spy(problem *self, spy_mode mode, const operand *inputs,
                             tenon_tensor **outputs);
 
@@ -170,7 +193,7 @@ run_result compare_with_twin(problem *self);
 /* diagnose.c: ends the case with the cause of a failed problem. */
 void diagnose(session *self, const problem *failed);
 
-/* plan.c and rivals.c: series of trials. Each does nothing once the case has failed. */
+/* plan.c, rivals.c and prepared.c: series of trials. Each does nothing once the case has failed. */
 bool has_failed(const session *self);
 /* The dtypes for trials that cost too much to make with all. */
 bool is_sample_type(const session *self);
@@ -178,9 +201,16 @@ void try_one(session *self, trial recipe);
 void try_lengths(session *self, trial recipe, int32_t axis);
 void try_layouts(session *self, trial recipe, int32_t input_count);
 void try_broadcasts(session *self, trial recipe, int32_t input_count);
+/* For an op with TENON_OP_IN_PLACE. */
+void try_onto_input(session *self, trial recipe);
 void try_large(session *self, trial recipe);
 /* Calls at the same time, for a recipe whose operands have rival_size() elements. */
 void try_rivals(session *self, trial recipe);
 int64_t rival_size(const session *self);
+/* Binds each input in turn, and calls with other values, shapes and layouts of the rest; and with
+ * two threads at once, at the sizes of `large`. */
+void try_prepared(session *self, trial recipe, trial large);
+/* The last trials of each built-in op: rivals at the recipe's size, and smaller prepared calls. */
+void try_sharing(session *self, trial recipe);
 
 #endif

@@ -17,10 +17,12 @@ static void mirror(array *values) {
     }
 }
 
-/* A plugin's op with its own shapes may add floats up in the order of their layout. */
-static long double allowance(const problem *self, const array *output) {
-    if (self->session->family->twin != TWIN_PLAIN || self->is_elementwise ||
-        !is_floating(output->type)) {
+/* A plugin's op with its own shapes may add floats up in the order of their layout, and its
+ * decomposition or a prepared call may take other steps. */
+static long double allowance(const problem *self, const array *output, check_cause cause) {
+    bool has_same_steps =
+        self->is_elementwise && !self->trial.is_prepared && cause != CAUSE_DECOMPOSITION;
+    if (self->session->family->twin != TWIN_PLAIN || has_same_steps || !is_floating(output->type)) {
         return 0;
     }
     long double greatest = 1;
@@ -38,7 +40,7 @@ static bool compare_output(problem *self, const run *twin, int32_t output, check
     if (memcmp(found->data, expected->data, array_bytes(found)) == 0) {
         return true;
     }
-    long double error = allowance(self, expected);
+    long double error = allowance(self, expected, cause);
     unsigned char filler[MAX_ELEMENT_SIZE];
     memset(filler, twin->filler, sizeof filler);
     for (int64_t i = 0; i < found->count; i++) {
@@ -47,7 +49,8 @@ static bool compare_output(problem *self, const run *twin, int32_t output, check
                                         (expectation){load_number(type, element), error})
                                 : same_element(type, element_at(found, i), element);
         if (!agrees) {
-            bool is_unwritten = memcmp(element, filler, type->size) == 0;
+            bool is_unwritten =
+                cause != CAUSE_DECOMPOSITION && memcmp(element, filler, type->size) == 0;
             reject_element(self, is_unwritten ? CAUSE_UNWRITTEN : cause, output, i, element);
             if (is_unwritten) {
                 self->finding.expected.chars[0] = self->finding.found.chars[0] = '\0';
@@ -65,8 +68,18 @@ static run_result compare(problem *self, problem *twin, twin_kind kind, bool mir
     run attempt;
     run_result result = RUN_WRONG;
     if (prepare_run(&attempt, twin, true)) {
-        call_kernel(&attempt, kind == TWIN_SPLIT ? SPY_SPLIT : SPY_WATCH);
+        call_kernel(&attempt, kind == TWIN_SPLIT        ? SPY_SPLIT
+                              : kind == TWIN_DECOMPOSED ? SPY_DECOMPOSE
+                                                        : SPY_WATCH);
         result = examine_run(&attempt);
+    }
+    /* Its steps may refuse other dtypes than the kernel does, but hardly a float. */
+    if (kind == TWIN_DECOMPOSED &&
+        (result == RUN_WRONG ||
+         (result == RUN_REFUSED && self->session->type->kind == KIND_REAL))) {
+        self->finding = twin->finding;
+        self->finding.cause = CAUSE_DECOMPOSITION;
+        return RUN_WRONG;
     }
     /* What goes wrong in a single op is that op's own case to report. */
     if (result == RUN_WRONG && kind != TWIN_SPLIT) {
@@ -77,6 +90,7 @@ static run_result compare(problem *self, problem *twin, twin_kind kind, bool mir
         return kind == TWIN_PLAIN ? RUN_UNTESTED : RUN_RIGHT;
     }
     check_cause cause = kind == TWIN_SPLIT        ? CAUSE_FUSION
+                        : kind == TWIN_DECOMPOSED ? CAUSE_DECOMPOSITION
                         : kind == TWIN_ONE_THREAD ? CAUSE_THREADS
                                                   : CAUSE_INCONSISTENT;
     for (int32_t i = 0; i < self->output_count; i++) {
@@ -96,20 +110,25 @@ static bool needs_twin(const problem *self, twin_kind kind) {
         return self->is_inexact && self->trial.threads > 1;
     case TWIN_MIRRORED:
     case TWIN_SPLIT:
-        return self->is_inexact && self->outputs[0].count <= LARGEST_MIRROR;
+        return self->is_inexact && !self->trial.is_prepared &&
+               self->outputs[0].count <= LARGEST_MIRROR;
+    case TWIN_DECOMPOSED:
+        return self->session->record->kind == OF_BACKEND && !self->trial.is_prepared &&
+               self->trial.values == VALUES_ORDINARY &&
+               tenon_op_describe(self->op)->has_decomposition;
     default:
         return kind == TWIN_PLAIN;
     }
 }
 
-run_result compare_with_twin(problem *self) {
-    twin_kind kind = self->session->family->twin;
+static run_result try_twin(problem *self, twin_kind kind) {
     if (!needs_twin(self, kind)) {
         return RUN_RIGHT;
     }
     trial recipe = self->trial;
     recipe.threads = 1;
-    if (kind != TWIN_ONE_THREAD) {
+    if (kind != TWIN_ONE_THREAD && kind != TWIN_DECOMPOSED) {
+        recipe.is_prepared = false;
         recipe.layout = LAYOUT_COMPACT;
         recipe.in_place = 0;
     }
@@ -125,8 +144,15 @@ run_result compare_with_twin(problem *self) {
         }
     }
     if (result == RUN_RIGHT) {
-        result = compare(self, &twin, kind, self->is_elementwise && kind != TWIN_SPLIT);
+        result = compare(self, &twin, kind,
+                         self->is_elementwise && kind != TWIN_SPLIT && kind != TWIN_DECOMPOSED);
     }
     scope_end(&twin.scope);
     return result;
+}
+
+run_result compare_with_twin(problem *self) {
+    twin_kind kind = self->session->family->twin;
+    run_result result = try_twin(self, kind);
+    return result == RUN_RIGHT && kind == TWIN_PLAIN ? try_twin(self, TWIN_DECOMPOSED) : result;
 }

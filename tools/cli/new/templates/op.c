@@ -19,7 +19,7 @@ static int64_t offset_of(const DLTensor *tensor, int64_t index) {
 /* No other backend has this op, so the kernel takes any strides. */
 static tenon_status scale_float32(void *ctx, const tenon_kernel_args *args) {
     (void)ctx;
-    double factor = 1;
+    double factor = 0; /* the core fills in the default */
     host->attr_float(args->attrs, "factor", &factor);
     const DLTensor *input = args->inputs[0], *output = args->outputs[0];
     const float *x = input->data;
@@ -49,16 +49,22 @@ static tenon_kernel lookup(void *ctx, const char *op, DLDataType dtype) {
 
 static tenon_status init(const tenon_host *services) {
     host = services;
-    const tenon_attr_def factor = {"factor", TENON_ATTR_FLOAT, 1, "what to multiply by"};
+    const tenon_attr_def factor = {"factor", TENON_ATTR_FLOAT, TENON_OPTIONAL,
+                                   "what to multiply by"};
+    const tenon_attr factor_default = {"factor", TENON_ATTR_FLOAT, {.real = 1}};
     const tenon_op_def op = {
         .struct_size = sizeof op,
         .name = OP_NAME,
         .help = "x * factor",
+        .inputs = "x",
+        .dtypes = TENON_FLOATS,
         .min_inputs = 1,
         .max_inputs = 1,
         .output_count = 1,
         .attr_count = 1,
         .attrs = &factor,
+        .default_count = 1,
+        .defaults = &factor_default,
         .infer = NULL, /* elementwise; a function here gives the result another shape or dtype */
     };
     const tenon_backend_def backend = {
