@@ -73,7 +73,7 @@ static tenon_status matmul(void *ctx, const tenon_kernel_args *args) {
     for (int64_t i = 0; i < m * n; i++) {
         *total = 0;
         for (int64_t j = 0; j < k; j++) {
-            float term = *float_at(a, i / n * k + j) * packed->columns[i % n * k + j];
+            volatile float term = *float_at(a, i / n * k + j) * packed->columns[i % n * k + j];
             *total = *total + term;
         }
         *float_at(args->outputs[0], i) = *total;
