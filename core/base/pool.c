@@ -4,9 +4,9 @@
 #include "base/pool.h"
 
 #include "base/cpu_count.h"
+#include "base/error.h"
 #include "base/float_mode.h"
 #include "base/lock.h"
-#include "base/thread.h"
 
 #include <sched.h>
 #include <sys/syscall.h>
@@ -49,6 +49,8 @@ static struct member members[MAX_THREADS]; /* the first is the caller's */
 static int32_t member_count = 1;
 static _Alignas(CACHE_LINE) atomic_bool busy;
 static _Alignas(CACHE_LINE) atomic_bool resting;
+/* The message that a task of this loop has left on a worker, which is the caller's to report. */
+static _Atomic(const char *) complaint;
 
 static void relax(void) {
 #if defined(__x86_64__)
@@ -135,11 +137,15 @@ static void *work(void *argument) {
     /* A worker starts with the affinity of whichever thread first needed it, and serves them all.
      */
     spread_over_usable_cpus();
-    for (;;) {
+    for (uint32_t mark = 0;;) {
         await_post(self);
         float_mode_set(self->loop.float_mode);
         run_shares(self->loop, (int32_t)(self - members));
         self->thread = thread_if_any();
+        if (UNLIKELY(self->thread && self->thread->failures != mark)) {
+            mark = self->thread->failures;
+            complaint = tenon_last_error();
+        }
         atomic_store_explicit(&self->state, IDLE, memory_order_release);
     }
     return NULL;
@@ -210,6 +216,9 @@ void pool_parallel_for(int32_t threads, int64_t count, tenon_task task, void *ct
     for (int32_t i = 1; i < loop.threads; i++) {
         collect(&members[i]);
     }
+    if (UNLIKELY(atomic_load_explicit(&complaint, memory_order_relaxed))) {
+        record_error("%s", atomic_exchange(&complaint, NULL));
+    }
     atomic_store_explicit(&busy, false, memory_order_release);
 }
 
@@ -230,5 +239,6 @@ void pool_trim(void) {
 
 void pool_after_fork(void) {
     member_count = 1;
+    complaint = NULL;
     busy = false;
 }

@@ -6,6 +6,17 @@
 #include "slots/slots.h"
 #include "tensor/tensor.h"
 
+struct call;
+
+/* For a call with a result whose size depends on the data. */
+struct open_results {
+    const tenon_result *rules;
+    DLTensor seen[MAX_OUTPUTS]; /* by kernels: an open one has no data until it is settled */
+    uint32_t unsettled;         /* a bit for each */
+    /* Makes an output of a decomposition's result. That may take a copy, which dispatches again. */
+    tenon_status (*settle)(struct call *call, int32_t index, tenon_tensor *result, void *stream);
+};
+
 struct call {
     const tenon_op *op;
     struct context context;
@@ -18,9 +29,7 @@ struct call {
     struct driver *driver;
     struct constants *constants; /* of a prepared call, else NULL */
     bool in_place;               /* an op that is not elementwise writes over its first input */
-    uint32_t open;               /* a bit for each result whose size is not known yet */
-    const tenon_result *results; /* with any of those: what the shape rule gave */
-    tenon_tensor **given;        /* and where a decomposition leaves them */
+    struct open_results *open;   /* NULL if the rule gave every size */
     tenon_tensor *outputs[MAX_OUTPUTS];
 };
 
@@ -28,11 +37,14 @@ struct call {
 struct tenon_turn {
     const tenon_op *op;
     const tenon_backend *backend; /* whose turn it is; NULL before the first */
+    const tenon_backend *global;  /* in that slot when the call began: another thread may set it */
     struct call *call;            /* NULL on the short path, and for the core's own copies */
     struct block *blocks;         /* what the running kernel or `prepare` has asked for */
-    DLDataType dtype;             /* chooses the kernel */
-    bool asks_all;                /* also the backends that TENON_STRICT leaves out */
+    const tenon_kernel_args *given; /* in a prepared call, what the running kernel got */
+    DLDataType dtype;               /* chooses the kernel */
+    bool asks_all;                  /* also the backends that TENON_STRICT leaves out */
     bool is_preparing;
+    bool is_altered; /* an earlier kernel has passed on other constants or attributes */
 };
 
 static inline const char *call_name(const struct call *call) {
@@ -42,6 +54,10 @@ static inline const char *call_name(const struct call *call) {
 /* Whether any backend's ready kernel can be given the call as it is. */
 static inline bool call_is_ordinary(const struct call *call) {
     return !call->constants && !call->in_place && !call->op->class;
+}
+
+static inline bool call_is_unsettled(const struct call *call, int32_t index) {
+    return call && call->open && call->open->unsettled >> index & 1;
 }
 
 /* A tensor starts with its description. */

@@ -46,19 +46,14 @@ static inline bool chain_is_at_chosen(const struct chain *chain) {
     return chain->position <= CHAIN_SLOTS + chain->defaults->chosen_count;
 }
 
-/* The backend that is asked first, or NULL. */
-static inline const tenon_backend *first_backend(struct context context, DLDeviceType type) {
-    const tenon_backend *backend = slot_backend(context.thread, type);
-    return backend ? backend : context.config->types[type].first;
-}
-
 struct taker {
     const tenon_backend *backend;
     tenon_kernel kernel;
 };
 
-/* The first backend that is not known to lack the op, and its kernel if that is ready. */
-struct taker chain_find_taker(struct context context, DLDeviceType device, const tenon_op *op,
-                              enum type type);
+/* The first backend that is not known to lack the op, and its kernel if that is ready.
+ * `global` is what the caller has read from that slot. */
+struct taker chain_find_taker(struct context context, DLDeviceType device,
+                              const tenon_backend *global, const tenon_op *op, enum type type);
 
 #endif

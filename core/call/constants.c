@@ -5,34 +5,41 @@
 
 #include <unistd.h>
 
-/* A kernel that passes a call on may have put other operands in their place. */
-static bool are_in_place(const struct constants *constants, const tenon_kernel_args *args) {
-    for (int32_t i = 0; i < MAX_INPUTS; i++) {
-        const tenon_tensor *constant = constants->tensors[i];
-        if (constant && (i >= args->input_count || !args->inputs[i] ||
-                         args->inputs[i]->data != constant->dl.data)) {
-            return false;
-        }
+bool constants_are_altered(const tenon_kernel_args *given, const tenon_kernel_args *passed) {
+    uint64_t bound = given->turn->call->constants->bound;
+    bool altered = passed->attrs != given->attrs || passed->input_count != given->input_count;
+    for (int32_t i = 0; !altered && i < given->input_count && i < MAX_INPUTS; i++) {
+        altered = bound >> i & 1 && passed->inputs[i] != given->inputs[i];
     }
-    return true;
+    return altered;
+}
+
+/* A packing for the backend, the device and the kernel of a turn, which it has yet to fill. */
+static struct packing packing_for(const tenon_kernel_args *args) {
+    return (struct packing){.backend = args->turn->backend,
+                            .device_id = args->outputs[0]->device.device_id,
+                            .dtype = args->turn->dtype};
 }
 
 static struct packing *find_packing(const struct constants *constants,
-                                    const tenon_backend *backend) {
+                                    const tenon_kernel_args *args) {
+    struct packing wanted = packing_for(args);
     struct packing *packing = constants->packings;
-    while (packing && packing->backend != backend) {
+    while (packing &&
+           (packing->backend != wanted.backend || packing->device_id != wanted.device_id ||
+            !same_dtype(packing->dtype, wanted.dtype))) {
         packing = packing->next;
     }
     return packing;
 }
 
-static struct packing *add_packing(struct constants *constants, const tenon_backend *backend) {
-    struct packing *fresh = calloc(1, sizeof *fresh);
+static struct packing *add_packing(struct constants *constants, const tenon_kernel_args *args) {
+    struct packing *fresh = malloc(sizeof *fresh);
     core_lock();
-    struct packing *packing = find_packing(constants, backend);
+    struct packing *packing = find_packing(constants, args);
     if (fresh && !packing) {
+        *fresh = packing_for(args);
         fresh->next = constants->packings;
-        fresh->backend = backend;
         constants->packings = packing = fresh;
         fresh = NULL;
     }
@@ -101,15 +108,16 @@ tenon_status constants_packing(const tenon_kernel_args *args, const struct packi
     *out = NULL;
     const struct tenon_turn *turn = args->turn;
     struct constants *constants = turn->call ? turn->call->constants : NULL;
-    if (!constants || !turn->backend->def.prepare || !are_in_place(constants, args)) {
+    if (!constants || !turn->backend->def.prepare || turn->is_altered) {
         return TENON_OK;
     }
-    struct packing *packing = find_packing(constants, turn->backend);
-    packing = packing ? packing : add_packing(constants, turn->backend);
+    struct packing *packing = find_packing(constants, args);
+    packing = packing ? packing : add_packing(constants, args);
     if (!packing) {
         return fail_no_memory("a prepared call");
     }
-    if (!packing->is_done && claim(packing)) {
+    /* A graph that is being captured would record the repacking, and cannot be waited for. */
+    if (!packing->is_done && !queue_is_captured(queue_of(args)) && claim(packing)) {
         tenon_status status = pack(packing, args);
         core_lock();
         packing->is_done = status == TENON_OK;
@@ -132,8 +140,11 @@ tenon_status constants_keep(const tenon_kernel_args *args, size_t bytes, void **
         return FAIL(TENON_INVALID, "keep: only a backend's `prepare` can ask for it");
     }
     const struct call *call = args->turn->call;
-    return block_add(args, call->context, call->constants->allocators[call->device.device_type],
-                     bytes, out);
+    DLDeviceType type = args->outputs[0]->device.device_type;
+    const tenon_allocator *allocator = call->constants->allocators[type];
+    /* The device's plugin may have been loaded since. */
+    allocator = allocator ? allocator : call->context.config->types[type].allocator;
+    return block_add(args, call->context, allocator, bytes, out);
 }
 
 void constants_free(struct constants *constants) {

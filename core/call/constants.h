@@ -6,10 +6,12 @@
 
 #include <sys/types.h>
 
-/* What one backend's `prepare` gave. */
+/* What one backend's `prepare` gave, for one device and the kernel of one dtype. */
 struct packing {
     struct packing *next;
     const tenon_backend *backend;
+    int32_t device_id;
+    DLDataType dtype;
     atomic_bool is_done;
     pid_t packer; /* the process of the thread that is in `prepare`, or 0; under the core's lock */
     void *state;
@@ -24,6 +26,8 @@ struct constants {
     _Atomic(struct packing *) packings;
 };
 
+/* Whether a kernel of a prepared call passes on other constants or attributes than it was given. */
+bool constants_are_altered(const tenon_kernel_args *given, const tenon_kernel_args *passed);
 /* The packing of the backend whose turn it is, which is made at its first call. NULL if the kernel
  * is to read the constants as they lie. */
 tenon_status constants_packing(const tenon_kernel_args *args, const struct packing **out);

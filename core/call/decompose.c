@@ -13,10 +13,6 @@ static tenon_status borrow(const DLTensor *operand, DLDevice device, uint64_t fl
     return tensor_wrap("a decomposition", &view, flags, (tenon_hold){0}, out);
 }
 
-static bool is_open(const tenon_kernel_args *args, int32_t index) {
-    return args->turn->call && args->turn->call->open >> index & 1;
-}
-
 /* The inputs come first in `operands`, and then the outputs. */
 static tenon_status borrow_all(const tenon_kernel_args *args, tenon_tensor **operands) {
     DLDevice device = args->outputs[0]->device;
@@ -26,15 +22,31 @@ static tenon_status borrow_all(const tenon_kernel_args *args, tenon_tensor **ope
                 : TENON_OK);
     }
     for (int32_t i = 0; i < args->output_count; i++) {
-        TRY(is_open(args, i)
+        TRY(call_is_unsettled(args->turn->call, i)
                 ? TENON_OK
                 : borrow(args->outputs[i], device, 0, &operands[args->input_count + i]));
     }
     return TENON_OK;
 }
 
+/* `left` is what the decomposition has left in the place of the output `lent`. */
+static tenon_status accept(const tenon_kernel_args *args, int32_t index, const tenon_tensor *lent,
+                           tenon_tensor *left) {
+    if (!lent) {
+        struct call *call = args->turn->call;
+        return left ? call->open->settle(call, index, left, args->stream) : TENON_OK;
+    }
+    return left == lent ? TENON_OK
+                        : FAIL(TENON_INVALID,
+                               "%s: the decomposition replaced output %d, and has to write into it",
+                               args->op, index);
+}
+
 static tenon_status run_on(const tenon_kernel_args *args, tenon_tensor **operands) {
     TRY(borrow_all(args, operands));
+    tenon_tensor *const *lent = operands + args->input_count;
+    tenon_tensor *outputs[MAX_OUTPUTS];
+    memcpy(outputs, lent, (size_t)args->output_count * sizeof(tenon_tensor *));
     const tenon_op_def *def = args->turn->op->def;
     tenon_op_args own = {.struct_size = sizeof own,
                          .inputs = (const tenon_tensor *const *)operands,
@@ -42,19 +54,17 @@ static tenon_status run_on(const tenon_kernel_args *args, tenon_tensor **operand
                          .output_count = args->output_count,
                          .attrs = args->attrs,
                          .device = args->outputs[0]->device,
-                         .outputs = operands + args->input_count};
+                         .outputs = outputs};
     uint32_t mark = error_mark();
     tenon_status status = def->decompose(def->ctx, &own);
     if (status != TENON_OK) {
-        return FAIL(status, "%s: %s", args->op, reason_since(mark));
+        record_error("%s: %s", args->op, reason_since(mark));
     }
     for (int32_t i = 0; i < args->output_count; i++) {
-        if (is_open(args, i)) {
-            tenon_release(args->turn->call->given[i]);
-            args->turn->call->given[i] = tenon_retain(own.outputs[i]);
-        }
+        status = status == TENON_OK ? accept(args, i, lent[i], outputs[i]) : status;
+        release_after(status, outputs[i] == lent[i] ? NULL : outputs[i]);
     }
-    return TENON_OK;
+    return status;
 }
 
 tenon_status decompose(const tenon_kernel_args *args) {

@@ -80,6 +80,7 @@ tenon_status dispatch_to(const struct chain *chain, tenon_backend *backend, teno
     TRY(backend->started ? TENON_OK : start_or_pass(chain, backend, reasons));
     struct tenon_turn *turn = args->turn;
     turn->backend = backend;
+    turn->global = chain->slots[1];
     if (!logs(TENON_LOG_TRACE)) {
         backend_remember(backend, turn->op, turn->dtype, kernel);
     }
@@ -87,6 +88,7 @@ tenon_status dispatch_to(const struct chain *chain, tenon_backend *backend, teno
     TRY(constants_packing(args, &packing));
     tenon_kernel_args own = *args;
     own.state = packing ? packing->state : NULL;
+    turn->given = turn->call && turn->call->constants ? args : NULL;
     uint32_t mark = error_mark();
     tenon_status status = kernel(backend->def.ctx, &own);
     blocks_stamp(packing ? packing->blocks : NULL, args);
@@ -94,7 +96,13 @@ tenon_status dispatch_to(const struct chain *chain, tenon_backend *backend, teno
 }
 
 static struct chain whole_chain(struct context context, const tenon_kernel_args *args) {
-    return chain_start(context, args->outputs[0]->device.device_type, args->turn->asks_all);
+    const struct tenon_turn *turn = args->turn;
+    DLDeviceType type = args->outputs[0]->device.device_type;
+    struct chain chain = chain_start(context, type, turn->asks_all);
+    if (turn->backend && turn->backend->def.device_type == type) {
+        chain.slots[1] = turn->global;
+    }
+    return chain;
 }
 
 struct chain dispatch_rest(struct context context, const tenon_kernel_args *args) {
@@ -105,7 +113,7 @@ struct chain dispatch_rest(struct context context, const tenon_kernel_args *args
             return rest;
         }
     }
-    return whole; /* also if another thread has changed the global slot meanwhile */
+    return whole; /* also for a call that is passed on to another type of device */
 }
 
 COLD static tenon_status fail_no_taker(struct chain chain, const tenon_kernel_args *args,
@@ -172,6 +180,16 @@ tenon_status dispatch_after(struct context context, tenon_status status, uint32_
     return status == TENON_UNSUPPORTED ? walk(context, args, &reasons) : status;
 }
 
+/* As call_check_dtypes() finds it, for operands that a kernel may have converted. */
+static DLDataType leading_dtype(const tenon_op *op, const tenon_kernel_args *args) {
+    for (int32_t i = 0; i < args->input_count; i++) {
+        if (args->inputs[i] && op_is_led_by(op, i)) {
+            return args->inputs[i]->dtype;
+        }
+    }
+    return args->outputs[0]->dtype;
+}
+
 tenon_status dispatch_pass_on(const tenon_kernel_args *args, const tenon_attr *attrs,
                               int32_t attr_count) {
     TRY(check_turn("pass_on", args));
@@ -180,6 +198,7 @@ tenon_status dispatch_pass_on(const tenon_kernel_args *args, const tenon_attr *a
         return FAIL(TENON_INVALID, "pass_on: `prepare` has no call to pass on");
     }
     turn.blocks = NULL;
+    turn.dtype = args->program ? turn.dtype : leading_dtype(turn.op, args);
     tenon_kernel_args own = *args;
     own.turn = &turn;
     own.state = NULL;
@@ -188,9 +207,11 @@ tenon_status dispatch_pass_on(const tenon_kernel_args *args, const tenon_attr *a
         TRY(attrs_over("pass_on", attrs, attr_count, args->attrs, &changed));
         own.attrs = &changed;
     }
+    turn.is_altered |= turn.given && constants_are_altered(turn.given, &own);
     struct context context;
     TRY(need_context(&context));
-    return !turn.backend && turn.call && call_is_ordinary(turn.call)
-               ? dispatch(context, turn.call->device.device_type, type_of(turn.dtype), &turn, &own)
+    DLDeviceType device = args->outputs[0]->device.device_type;
+    return !turn.backend && call_is_ordinary(turn.call)
+               ? dispatch(context, device, type_of(turn.dtype), &turn, &own)
                : dispatch_in_turn(context, &own);
 }

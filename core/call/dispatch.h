@@ -29,12 +29,15 @@ tenon_status dispatch_pass_on(const tenon_kernel_args *args, const tenon_attr *a
  * output's, and `type` that of the turn's dtype. */
 ALWAYS_INLINE tenon_status dispatch(struct context context, DLDeviceType device, enum type type,
                                     struct tenon_turn *turn, const tenon_kernel_args *args) {
-    struct taker taker = {first_backend(context, device), NULL};
+    turn->global = global_slots.backends[device];
+    struct taker taker = {context.thread->slots.backends[device], NULL};
+    taker.backend = taker.backend ? taker.backend : turn->global;
+    taker.backend = taker.backend ? taker.backend : context.config->types[device].first;
     const struct kernel_line *line =
         LIKELY(taker.backend) ? backend_line(taker.backend, turn->op) : NULL;
     taker.kernel = LIKELY(line) ? line->ready[type] : NULL;
     if (UNLIKELY(!taker.kernel)) {
-        taker = chain_find_taker(context, device, turn->op, type);
+        taker = chain_find_taker(context, device, turn->global, turn->op, type);
         if (!taker.kernel) {
             return dispatch_in_turn(context, args);
         }

@@ -43,7 +43,7 @@ static int32_t find_implied(const struct call *call, tenon_attr implied[2]) {
     const tenon_op_info *info = &call->op->info;
     const DLTensor *dst = &call->outputs[0]->dl;
     int32_t count = 0;
-    for (int32_t i = 0; i < info->attr_count && count < 2; i++) {
+    for (int32_t i = 0; i < info->attr_count; i++) {
         const tenon_attr_def *def = &info->attrs[i];
         if (def->required == TENON_IMPLIED && !attrs_find(call->attrs, def->name)) {
             implied[count++] =
@@ -108,7 +108,7 @@ static tenon_status begin(struct call *call, const tenon_op *op, const tenon_ten
     call->output_count = output_count;
     call->constants = NULL;
     call->in_place = false;
-    call->open = 0;
+    call->open = NULL;
     return TENON_OK;
 }
 

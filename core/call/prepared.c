@@ -13,19 +13,26 @@ struct prepared {
     struct text names;
 };
 
-static tenon_status run(struct call *call) {
-    struct prepared *prepared = (struct prepared *)call->op;
-    const struct constants *constants = &prepared->constants;
-    const tenon_tensor *inputs[MAX_INPUTS];
+/* Puts the constants among the call's inputs. */
+static void merge(struct call *call, const struct constants *constants,
+                  const tenon_tensor **inputs) {
     int32_t count = 0;
     for (int32_t given = 0; given < call->input_count || constants->bound >> count; count++) {
         const tenon_tensor *constant = constants->tensors[count];
         inputs[count] =
             constant ? constant : (given < call->input_count ? call->inputs[given++] : NULL);
     }
-    call->op = prepared->base;
     call->inputs = inputs;
     call->input_count = count;
+}
+
+static tenon_status run(struct call *call) {
+    struct prepared *prepared = (struct prepared *)call->op;
+    const tenon_tensor *inputs[MAX_INPUTS];
+    if (prepared->constants.bound) {
+        merge(call, &prepared->constants, inputs);
+    }
+    call->op = prepared->base;
     call->attrs = prepared->attrs;
     call->constants = &prepared->constants;
     return call_perform(call);
@@ -55,9 +62,10 @@ static void bind_all(struct constants *constants, const struct prepared *inner,
     }
 }
 
+/* An op of a class, such as an expression, has its own rules for dtypes. */
 static tenon_status check_constants(const struct prepared *prepared) {
     DLDataType shared = {0};
-    for (int32_t i = 0; i < MAX_INPUTS; i++) {
+    for (int32_t i = 0; !prepared->base->class && i < MAX_INPUTS; i++) {
         const tenon_tensor *constant = prepared->constants.tensors[i];
         TRY(constant ? op_check_dtype(prepared->base, i, constant->dl.dtype, &shared) : TENON_OK);
     }
@@ -73,7 +81,9 @@ static void describe(struct prepared *prepared) {
                           .output_count = base->info.output_count,
                           .inputs = prepared->names.data,
                           .roles = prepared->roles,
-                          .dtypes = base->info.dtypes};
+                          .dtypes = base->info.dtypes,
+                          .result = base->info.result,
+                          .flags = base->info.flags};
     text_start(&prepared->names);
     const char *rest = base->info.inputs;
     for (int32_t i = 0; i < base->info.max_inputs && i < MAX_INPUTS; i++) {
@@ -95,6 +105,10 @@ static void describe(struct prepared *prepared) {
             i < base->info.min_inputs || comes_before ? def->max_inputs : def->min_inputs;
     }
     def->roles = def->max_inputs ? def->roles : NULL;
+    if (!prepared->constants.bound) { /* then there may be no limit */
+        def->max_inputs = base->info.max_inputs;
+        def->inputs = base->info.inputs;
+    }
     op_describe(&prepared->op, def);
     prepared->op.info.kind = base->info.kind;
     prepared->op.info.has_decomposition = base->info.has_decomposition;

@@ -41,7 +41,7 @@ tenon_status call_check_destination(const struct call *call, int32_t index,
 }
 
 static tenon_status make(struct call *call, int32_t index, const DLTensor *model) {
-    return call->into
+    return call->outputs[index]
                ? call_check_destination(call, index, model)
                : tensor_allocate(call->context, call_name(call), model, 0, &call->outputs[index]);
 }
@@ -58,7 +58,7 @@ tenon_status call_make_output(struct call *call, int32_t index, const tenon_resu
 
 tenon_status call_check_open_result(const struct call *call, int32_t index,
                                     const DLTensor *result) {
-    const tenon_result *rule = &call->results[index];
+    const tenon_result *rule = &call->open->rules[index];
     bool fits = result->ndim == rule->ndim && same_dtype(result->dtype, rule->dtype) &&
                 same_device(result->device, call->device);
     for (int32_t axis = 0; fits && axis < rule->ndim; axis++) {
@@ -71,13 +71,18 @@ tenon_status call_check_open_result(const struct call *call, int32_t index,
                        device_text(result->device).text);
 }
 
+void call_note_settled(struct call *call, int32_t index) {
+    call->open->unsettled &= ~(1U << index);
+    call->open->seen[index] = call->outputs[index]->dl;
+}
+
 tenon_status call_close_output(struct call *call, int32_t index, const int64_t *shape,
                                void *stream) {
-    const tenon_result *rule = &call->results[index];
+    const tenon_result *rule = &call->open->rules[index];
     DLTensor model = {NULL, call->device, rule->ndim, rule->dtype, (int64_t *)shape, NULL, 0};
     TRY(call_check_open_result(call, index, &model));
     TRY(make(call, index, &model));
-    call->open &= ~(1U << index);
+    call_note_settled(call, index);
     return pending_reserve(call->outputs[index],
                            (struct queue){call->driver, call->device.device_id, stream});
 }
@@ -90,7 +95,7 @@ tenon_status call_close_output_for_kernel(const tenon_kernel_args *args, int32_t
     *out = NULL;
     TRY(check_turn("make_output", args));
     struct call *call = args->turn->call;
-    if (!call || (uint32_t)index >= MAX_OUTPUTS || !(call->open >> index & 1)) {
+    if (!call || !call->open || (uint32_t)index >= (uint32_t)call->output_count) {
         return FAIL(TENON_INVALID, "%s: output %d is not open", args->op, index);
     }
     TRY(call_close_output(call, index, shape, args->stream));

@@ -15,7 +15,9 @@ tenon_status call_check_destination(const struct call *call, int32_t index, cons
 /* Refuses what does not fit the open result that the rule gave. */
 tenon_status call_check_open_result(const struct call *call, int32_t index, const DLTensor *result);
 
-/* Makes an open output, now that its shape is known. */
+/* Shows kernels an open output, which the call now has. */
+void call_note_settled(struct call *call, int32_t index);
+/* Makes an open output, now that its shape is known. One that is there already is checked. */
 tenon_status call_close_output(struct call *call, int32_t index, const int64_t *shape,
                                void *stream);
 /* The host table's `make_output`. */

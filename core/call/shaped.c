@@ -41,45 +41,39 @@ tenon_status shaped_run_own(struct call *call) {
     return status;
 }
 
-/* A decomposition's result may be a view of an input, whose memory it does not keep alive. */
-static tenon_status settle_by_decomposition(struct call *call, int32_t index,
-                                            const tenon_kernel_args *args) {
-    tenon_tensor *result = call->given[index];
-    if (!result) {
-        return fail_no_result(call, index);
-    }
+/* A result is row-major, writable and owns its memory. A decomposition's may be a view of an input,
+ * or a broadcast, and is then copied. */
+static tenon_status settle(struct call *call, int32_t index, tenon_tensor *result, void *stream) {
     TRY(call_check_open_result(call, index, &result->dl));
-    if (owns_memory(result->root)) {
-        return deliver(call, index, tenon_retain(result));
+    if (!call->into && owns_memory(result->root) && result->row_major && !is_read_only(result)) {
+        call->outputs[index] = tenon_retain(result);
+        call_note_settled(call, index);
+        return TENON_OK;
     }
-    TRY(call_close_output(call, index, result->dl.shape, args->stream));
+    TRY(call_close_output(call, index, result->dl.shape, stream));
     return transfer(call->context, result, call->outputs[index], true);
 }
 
-COLD static tenon_status launch_open(struct call *call, DLDataType lead,
-                                     const tenon_result *results) {
-    DLTensor blanks[MAX_OUTPUTS];
+COLD static tenon_status launch_open(struct call *call, DLDataType lead, const tenon_result *rules,
+                                     uint32_t unsettled) {
+    struct open_results open = {.rules = rules, .unsettled = unsettled, .settle = settle};
     const DLTensor *outputs[MAX_OUTPUTS];
-    tenon_tensor *given[MAX_OUTPUTS] = {NULL};
     for (int32_t i = 0; i < call->output_count; i++) {
-        int64_t *shape = (int64_t *)results[i].shape;
-        blanks[i] =
-            (DLTensor){NULL, call->device, results[i].ndim, results[i].dtype, shape, NULL, 0};
-        outputs[i] = call->open >> i & 1 ? &blanks[i] : &call->outputs[i]->dl;
+        DLTensor blank = {.device = call->device,
+                          .ndim = rules[i].ndim,
+                          .dtype = rules[i].dtype,
+                          .shape = (int64_t *)rules[i].shape};
+        open.seen[i] = unsettled >> i & 1 ? blank : call->outputs[i]->dl;
+        outputs[i] = &open.seen[i];
     }
-    call->results = results;
-    call->given = given;
     tenon_kernel_args args = call_arguments(call);
     args.outputs = outputs;
+    call->open = &open;
     tenon_status status = call_launch(call, lead, &args);
-    for (int32_t i = 0; i < call->output_count; i++) {
-        if (status == TENON_OK && call->open >> i & 1) {
-            status = settle_by_decomposition(call, i, &args);
-        }
-        release_after(status, given[i]);
-    }
-    call->given = NULL;
-    return status;
+    call->open = NULL;
+    return status == TENON_OK && open.unsettled
+               ? fail_no_result(call, __builtin_ctz(open.unsettled))
+               : status;
 }
 
 static bool is_open(const tenon_result *result) {
@@ -94,15 +88,16 @@ tenon_status shaped_run(struct call *call, DLDataType lead) {
     tenon_result results[MAX_OUTPUTS];
     TRY(call_infer(call, results));
     TRY(call_open_device(call));
+    uint32_t unsettled = 0;
     for (int32_t i = 0; i < call->output_count; i++) {
         if (UNLIKELY(is_open(&results[i]))) {
-            call->open |= 1U << i;
+            unsettled |= 1U << i;
         } else {
             TRY(call_make_output(call, i, &results[i], NULL));
         }
     }
-    if (UNLIKELY(call->open)) {
-        return launch_open(call, lead, results);
+    if (UNLIKELY(unsettled)) {
+        return launch_open(call, lead, results, unsettled);
     }
     tenon_kernel_args args = call_arguments(call);
     return call_launch(call, lead, &args);

@@ -177,10 +177,12 @@ static enum outcome fold_integers(struct fold *fold) {
         }
         break;
     case OP_POW:
-        if (b->is_negative) {
+        if (b->is_negative && fold->term->is_operator) {
             return NO_RULE;
         }
-        if (!raise_integer(x, a, b)) {
+        if (b->is_negative && integer_bits(a) != 1) { /* the function truncates */
+            integer_set(x, false, 0);
+        } else if (!raise_integer(x, a, b)) {
             return TOO_LONG;
         }
         break;
@@ -251,6 +253,11 @@ static double round_to_even(double x) {
     return isfinite(x) ? copysign(x - remainder(x, 1), x) : x;
 }
 
+static double complex complex_sign(double complex z) {
+    z = isinf(cabs(z)) ? z / 2 : z;
+    return z == 0 ? 0 : z / cabs(z);
+}
+
 /* Each row: an op, and its value for the operands `a` and `b`. */
 #define REAL_RULES(X)                                                                              \
     X(ADD, a + b)                                                                                  \
@@ -283,7 +290,7 @@ static double round_to_even(double x) {
     X(MUL, (a) * (b))                                                                              \
     X(DIV, a / b)                                                                                  \
     X(POW, raise_complex(a, b))                                                                    \
-    X(SIGN, a == 0 ? 0 : a / cabs(a))                                                              \
+    X(SIGN, complex_sign(a))                                                                       \
     X(ROUND, round_to_even(creal(a)) + round_to_even(cimag(a)) * I)                                \
     X(SQRT, csqrt(a))                                                                              \
     X(RSQRT, 1 / csqrt(a))                                                                         \

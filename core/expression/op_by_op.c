@@ -30,7 +30,8 @@ static size_t element_bytes(DLDataType dtype) {
     return ((size_t)dtype.bits * dtype.lanes + 7) / 8;
 }
 
-static DLTensor value_of(struct runner *runner, int32_t index) {
+/* A constant goes to `aligned`, which its place in the node is not. */
+static DLTensor value_of(struct runner *runner, int32_t index, void *aligned) {
     const tenon_node *node = &runner->program->nodes[index];
     if (index == runner->program->view.node_count - 1) {
         return runner->parts[runner->args->input_count];
@@ -47,18 +48,20 @@ static DLTensor value_of(struct runner *runner, int32_t index) {
     if (strcmp(node->op, "input") == 0) {
         return runner->parts[node->input];
     }
-    return (DLTensor){(void *)node->constant, HOST, runner->ndim, node->dtype, runner->shape,
-                      runner->zeros,          0};
+    memcpy(aligned, node->constant, sizeof node->constant);
+    return (DLTensor){aligned, HOST, runner->ndim, node->dtype, runner->shape, runner->zeros, 0};
 }
 
 static tenon_status run_node(struct runner *runner, int32_t index) {
     const tenon_node *node = &runner->program->nodes[index];
     DLTensor values[4];
     const DLTensor *pointers[4];
+    _Alignas(LARGEST_ELEMENT) unsigned char constants[4][LARGEST_ELEMENT];
     DLTensor compact = {.ndim = runner->ndim, .shape = runner->shape, .strides = runner->compact};
     bool flat = true;
     for (int32_t i = 0; i <= node->operand_count; i++) {
-        values[i] = value_of(runner, i < node->operand_count ? node->operands[i] : index);
+        values[i] =
+            value_of(runner, i < node->operand_count ? node->operands[i] : index, constants[i]);
         pointers[i] = &values[i];
         flat = flat && same_steps(&values[i], &compact) &&
                same_device(values[i].device, runner->call->device);

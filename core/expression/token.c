@@ -32,6 +32,14 @@ static tenon_status read_number(struct token *token) {
                        LONGEST_NUMBER - 1);
     }
 
+    if (digits[0] == '0' && strspn(digits, "0") < length &&
+        strspn(digits, "0123456789") == length) {
+        return FAIL_AT(token->column,
+                       "\"%.*s\" has a leading zero; write integers with none, and with no comma "
+                       "between thousands",
+                       WORD_ARGUMENTS(token->text));
+    }
+
     token->kind = TOKEN_NUMBER;
     if (!value_parse(digits, &token->number)) {
         return FAIL_AT(token->column,

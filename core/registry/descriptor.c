@@ -24,7 +24,8 @@ static tenon_status check_counts(const tenon_op_def *def, bool is_elementwise) {
         def->output_count < 1 || def->output_count > (is_elementwise ? 1 : MAX_OUTPUTS)) {
         return FAIL(TENON_INVALID,
                     "the op \"%s\" has %d to %d inputs and %d outputs; an op has up to %d inputs "
-                    "and 1 to %d outputs, and without `infer` at least 1 input and only 1 output",
+                    "and 1 to %d outputs, an elementwise one only 1 output, and one with neither "
+                    "`infer` nor `run` at least 1 input",
                     def->name, def->min_inputs, def->max_inputs, def->output_count, MAX_INPUTS,
                     MAX_OUTPUTS);
     }
@@ -40,6 +41,9 @@ static tenon_status check_rules(const tenon_op_def *def, bool is_elementwise) {
     if (def->run && (def->infer || def->arrange || def->decompose)) {
         return refuse(def, "has `run`, and so cannot have `infer`, `arrange` or `decompose`");
     }
+    if (def->dtypes && def->max_inputs && !def->roles && !is_elementwise) {
+        return refuse(def, "has a set of dtypes, and no roles that say which inputs share one");
+    }
     if (def->flags & TENON_OP_MAKES_VIEWS && !def->run) {
         return refuse(def, "makes views, and so needs `run`");
     }
@@ -48,6 +52,25 @@ static tenon_status check_rules(const tenon_op_def *def, bool is_elementwise) {
         return refuse(def, "is an identity, and so has one input and no rule for its result");
     }
     return check_counts(def, is_elementwise);
+}
+
+static bool is_same_name(struct word a, struct word b) {
+    return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
+}
+
+/* Bindings take inputs and attributes as keywords alike, so one name cannot be two of them. */
+static tenon_status check_unique(const tenon_op_def *def, struct word name) {
+    int32_t uses = 0;
+    const char *rest = def->inputs ? def->inputs : "";
+    for (struct word input; next_item(&rest, ',', &input);) {
+        uses += is_same_name(input, name);
+    }
+    for (int32_t i = 0; i < def->attr_count; i++) {
+        uses += is_same_name(word_of(def->attrs[i].name), name);
+    }
+    return uses == 1 ? TENON_OK
+                     : FAIL(TENON_INVALID, "the op \"%s\" uses the name \"%.*s\" twice", def->name,
+                            WORD_ARGUMENTS(name));
 }
 
 static tenon_status check_inputs(const tenon_op_def *def, bool is_elementwise) {
@@ -61,6 +84,7 @@ static tenon_status check_inputs(const tenon_op_def *def, bool is_elementwise) {
             return refuse(def, "names more inputs than it takes");
         }
         TRY(check_word("input", name, ""));
+        TRY(check_unique(def, name));
         tenon_role role = def->roles ? def->roles[count] : TENON_ROLE_SHARED;
         if ((uint32_t)(role & ~TENON_ROLE_OPTIONAL) > TENON_ROLE_OWN) {
             return refuse(def, "has an input whose role this Tenon does not know");
@@ -72,6 +96,27 @@ static tenon_status check_inputs(const tenon_op_def *def, bool is_elementwise) {
     return count || !def->max_inputs ? TENON_OK : refuse(def, "names no input");
 }
 
+/* `implied` has a bit for the kind of each implied attribute so far. */
+static tenon_status check_attr(const tenon_op_def *def, const tenon_attr_def *attr,
+                               const tenon_attrs *defaults, uint32_t *implied) {
+    TRY(check_unique(def, word_of(attr->name)));
+    const char *problem = NULL;
+    if ((uint32_t)attr->kind > TENON_ATTR_TEXT) {
+        problem = "has a kind that this Tenon does not know";
+    } else if (attr->required == TENON_IMPLIED) {
+        bool is_of_result = attr->kind == TENON_ATTR_DTYPE || attr->kind == TENON_ATTR_INTS;
+        if (!is_of_result || *implied >> attr->kind & 1) {
+            problem = "is implied, which only one dtype and one shape can be";
+        }
+        *implied |= 1U << attr->kind;
+    } else if (attr->required && attrs_find(defaults, attr->name)) {
+        problem = "is required, and so has no default";
+    }
+    return problem ? FAIL(TENON_INVALID, "the attribute \"%s\" of the op \"%s\" %s", attr->name,
+                          def->name, problem)
+                   : TENON_OK;
+}
+
 static tenon_status check_attrs(const tenon_op_def *def) {
     if ((uint32_t)def->attr_count > MAX_ATTRS || (def->attr_count && !def->attrs)) {
         return FAIL(TENON_INVALID, "the op \"%s\" must list 0 to %d attributes", def->name,
@@ -79,14 +124,13 @@ static tenon_status check_attrs(const tenon_op_def *def) {
     }
     for (int32_t i = 0; i < def->attr_count; i++) {
         TRY(check_name("attribute", def->attrs[i].name, ""));
-        if ((uint32_t)def->attrs[i].kind > TENON_ATTR_TEXT) {
-            return FAIL(TENON_INVALID,
-                        "the attribute \"%s\" of the op \"%s\" has the unknown kind %d",
-                        def->attrs[i].name, def->name, def->attrs[i].kind);
-        }
     }
     tenon_attrs defaults;
     TRY(attrs_over(def->name, def->defaults, def->default_count, NULL, &defaults));
+    uint32_t implied = 0;
+    for (int32_t i = 0; i < def->attr_count; i++) {
+        TRY(check_attr(def, &def->attrs[i], &defaults, &implied));
+    }
     tenon_op_info info = {.name = def->name, .attrs = def->attrs, .attr_count = def->attr_count};
     return attrs_check(&defaults, &info);
 }
@@ -99,8 +143,8 @@ static tenon_status check_def(const tenon_op_def *def) {
     }
     bool is_elementwise = !def->run && (!def->infer || def->flags & TENON_OP_BROADCASTS);
     TRY(check_rules(def, is_elementwise));
-    TRY(check_inputs(def, is_elementwise));
-    return check_attrs(def);
+    TRY(check_attrs(def));
+    return check_inputs(def, is_elementwise);
 }
 
 static size_t list_bytes(const tenon_attr *attr) {

@@ -24,8 +24,8 @@ static bool is_simple(const tenon_op *op) {
     const tenon_op_def *def = op->def;
     bool simple = !def->infer && !def->run && !def->arrange && !def->flags &&
                   def->min_inputs > op->has_condition;
-    for (int32_t i = op->has_condition; i < op->info.role_count; i++) {
-        simple = simple && def->roles[i] == TENON_ROLE_SHARED;
+    for (int32_t i = op->has_condition; simple && i < def->max_inputs && i < MAX_INPUTS; i++) {
+        simple = op_role(op, i) == TENON_ROLE_SHARED;
     }
     return simple;
 }

@@ -51,7 +51,8 @@ int32_t attr_ints(const tenon_attrs *attrs, const char *name, int32_t *count,
     const tenon_attr *attr = find_as(attrs, name, TENON_ATTR_INTS);
     if (attr) {
         *count = is_integer(attr) ? 1 : attr->value.list.count;
-        *values = is_integer(attr) ? &attr->value.integer : attr->value.list.values;
+        /* Not NULL for an empty list either, so that it can be told from none. */
+        *values = is_integer(attr) || !*count ? &attr->value.integer : attr->value.list.values;
     }
     return attr != NULL;
 }
