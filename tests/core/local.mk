@@ -8,6 +8,8 @@ tests_core_libharness_la_SOURCES = \
 	tests/core/harness/harness.h \
 	tests/core/harness/intercept.c \
 	tests/core/harness/intercept.h \
+	tests/core/harness/own_ops.c \
+	tests/core/harness/own_ops.h \
 	tests/core/harness/plugins.c \
 	tests/core/harness/tensors.c
 tests_core_libharness_la_CPPFLAGS = $(TEST_CPPFLAGS)
@@ -22,12 +24,17 @@ TESTS += tests/core/behaviour tests/core/injection tests/core/stress
 tests_core_behaviour_SOURCES = \
 	tests/core/ops/attributes.c \
 	tests/core/ops/checking.c \
+	tests/core/ops/decompositions.c \
+	tests/core/ops/descriptors.c \
 	tests/core/ops/dispatch.c \
 	tests/core/ops/expressions.c \
 	tests/core/ops/functions.c \
 	tests/core/ops/fusion.c \
+	tests/core/ops/kernel_services.c \
 	tests/core/ops/memory_use.c \
 	tests/core/ops/numbers.c \
+	tests/core/ops/open_sizes.c \
+	tests/core/ops/prepared.c \
 	tests/core/ops/short_path.c \
 	tests/core/runtime/environment.c \
 	tests/core/runtime/hardship.c \

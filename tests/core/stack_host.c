@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <tenon/tenon.h>
+#include <tenon/plugin.h>
 
 enum { STACK_BYTES = 1 << 20, WATCHED_BYTES = 256 << 10 };
 
@@ -53,6 +53,13 @@ static void call(const char *what, const tenon_op *op, tenon_tensor *x, const te
     note(what, tenon_call(op, inputs, count, attrs, &out, 1));
     note(what, tenon_call_into(op, inputs, count, attrs, &x, 1));
     tenon_release(out);
+
+    tenon_op *prepared;
+    if (note(what, tenon_prepare(op, inputs, count > 1, attrs, &prepared)) == TENON_OK) {
+        int32_t left = count - (count > 1);
+        note(what, tenon_call_into(prepared, inputs + count - left, left, NULL, &x, 1));
+        tenon_op_free(prepared);
+    }
 }
 
 static void call_op(void *operands, const tenon_field *fields, int32_t field_count) {
@@ -132,6 +139,83 @@ static void evaluate_op_by_op(void) {
     evaluate_all();
 }
 
+static tenon_status infer_open(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                               const tenon_attrs *attrs, tenon_result *results) {
+    (void)ctx, (void)input_count, (void)attrs;
+    *results = (tenon_result){inputs[0]->dtype, 2, {TENON_OPEN_SIZE, inputs[0]->shape[1]}};
+    return TENON_OK;
+}
+
+static tenon_status pass_on(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx;
+    return tenon_host_services()->pass_on(args, NULL, 0);
+}
+
+static tenon_status call_next(void *next, const tenon_op_args *args) {
+    return tenon_host_services()->apply(next, args->inputs, 1, NULL, 0, args->outputs);
+}
+
+/* Decompositions as deep as they may nest, of which the last is a built-in one. */
+static void decompose(void) {
+    char *names[] = {"log_softmax", "stack.inner", "stack.middle", "stack.outer"};
+    const tenon_op *op = NULL;
+    for (size_t i = 1; i < sizeof names / sizeof names[0]; i++) {
+        tenon_op_def def = {sizeof def,          names[i],           .min_inputs = 1,
+                            .max_inputs = 1,     .output_count = 1,  .ctx = names[i - 1],
+                            .infer = infer_open, .arrange = pass_on, .decompose = call_next};
+        MUST(tenon_host_services()->register_op(&def, &op));
+    }
+    tenon_tensor *x = ones((DLDataType){kDLFloat, 16, 1}, 2, (int64_t[]){9, 9}), *out;
+    MUST(tenon_call(op, (const tenon_tensor *[]){x}, 1, NULL, &out, 1));
+    call("nested decompositions", op, x, NULL, NULL);
+    tenon_release(x);
+    tenon_release(out);
+}
+
+static void exchange(void) {
+    tenon_tensor *x = ones(dtype, 1, (int64_t[]){3}), *back;
+    DLManagedTensorVersioned *versioned;
+    DLManagedTensor *legacy;
+    MUST(tenon_to_dlpack(x, &versioned));
+    MUST(tenon_from_dlpack(versioned, &back));
+    MUST(tenon_to_dlpack_legacy(back, &legacy));
+    tenon_release(back);
+    MUST(tenon_from_dlpack_legacy(legacy, &back));
+    tenon_release(back);
+    if (!note("allocating",
+              tenon_dlpack_allocate((DLTensor *)tenon_dltensor(x), &versioned, NULL, NULL))) {
+        versioned->deleter(versioned);
+    }
+    float values[4] = {0};
+    DLTensor view = {values, {kDLCPU, 0}, 1, {kDLFloat, 32, 1}, (int64_t[]){2}, (int64_t[]){2}, 0};
+    MUST(tenon_from_host(&view, (tenon_hold){0}, TENON_COPY_NOW, device, &back));
+    tenon_release(back);
+    tenon_release(x);
+}
+
+/* The host has events, and no streams. */
+static void use_streams(void) {
+    void *stream = NULL;
+    tenon_event *start, *end, *plain;
+    tenon_tensor *x = ones(dtype, 1, (int64_t[]){3});
+    TRY(tenon_stream_create(device, &stream));
+    MUST(tenon_event_record(device, NULL, &plain));
+    MUST(tenon_stream_wait(device, stream, plain));
+    MUST(tenon_set_stream(device, stream, NULL));
+    MUST(tenon_event_record_timed(device, stream, &start));
+    MUST(tenon_add_into(x, x, x));
+    MUST(tenon_event_record_timed(device, stream, &end));
+    tenon_release(x);
+    MUST(tenon_event_query(end, &(int32_t){0}));
+    MUST(tenon_event_wait(end));
+    MUST(tenon_event_elapsed(start, end, &(double){0}));
+    tenon_event_free(plain);
+    tenon_event_free(start);
+    tenon_event_free(end);
+    MUST(tenon_set_stream(device, NULL, NULL));
+    TRY(tenon_stream_destroy(device, stream));
+}
+
 static void ignore(void *ctx, const tenon_field *fields, int32_t field_count) {
     (void)ctx, (void)fields, (void)field_count;
 }
@@ -168,6 +252,9 @@ static void *run(void *names) {
         }
         evaluate_all();
     }
+    decompose();
+    exchange();
+    use_streams();
     evaluate_op_by_op();
     look_around();
     return NULL;

@@ -1,5 +1,5 @@
 /* Everything at once, on threads that come and go. STRESS_SECONDS makes it run for longer. */
-#include "core/harness/doubles.h"
+#include "core/harness/own_ops.h"
 
 #include <time.h>
 #include <unistd.h>
@@ -7,9 +7,10 @@
 enum { WORKERS = 4, SHELF_PLACES = 16, PLUGINS = 24, DEFAULT_ROUNDS = 2500, LARGE = 1 << 18 };
 
 static const tenon_allocator *allocators[5];
-static const tenon_backend *backends[3];
+static const tenon_backend *backends[4];
 static const char *plugin_paths[PLUGINS];
-static tenon_op *expression;
+static tenon_op *expression, *shared_product;
+static const tenon_op *axpy, *front;
 static _Atomic(tenon_tensor *) shelf[SHELF_PLACES];
 static atomic_int holds_given, holds_released, plugins_started;
 static _Atomic int64_t operations;
@@ -24,7 +25,7 @@ static void set_slots(uint64_t *seed) {
     const tenon_backend *backend = NULL;
     int32_t threads = 0;
     ASSERT_OK(tenon_set_allocator(kDLCPU, below(seed, 2), allocators[below(seed, 5)], &allocator));
-    ASSERT_OK(tenon_set_backend(kDLCPU, below(seed, 2), backends[below(seed, 3)], &backend));
+    ASSERT_OK(tenon_set_backend(kDLCPU, below(seed, 2), backends[below(seed, 4)], &backend));
     ASSERT_OK(tenon_set_threads(below(seed, 2), below(seed, 5), &threads));
     EXPECT(allocator && backend && threads > 0);
 }
@@ -52,6 +53,39 @@ static void compute(uint64_t *seed) {
                              : tenon_call(expression, TENSORS(a, b), NULL, &result, 1));
     shelve(seed, MAKE(tenon_slice, result, 0, INT64_MAX, INT64_MIN, -1));
     tenon_release(a), tenon_release(b), tenon_release(result);
+}
+
+static void decompose(uint64_t *seed) {
+    DLDevice device = below(seed, 4) ? CPU : TESTDEV(below(seed, 2));
+    tenon_tensor *a = filled(device, 2, 3), *b = MAKE(tenon_scalar, F32, 3);
+    tenon_tensor *two = MAKE(tenon_scalar, I32, 2), *count = MAKE(tenon_copy_to, two, device);
+    ASSERT_OK(CALL_INTO(a, axpy, a, b));
+    shelve(seed, MAKE(call_one, front, TENSORS(a, count), NULL));
+    tenon_release(a), tenon_release(b), tenon_release(two), tenon_release(count);
+}
+
+static tenon_op *prepare_product(void) {
+    tenon_op *op = NULL;
+    tenon_tensor *weights = filled(CPU, 3.5, 8);
+    ASSERT_OK(tenon_prepare(op_named("acme.product"), TENSORS(NULL, weights), NULL, &op));
+    tenon_release(weights);
+    return op;
+}
+
+static tenon_status multiply(void *ctx, const tenon_op_args *args) {
+    (void)ctx;
+    return tenon_mul_into(args->inputs[0], args->inputs[1], args->outputs[0]);
+}
+
+/* One that all threads share, one of this thread's own, or one that is made from the shared one. */
+static void call_prepared(uint64_t *seed) {
+    tenon_tensor *x = filled(CPU, 2, 8);
+    int32_t kind = below(seed, 3);
+    tenon_op *own = kind == 1 ? prepare_product() : NULL;
+    ASSERT_OK(kind == 2 ? tenon_prepare(shared_product, NULL, 0, NULL, &own) : TENON_OK);
+    shelve(seed, MAKE(call_one, own ? own : shared_product, TENSORS(x), NULL));
+    tenon_op_free(own);
+    tenon_release(x);
 }
 
 static void exchange(uint64_t *seed) {
@@ -113,10 +147,13 @@ static void spawn(uint64_t *seed) {
 static int live_in_child(void *seed) {
     alarm(60);
     set_slots(seed);
-    tenon_tensor *x = filled(CPU, 3, LARGE);
+    tenon_tensor *x = filled(CPU, 3, LARGE), *part = NULL;
     ASSERT_OK(tenon_mul_into(x, x, x));
     bool is_right = value_at(x, LARGE - 1) == 9;
-    tenon_release(x);
+    ASSERT_OK(tenon_slice(x, 0, 0, 8, 1, &part));
+    ASSERT_OK(CALL_INTO(part, shared_product, part));
+    is_right = is_right && value_at(x, 7) == 31.5;
+    tenon_release(x), tenon_release(part);
     look_around(seed);
     return !is_right;
 }
@@ -129,9 +166,9 @@ static void fork_sometimes(uint64_t *seed) {
 }
 
 static void *work(void *number) {
-    void (*const actions[])(uint64_t *) = {set_slots, set_slots,   compute,     compute,
-                                           compute,   exchange,    use_device,  use_device,
-                                           spawn,     load_plugin, look_around, fork_sometimes};
+    void (*const actions[])(uint64_t *) = {
+        set_slots,  set_slots, compute,     compute,     compute,        exchange,  use_device,
+        use_device, spawn,     load_plugin, look_around, fork_sometimes, decompose, call_prepared};
     uint64_t seed = (uint64_t)(intptr_t)number;
     int64_t round = 0, least = is_instrumented() ? DEFAULT_ROUNDS / 5 : DEFAULT_ROUNDS;
     for (; round < least || time(NULL) < deadline; round++) {
@@ -166,6 +203,12 @@ TEST(sets_loads_ops_releases_threads_and_forks_mix) {
     allocators[4] = add_allocator(NULL, 0)->handle;
     backends[1] = backend_named("cpu");
     backends[2] = add_backend(NULL, 0, "no.op")->handle;
+    spy_packer *packer = add_packer("acme.product", kDLCPU);
+    backends[3] = packer->spy.handle;
+    axpy = define_axpy();
+    front = define_front();
+    DEFINE_OP(.name = "acme.product", TAKES(2), .decompose = multiply);
+    shared_product = prepare_product();
     ASSERT_OK(tenon_compile("a * b - a - 1", (const char *[]){"a", "b"}, 2, &expression));
     const char *seconds = getenv("STRESS_SECONDS");
     deadline = time(NULL) + (seconds ? strtol(seconds, NULL, 10) : 0);
@@ -176,6 +219,8 @@ TEST(sets_loads_ops_releases_threads_and_forks_mix) {
         tenon_release(atomic_exchange(&shelf[i], NULL));
     }
     tenon_op_free(expression);
+    tenon_op_free(shared_product);
+    EXPECT(packer->prepares > 0 && packer->unprepares == packer->prepares);
     expect_testdev_empty(device);
     EXPECT_EQ(holds_released, holds_given);
     for (int i = 1; i < COUNT_OF(allocators); i++) {

@@ -6,6 +6,9 @@
 static tenon_tensor *square, *tall, *indices, *one;
 static const tenon_backend *cpu;
 static const tenon_allocator *allocators[3];
+static const tenon_op *axpy, *front;
+static spy_packer *packers[2]; /* of the host, and of the test device */
+static const tenon_backend *front_backends[2];
 
 void prepare_operands(void) {
     square = iota(F32, SHAPE(2, 2));
@@ -16,6 +19,14 @@ void prepare_operands(void) {
     allocators[0] = allocator_named("cpu");
     allocators[1] = allocator_named("system");
     allocators[2] = allocator_named("guard");
+    axpy = define_axpy();
+    front = define_front();
+    for (int i = 0; i < 2; i++) {
+        packers[i] = add_packer("mul", i ? kDLExtDev : kDLCPU);
+        spy_backend *spy = &add_packer("acme.front", i ? kDLExtDev : kDLCPU)->spy;
+        spy->kernel = front_kernel;
+        front_backends[i] = spy->handle;
+    }
 }
 
 static void drop_export(void *managed) {
@@ -44,11 +55,6 @@ static void drop_event(void *event) {
 
 static void drop_stream(void *stream) {
     tenon_stream_destroy(TESTDEV(0), stream);
-}
-
-static tenon_status call_one(const tenon_op *op, const tenon_tensor *const *inputs, int32_t count,
-                             const tenon_attrs *attrs, tenon_tensor **out) {
-    return tenon_call(op, inputs, count, attrs, out, 1);
 }
 
 /* The last element, wherever the tensor is, must be `expected`. */
@@ -297,6 +303,77 @@ static tenon_status timed_events(int variant) {
     return tenon_event_elapsed(start, end, &seconds);
 }
 
+static tenon_status decomposed_on(DLDevice device, bool has_kernel) {
+    tenon_op *op = NULL;
+    tenon_tensor *x, *y, *count;
+    const tenon_backend *backend = front_backends[device.device_type != kDLCPU];
+    STEP(tenon_set_backend(device.device_type, TENON_THREAD, has_kernel ? backend : NULL, NULL));
+    TENSOR_STEP(x, tenon_copy_to, square, device);
+    TENSOR_STEP(x, call_one, axpy, TENSORS(x, one), NULL);
+    STEP_TO(op, drop_op, tenon_compile, "acme.axpy(a, a) + a", (const char *[]){"a"}, 1);
+    TENSOR_STEP(x, call_one, op, TENSORS(x), NULL);
+    TENSOR_STEP(x, tenon_reshape, x, SHAPE(4));
+    TENSOR_STEP(count, tenon_scalar, I32, 3);
+    TENSOR_STEP(count, tenon_copy_to, count, device);
+    TENSOR_STEP(y, call_one, front, TENSORS(x, count), NULL);
+    STEP(tenon_call_into(front, TENSORS(y, count), NULL, &y, 1));
+    return check_last(y, 20);
+}
+
+static tenon_status decompositions(int variant) {
+    tenon_tensor *x;
+    TENSOR_STEP(x, tenon_cast, square, variant ? F16 : F32);
+    STEP(tenon_log_softmax_into(x, 0, x));
+    TENSOR_STEP(x, tenon_empty, CPU, F32, SHAPE(0, 2));
+    TENSOR_STEP(x, tenon_take, x, indices, 1);
+    return decomposed_on(CPU, variant);
+}
+
+static tenon_status decompositions_on_a_device(int variant) {
+    return decomposed_on(TESTDEV(0), variant);
+}
+
+static tenon_status prepared_on(DLDevice device) {
+    const tenon_backend *packer = packers[device.device_type != kDLCPU]->spy.handle;
+    const tenon_op *mul = NULL;
+    tenon_op *op = NULL;
+    tenon_tensor *x, *y;
+    STEP(tenon_set_backend(device.device_type, TENON_THREAD, packer, NULL));
+    TENSOR_STEP(x, tenon_copy_to, square, device);
+    TENSOR_STEP(y, tenon_wrap, tenon_dltensor(x), 0, watched_hold());
+    STEP_TO(mul, NULL, tenon_find_op, "mul");
+    STEP_TO(op, drop_op, tenon_prepare, mul, TENSORS(NULL, y), NULL);
+    TENSOR_STEP(y, call_one, op, TENSORS(x), NULL);
+    STEP_TO(op, drop_op, tenon_prepare, op, TENSORS(y), NULL);
+    TENSOR_STEP(y, call_one, op, NULL, 0, NULL);
+    return check_last(y, 27);
+}
+
+static void do_nothing(void *unused) {
+    (void)unused;
+}
+
+static tenon_status prepared_calls(int variant) {
+    (void)variant;
+    tenon_attrs *attrs = (void *)&attrs;
+    tenon_op *op = NULL;
+    tenon_tensor *y;
+    STEP(HOST_TABLE->at_thread_exit(do_nothing, NULL));
+    tenon_status status = tenon_attrs_new(&attrs);
+    STEP(note_output(status, attrs, drop_attrs));
+    STEP(tenon_attrs_set_float(attrs, "scale", 3));
+    STEP(tenon_set_backend(kDLCPU, TENON_THREAD, NULL, NULL));
+    STEP_TO(op, drop_op, tenon_prepare, axpy, TENSORS(square), attrs);
+    TENSOR_STEP(y, call_one, op, TENSORS(one), NULL);
+    STEP(check_last(y, 10));
+    return prepared_on(CPU);
+}
+
+static tenon_status prepared_calls_on_a_device(int variant) {
+    (void)variant;
+    return prepared_on(TESTDEV(1));
+}
+
 const scenario repeatable_scenarios[] = {
     {"tensors_and_views", tensors_and_views, 3},
     {"import_and_export", import_and_export, 2},
@@ -305,6 +382,10 @@ const scenario repeatable_scenarios[] = {
     {"slots", slots, 1},
     {"expressions", expressions, 1},
     {"expressions_with_numbers", expressions_with_numbers, 1},
+    {"decompositions", decompositions, 2},
+    {"prepared_calls", prepared_calls, 1},
+    {"decompositions_on_a_device", decompositions_on_a_device, 2},
+    {"prepared_calls_on_a_device", prepared_calls_on_a_device, 1},
     {"expressions_on_a_device", expressions_on_a_device, 1},
     {"host_buffers", host_buffers, 16},
     {"transfers", transfers, 6},
@@ -312,4 +393,4 @@ const scenario repeatable_scenarios[] = {
     {"streams", streams, 2},
     {"timed_events", timed_events, 2},
 };
-const int repeatable_scenario_count = COUNT_OF(repeatable_scenarios), host_scenario_count = 7;
+const int repeatable_scenario_count = COUNT_OF(repeatable_scenarios), host_scenario_count = 9;

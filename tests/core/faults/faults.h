@@ -3,7 +3,7 @@
 #ifndef TESTS_FAULTS_H
 #define TESTS_FAULTS_H
 
-#include "core/harness/doubles.h"
+#include "core/harness/own_ops.h"
 
 typedef struct {
     const char *name;

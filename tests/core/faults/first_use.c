@@ -14,7 +14,8 @@ static tenon_status register_op(const tenon_host *host, const char *name) {
                               .max_inputs = 1,
                               .output_count = 1,
                               .attr_count = 1,
-                              .attrs = &attr};
+                              .attrs = &attr,
+                              WITH_DEFAULTS({"scale", TENON_ATTR_FLOAT, {.real = 1}})};
     return host->register_op(&def, NULL);
 }
 

@@ -248,3 +248,10 @@ TEST(the_runtime_refuses_null) {
     REFUSES_NULL(tenon_event_wait(NULL));
     REFUSES_NULL(tenon_stream_wait(CPU, NULL, NULL));
 }
+
+TEST(take_checks_its_indices_even_if_the_result_is_empty) {
+    tenon_tensor *none = iota(F32, SHAPE(0, 3));
+    EXPECT_SHAPE(RESULT(tenon_take, none, VECTOR(I32, 2), 1), 0, 1);
+    EXPECT_SHAPE(RESULT(tenon_take, none, iota(I32, SHAPE(0)), 1), 0, 0);
+    REFUSED(TENON_INVALID, "5", tenon_take, none, VECTOR(I32, 5), 1);
+}

@@ -1,5 +1,5 @@
 /* <tenon/number.h> from C. The Python suite compares its arithmetic with Python's. */
-#include "core/harness/doubles.h"
+#include "core/harness/own_ops.h"
 
 #include <fenv.h>
 #include <math.h>
@@ -115,4 +115,26 @@ TEST_EACH(a_function_of_numbers_has_the_value_of_its_op, 2) {
             text_of("abs(cast(%s(x%s, complex128) - %s(k%s) < 1e-13", ops[i], rest, ops[i], rest);
         expect_values(text, i, RESULT(evaluate, text, x, k), DOUBLES(1));
     }
+}
+
+static double value_of(const char *text, DLDataType dtype) {
+    tenon_op *op = expression_of(text, 1);
+    double value = value_at(CALL(op, VECTOR(dtype, 0)), 0);
+    tenon_op_free(op);
+    return value;
+}
+
+TEST(an_integer_with_a_leading_zero_is_refused) {
+    REFUSED(TENON_INVALID, "\"024\" has a leading zero", tenon_compile, "clamp(a, 1,024)",
+            (const char *[]){"a"}, 1);
+    EXPECT(value_of("a + 0 + 00.5 + 0x10", F64) == 16.5);
+}
+
+TEST(the_function_pow_truncates_on_numbers_as_it_does_on_tensors) {
+    EXPECT(value_of("a + pow(2, -1)", I32) == 0 && value_of("a + pow(-1, -3)", I32) == -1);
+    EXPECT(value_of("a + 2 ** -1", F32) == 0.5);
+}
+
+TEST(the_sign_of_a_huge_complex_number_has_the_length_one) {
+    EXPECT(fabs(value_of("a + sign(1.5e308+1.5e308j)", C128) - sqrt(0.5)) < 1e-15);
 }
