@@ -46,6 +46,11 @@ def test_a_backend_in_another_language_does_the_work(
     np.testing.assert_array_equal(np.load(tmp_path / "out.npy"), reference(*inputs))
 
 
+def test_ops_with_a_decomposition_or_an_open_size_conform(example, check):
+    report = check(example("extra"))
+    assert report["passed"] == len(report["cases"]) >= 2
+
+
 def test_a_plugins_op_conforms_with_given_attributes(example, check):
     assert check(example("window"), "--attr", "size=3", "--attr", "step=2")["conforms"]
 
