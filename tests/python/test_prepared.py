@@ -60,7 +60,7 @@ def test_lists_are_read_once():
 
 
 def test_every_kind_of_op_can_be_prepared(acme):
-    same(tenon.prepare("concat", axis=1)([X] * 3), np.concatenate([X] * 3, 1))
+    same(tenon.prepare("concat", axis=1)([X] * 40), np.concatenate([X] * 40, 1))
     same(tenon.prepare("fill", shape=2, dtype="int8")(7), np.full(2, 7, "i1"))
     same(tenon.prepare("fill", shape=2)(np.float16(7)), np.full(2, 7, "f2"))
     same(tenon.prepare("cast")(X, out=np.zeros((2, 3), "i2")), X.astype("i2"))

@@ -70,28 +70,39 @@ static call_plan plan_call(const op_binding *binding, const operand_list *list,
     return plan;
 }
 
+static tenon_status call_op(const tenon_op *op, const tenon_tensor *const *inputs, int32_t count,
+                            const tenon_attrs *attrs, const operand_list *list,
+                            tenon_tensor **results, int32_t output_count) {
+    return list->count > list->input_count
+               ? tenon_call_into(op, inputs, count, attrs, list->handles + list->input_count,
+                                 output_count)
+               : tenon_call(op, inputs, count, attrs, results, output_count);
+}
+
+static Py_NO_INLINE tenon_status call_without_constants(const call_options *options,
+                                                        const operand_list *list,
+                                                        tenon_tensor **results,
+                                                        int32_t output_count) {
+    const tenon_tensor *unbound[MOST_PREPARED_INPUTS];
+    int32_t count = 0;
+    for (int32_t i = 0; i < list->input_count; i++) {
+        if (!is_bound(options, i)) {
+            unbound[count++] = list->handles[i];
+        }
+    }
+    return call_op(options->prepared, unbound, count, NULL, list, results, output_count);
+}
+
 static tenon_status call_core(const op_binding *binding, const operand_list *list,
                               const call_options *options, bool is_brief, tenon_tensor **results) {
     const tenon_tensor *const *inputs = (const tenon_tensor *const *)list->handles;
-    int32_t count = list->input_count;
-    const tenon_tensor *unbound[MOST_PREPARED_INPUTS];
-    if (options != NULL && options->bound != 0) {
-        count = 0;
-        for (int32_t i = 0; i < list->input_count; i++) {
-            if (!is_bound(options, i)) {
-                unbound[count++] = inputs[i];
-            }
-        }
-        inputs = unbound;
-    }
-    const tenon_op *op = op_to_call(binding, options);
     const tenon_attrs *attrs = options != NULL ? options->attrs : NULL;
     int32_t output_count = binding->info->output_count;
     PyThreadState *thread = is_brief ? NULL : PyEval_SaveThread();
-    tenon_status status = list->count > list->input_count
-                              ? tenon_call_into(op, inputs, count, attrs,
-                                                list->handles + list->input_count, output_count)
-                              : tenon_call(op, inputs, count, attrs, results, output_count);
+    tenon_status status = options != NULL && options->bound != 0
+                              ? call_without_constants(options, list, results, output_count)
+                              : call_op(op_to_call(binding, options), inputs, list->input_count,
+                                        attrs, list, results, output_count);
     if (thread != NULL) {
         PyEval_RestoreThread(thread);
     }
@@ -332,7 +343,7 @@ static inline PyObject *run_directly(const op_binding *binding, const tenon_tens
 
 /* The one small tensor among floats and integers, whose dtype they take; else NULL. */
 static PyObject *lone_tensor(const op_binding *binding, PyObject *const *inputs, Py_ssize_t count) {
-    if (binding->info->kind != TENON_OP_ELEMENTWISE || binding->mixes_roles ||
+    if (binding->info->kind != TENON_OP_ELEMENTWISE || binding->other_roles != 0 ||
         binding->is_expression) {
         return NULL;
     }

@@ -17,7 +17,7 @@ typedef struct {
     const char *name;
     spelling_guard guard;        /* or NULL */
     spelling_guard without_axis; /* or NULL; takes the place of the default of `axis` */
-    bool mixes_roles;            /* some input has a role other than shared */
+    uint32_t other_roles;        /* a bit for each role but the shared one that some input has */
     bool converts;               /* the dtype of the result says nothing about the inputs */
     bool is_expression;
 } op_binding;

@@ -147,12 +147,16 @@ static tenon_tensor *import_plain_data(const op_binding *binding, PyObject *obje
 
 static int gather_numbers(const op_binding *binding, PyObject *const *inputs,
                           const call_options *options, operand_list *list) {
-    number_context context = {.device = device_of_tensors(list)};
+    number_context context = {.device = {kDLCPU, 0}};
+    if (binding->info->kind != TENON_OP_ELEMENTWISE ||
+        (binding->other_roles & 1U << TENON_ROLE_INDEX) != 0) {
+        context.device = device_of_tensors(list);
+    }
     if (options != NULL && options->number_dtype.bits != 0) {
         context.shared = context.own = options->number_dtype;
     } else {
         context.shared = number_dtype(binding, inputs, list, TENON_ROLE_SHARED);
-        if (binding->mixes_roles) {
+        if ((binding->other_roles & 1U << TENON_ROLE_OWN) != 0) {
             context.own = number_dtype(binding, inputs, list, TENON_ROLE_OWN);
         }
     }

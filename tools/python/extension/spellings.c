@@ -126,7 +126,7 @@ int bind_op(const char *name, op_binding *out) {
     out->info = tenon_op_describe(out->op);
     out->without_axis = strcmp(op, "take") == 0 ? needs_vector : NULL;
     for (int32_t i = 0; i < out->info->role_count; i++) {
-        out->mixes_roles |= role_of(out->info, i) != TENON_ROLE_SHARED;
+        out->other_roles |= 1U << role_of(out->info, i) & ~(1U << TENON_ROLE_SHARED);
     }
     for (int32_t i = 0; i < out->info->attr_count; i++) {
         out->converts |= out->info->attrs[i].kind == TENON_ATTR_DTYPE;
