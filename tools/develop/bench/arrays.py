@@ -16,6 +16,8 @@ KI = 1024
 MI = KI * KI
 SQUARE = (4 * KI, 4 * KI)
 SIZES = {"4Ki": 4 * KI, "256Ki": 256 * KI, "16Mi": 16 * MI}
+TIE = 0.95
+"""The target of a row that waits for memory or L3, against the fastest peer and against a copy."""
 
 Arrays = dict[str, Any]
 
@@ -86,7 +88,7 @@ def array_row(
                 "copy", "repeat_copy", halves, rows=traffic // 2, threads=threads
             )
 
-    return Row(key, title, target, set_up, tolerance=tolerance)
+    return Row(key, title, target, set_up, tolerance=tolerance, holds_to_limit=target == TIE)
 
 
 def calls(arguments: str, own: str, numpy: str | None = None, torch: str | None = None) -> Arrays:
@@ -118,23 +120,25 @@ def with_mask(make: Callable[[], Arrays]) -> Callable[[], Arrays]:
 
 
 def elementwise_rows() -> Iterator[Row]:
-    for label, target in (("4Ki", 1.5), ("256Ki", 1.0)):
+    for label, target in (("4Ki", 1.5), ("256Ki", TIE)):
         shape = (SIZES[label],)
-        for name, out, code in (
-            ("add", None, with_ggml(ADD, "add")),
-            ("div", None, with_ggml(calls(BINARY, "div", "divide"), "div")),
-            ("maximum", None, calls(BINARY, "maximum")),
-            ("clamp", None, calls("a, -1.0, 1.0, out=out", "clamp", "clip")),
-            ("less", "?", calls(BINARY, "less")),
+        for name, out, element_bytes, code in (
+            ("add", None, 12, with_ggml(ADD, "add")),
+            ("div", None, 12, with_ggml(calls(BINARY, "div", "divide"), "div")),
+            ("maximum", None, 12, calls(BINARY, "maximum")),
+            ("clamp", None, 8, calls("a, -1.0, 1.0, out=out", "clamp", "clip")),
+            ("less", "?", 9, calls(BINARY, "less")),
         ):
             make = functools.partial(operands, shape, out=out)
-            yield array_row(f"{name}-{label}", f"`{name}`, {label}", target, make, **code)
+            traffic = element_bytes * SIZES[label] if target == TIE else 0
+            title = f"`{name}`, {label}"
+            yield array_row(f"{name}-{label}", title, target, make, traffic=traffic, **code)
 
     large = functools.partial(operands, (16 * MI,))
     title = "`add`, 16Mi, into a buffer"
-    yield array_row("add-16Mi", title, 1.5, large, traffic=192 * MI, ggml="add", **ADD)
+    yield array_row("add-16Mi", title, TIE, large, traffic=192 * MI, ggml="add", **ADD)
     title = "`add`, 16Mi, allocating"
-    yield array_row("add-16Mi-new", title, 2, large, traffic=192 * MI, **calls("a, b", "add"))
+    yield array_row("add-16Mi-new", title, TIE, large, traffic=192 * MI, **calls("a, b", "add"))
     middle = functools.partial(operands, (256 * KI,))
     yield array_row("select-256Ki", "`select`, random mask, 256Ki", 12, with_mask(middle), **SELECT)
 

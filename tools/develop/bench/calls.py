@@ -1,8 +1,9 @@
 """Rows for the cost of one small call, of one short process, and of the library itself."""
 
 import ctypes
-import functools
-import os
+import dataclasses
+import inspect
+import shutil
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -34,6 +35,26 @@ def c_row(key: str, title: str, target: float, function: str, *others: str) -> R
     return Row(key, f"C: {title}", target, set_up, threaded=False)
 
 
+def plugin_op(threads: int) -> Iterator[Contender]:
+    """The plugin is the one that `tenon new` writes. Its op multiplies by an attribute."""
+    folder = peers.OUTPUT / "example"
+    shutil.rmtree(folder, ignore_errors=True)
+    peers.OUTPUT.mkdir(parents=True, exist_ok=True)
+    command = [str(peers.PREFIX / "bin/tenon"), "new", folder.name, "--kind", "op"]
+    subprocess.run(command, cwd=peers.OUTPUT, check=True, stdout=subprocess.DEVNULL)
+    if path := peers.build("a plugin", folder / "plugin.c"):
+        tenon.load_plugin(path)
+        arrays = operands((16,))
+        arrays["b"].fill(inspect.signature(tenon.ops.example.scale).parameters["factor"].default)
+        sizes = {"rows": 1, "columns": 16, "threads": threads}
+        for name, function in (
+            ("Tenon", "repeat_plugin_op"),
+            ("built-in mul", "repeat_built_in_op"),
+        ):
+            for contender in peers.native("Tenon", SOURCES["Tenon"], function, arrays, **sizes):
+                yield dataclasses.replace(contender, name=name)
+
+
 def own_tensors(_threads: int) -> Iterator[Contender]:
     arrays = operands((16,))
     shared = {name: tenon.from_dlpack(array) for name, array in arrays.items()}
@@ -56,9 +77,10 @@ def call_rows() -> Iterator[Row]:
     yield c_row("c-add-new", "`add` and release, 16", 8, "add_new", "ggml", "libtorch")
     yield c_row("c-get", "Get allocator", 1, "get", "tvm-ffi")
     yield c_row("c-set", "Set allocator", 1, "set", "tvm-ffi")
-    yield c_row("c-empty", "`empty` and release, 3 x 4 x 5", 1.3, "empty", "tvm-ffi", "libtorch")
+    yield c_row("c-empty", "`empty` and release, 3 x 4 x 5", 1, "empty", "tvm-ffi", "libtorch")
     title = "DLPack import, export, release"
-    yield c_row("c-dlpack", title, 1.5, "exchange", "tvm-ffi", "libtorch")
+    yield c_row("c-dlpack", title, 1.3, "exchange", "tvm-ffi", "libtorch")
+    yield Row("c-plugin-op", "C: a plugin's own op, 16 elements", 0.5, plugin_op, threaded=False)
     yield Row("python-add", "Python: `add`, 16, own tensors", 3, own_tensors, threaded=False)
     title = "Python: `add`, 16, PyTorch tensors, `out=`"
     yield Row("python-add-torch", title, 1.2, torch_tensors, threaded=False)
@@ -85,21 +107,42 @@ def processes(_threads: int) -> Iterator[Contender]:
             yield process(peer, path, spawner)
 
 
+def stripped(name: str, *paths: Path) -> Contender:
+    peers.OUTPUT.mkdir(parents=True, exist_ok=True)
+    total = 0
+    for path in paths:
+        copy = peers.OUTPUT / f"stripped-{path.name}"
+        subprocess.run(["strip", "-o", copy, path], check=True)
+        total += copy.stat().st_size
+    return Contender(name, int, None, size=lambda: total)
+
+
+def budget(size: int) -> Contender:
+    return Contender("the budget", int, None, size=lambda: size)
+
+
 def libraries(_threads: int) -> Iterator[Contender]:
-    paths = {"Tenon": peers.PREFIX / "lib/libtenon.so", "ggml": peers.GGML / "lib/libggml-base.so"}
+    yield stripped("Tenon", peers.PREFIX / "lib/libtenon.so")
+    yield budget(450_000)
+    paths = {"ggml": peers.GGML / "lib/libggml-base.so"}
     if found := peers.module("tvm-ffi", "tvm_ffi"):
         paths["tvm-ffi"] = Path(found.__file__).parent / "lib/libtvm_ffi.so"
-    peers.OUTPUT.mkdir(parents=True, exist_ok=True)
     for peer, path in paths.items():
-        if not path.exists():
+        if path.exists():
+            yield stripped(peer, path)
+        else:
             peers.missing.setdefault(peer, f"there is no {path.name}")
-            continue
-        stripped = peers.OUTPUT / f"stripped-{path.name}"
-        subprocess.run(["strip", "-o", stripped, path], check=True)
-        yield Contender(peer, int, None, size=functools.partial(os.path.getsize, stripped))
+
+
+def runtime(_threads: int) -> Iterator[Contender]:
+    folder = peers.PREFIX / "lib"
+    yield stripped("Tenon", folder / "libtenon.so", folder / "tenon/tenon-cpu.so")
+    yield budget(5_000_000)
 
 
 def footprint_rows() -> Iterator[Row]:
-    yield Row("process-time", "a process that does one add", 2, processes, threaded=False)
+    yield Row("process-time", "a process that does one add", 1.3, processes, threaded=False)
     yield Row("process-memory", "its peak resident memory", 2, processes, threaded=False, unit="B")
-    yield Row("library-size", "the stripped core library", 1, libraries, threaded=False, unit="B")
+    title = "a working runtime, stripped: the core and `cpu`"
+    yield Row("runtime-size", title, 1, runtime, threaded=False, unit="B")
+    yield Row("library-size", "of that, the core library", 1, libraries, threaded=False, unit="B")

@@ -40,6 +40,8 @@ class Row:
     """Of the largest value in the result."""
     flops: float = 0.0
     unit: Literal["s", "B"] = "s"
+    holds_to_limit: bool = False
+    """The target is also a ratio to the limit."""
 
 
 @dataclass
@@ -56,6 +58,8 @@ class Outcome:
     spread: tuple[float, float] | None = None
     """The quartiles of the rounds' ratios."""
     limit: str | None = None
+    limit_ratio: float | None = None
+    """Only where the target binds it."""
     notes: list[str] = field(default_factory=list)
 
 
@@ -135,6 +139,9 @@ def run_row(row: Row, threads: int, rounds: int, progress: Callable[[int], None]
     outcome = Outcome(row.key, row.title, threads, row.target, row.unit, row.flops, medians)
     outcome.notes = [f"{each.name}: {each.note}" for each in contenders if each.note]
     outcome.limit = next((each.name for each in contenders if each.is_limit), None)
+    if row.holds_to_limit and outcome.limit:
+        pairs = zip(samples[outcome.limit], samples["Tenon"], strict=True)
+        outcome.limit_ratio = statistics.median(limit / own for limit, own in pairs)
     peers = [each.name for each in contenders[1:] if not each.is_limit]
     if peers:
         outcome.fastest_peer = min(peers, key=medians.__getitem__)

@@ -85,6 +85,8 @@ def flags_for(peer: str) -> list[str]:
     dlpack = f"-isystem{PREFIX}/include/tenon/third-party"
     if peer == "Tenon":
         return [f"-I{PREFIX}/include", dlpack, *link(PREFIX / "lib", "tenon", "m")]
+    if peer == "a plugin":
+        return [f"-I{PREFIX}/include", dlpack]
     if peer == "ggml":
         if (GGML / "version").exists():
             versions[peer] = (GGML / "version").read_text().strip()

@@ -34,13 +34,18 @@ def quantity(outcome: Outcome, name: str) -> str:
 
 
 def is_met(outcome: Outcome) -> bool:
+    if outcome.limit_ratio is not None and outcome.limit_ratio < outcome.target:
+        return False
     return outcome.ratio is not None and outcome.ratio >= outcome.target
 
 
 def ratio_text(outcome: Outcome) -> str:
     if outcome.ratio is None or outcome.spread is None:
         return "no peer"
-    return f"{outcome.ratio:.2f}x ({outcome.spread[0]:.2f} to {outcome.spread[1]:.2f})"
+    text = f"{outcome.ratio:.2f}x ({outcome.spread[0]:.2f} to {outcome.spread[1]:.2f})"
+    if outcome.limit_ratio is not None:
+        text += f", {outcome.limit_ratio:.2f}x the {outcome.limit}"
+    return text
 
 
 def line(outcome: Outcome) -> str:

@@ -49,6 +49,31 @@ LOOP(add_new) {
     return finish(failed, a, b, NULL);
 }
 
+static int call_by_name(const struct operands *operands, int64_t count, const char *name) {
+    const tenon_op *op;
+    if (tenon_find_op(name, &op) != TENON_OK) {
+        return 1;
+    }
+    tenon_tensor *a = matrix(operands->a, operands->rows, operands->columns, NULL);
+    tenon_tensor *b = matrix(operands->b, operands->rows, operands->columns, NULL);
+    tenon_tensor *out = matrix(operands->out, operands->rows, operands->columns, NULL);
+    const tenon_tensor *inputs[] = {a, b};
+    int32_t input_count = tenon_op_describe(op)->min_inputs;
+    int failed = 0;
+    for (int64_t i = 0; i < count; i++) {
+        failed |= tenon_call_into(op, inputs, input_count, NULL, &out, 1);
+    }
+    return finish(failed, a, b, out);
+}
+
+LOOP(plugin_op) {
+    return call_by_name(operands, count, "example.scale");
+}
+
+LOOP(built_in_op) {
+    return call_by_name(operands, count, "mul");
+}
+
 static int multiply(const struct operands *operands, int64_t count, int64_t *b_strides) {
     tenon_tensor *a = matrix(operands->a, operands->rows, operands->inner, NULL);
     tenon_tensor *b = matrix(operands->b, operands->inner, operands->columns, b_strides);
