@@ -40,14 +40,17 @@ static void fill(const array *values, int64_t bound, int32_t seed) {
     }
 }
 
-/* The shape of such an op's result is an attribute, and its inputs are scalars. */
-static const tenon_attr_def *shape_attribute(const tenon_op_info *info) {
-    for (const tenon_attr_def *def = info->attrs; def < info->attrs + info->attr_count; def++) {
-        if (def->required == TENON_IMPLIED && def->kind == TENON_ATTR_INTS) {
-            return def;
-        }
+static bool is_result_shape(const tenon_attr_def *def) {
+    return def->required == TENON_IMPLIED && def->kind == TENON_ATTR_INTS;
+}
+
+/* An elementwise op that is told its result's shape spreads scalars over it. */
+static bool takes_scalars(const tenon_op_info *info) {
+    bool is_told = false;
+    for (int32_t i = 0; i < info->attr_count; i++) {
+        is_told = is_told || is_result_shape(&info->attrs[i]);
     }
-    return NULL;
+    return is_told && info->kind == TENON_OP_ELEMENTWISE;
 }
 
 static tenon_status make_input(workload *work, const workload_plan *plan, int32_t index) {
@@ -57,7 +60,7 @@ static tenon_status make_input(workload *work, const workload_plan *plan, int32_
         return TENON_OK;
     }
     tenon_role role = cli_role(info, index);
-    bool is_scalar = shape_attribute(info) != NULL && info->kind == TENON_OP_ELEMENTWISE;
+    bool is_scalar = takes_scalars(info);
     if (is_scalar || (role == TENON_ROLE_INDEX && index >= plan->shapes.count && shape.rank > 1)) {
         shape.rank = !is_scalar;
         shape.count = is_scalar ? 1 : shape.sizes[0];
@@ -107,7 +110,7 @@ static tenon_status set_attributes(const workload *work, const workload_plan *pl
     tenon_status status = TENON_OK;
     for (int32_t i = 0; status == TENON_OK && i < info->attr_count; i++) {
         const tenon_attr_def *def = &info->attrs[i];
-        if (def == shape_attribute(info)) {
+        if (is_result_shape(def)) {
             status = tenon_attrs_set_ints(work->attrs, def->name, shape->rank, shape->sizes);
         } else if (def->kind == TENON_ATTR_DTYPE && info->max_inputs == 0) {
             status = tenon_attrs_set_dtype(work->attrs, def->name, dtype);
