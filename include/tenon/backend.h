@@ -105,10 +105,10 @@ typedef struct {
      * softmax, be exactly the first input. The core then spares the copy, provided that every
      * backend that has the op says so. */
     int64_t in_place;
-    /* Optional. Repacks the constants of a prepared call, once, before its first kernel on this
-     * backend. `args` are those of that call, and bit i of `constants` is set if input i will be
-     * the same in all; so will the attributes. Take memory with the host table's `keep`. `*state`
-     * goes to each kernel of the call, on any thread. TENON_UNSUPPORTED leaves it NULL for good. */
+    /* Optional. Repacks the constants of a prepared call before its first kernel on this backend,
+     * once for each device and dtype. `args` are those of that call, and bit i of `constants` is
+     * set if input i will be the same in all. Take memory with the host table's `keep`. `*state`
+     * goes to each such kernel, on any thread. TENON_UNSUPPORTED leaves it NULL for good. */
     tenon_status (*prepare)(void *ctx, const tenon_kernel_args *args, uint64_t constants,
                             void **state);
     /* Optional. Frees a state that is not NULL, on the thread that frees the prepared call. */

@@ -79,7 +79,7 @@ typedef struct {
      * caller is one, and returns when all have run. If the pool is busy the caller runs them all,
      * so tasks must not wait for each other. Each thread starts on its own run of neighbouring
      * indices, the same one from call to call but in either direction, and then helps the others.
-     */
+     * A message that a task leaves on any thread becomes the caller's. */
     void (*parallel_for)(int32_t threads, int64_t count, tenon_task task, void *ctx);
     /* Sends idle workers to sleep now, before another library's threads need the cores. */
     void (*rest_pool)(void);
@@ -152,7 +152,7 @@ typedef struct {
      * from the allocator that was in effect at tenon_prepare(). */
     tenon_status (*keep)(const tenon_kernel_args *args, size_t bytes, void **out);
     /* Makes an output that has a TENON_OPEN_SIZE, with its real shape; or checks the caller's. The
-     * kernel writes to `*out`, which may be empty, and can no longer decline. */
+     * kernel writes to `*out`, which may be empty. `args->outputs` shows it from then on. */
     tenon_status (*make_output)(const tenon_kernel_args *args, int32_t index, const int64_t *shape,
                                 const DLTensor **out);
 
