@@ -137,6 +137,7 @@ COLD static tenon_status fail_no_taker(struct chain chain, const tenon_kernel_ar
                 reasons->data);
 }
 
+/* TENON_UNSUPPORTED if no backend takes the call, with a message unless the op decomposes. */
 static tenon_status walk(struct context context, const tenon_kernel_args *args,
                          struct text *reasons) {
     const struct tenon_turn *turn = args->turn;
@@ -153,8 +154,13 @@ static tenon_status walk(struct context context, const tenon_kernel_args *args,
             trace(args, "declined by", name_of(backend), "it has no such kernel");
         }
     }
-    if (!turn->op->def->decompose) {
-        return fail_no_taker(whole_chain(context, args), args, reasons);
+    return turn->op->def->decompose ? TENON_UNSUPPORTED
+                                    : fail_no_taker(whole_chain(context, args), args, reasons);
+}
+
+static tenon_status decompose_if_left(tenon_status status, const tenon_kernel_args *args) {
+    if (status != TENON_UNSUPPORTED || !args->turn->op->def->decompose) {
+        return status;
     }
     if (logs(TENON_LOG_TRACE)) {
         trace(args, "runs as", "its decomposition", "");
@@ -162,22 +168,32 @@ static tenon_status walk(struct context context, const tenon_kernel_args *args,
     return decompose(args);
 }
 
-tenon_status dispatch_in_turn(struct context context, const tenon_kernel_args *args) {
-    const struct op_class *class = args->turn->op->class;
-    if (class && class->dispatch) {
-        return class->dispatch(args);
-    }
+/* This and the next hold the reasons, which need not lie on the stack under a decomposition. */
+__attribute__((noinline)) static tenon_status start_walk(struct context context,
+                                                         const tenon_kernel_args *args) {
     struct text reasons;
     text_start(&reasons);
     return walk(context, args, &reasons);
 }
 
-tenon_status dispatch_after(struct context context, tenon_status status, uint32_t mark,
-                            const tenon_kernel_args *args) {
+__attribute__((noinline)) static tenon_status resume_walk(struct context context,
+                                                          tenon_status status, uint32_t mark,
+                                                          const tenon_kernel_args *args) {
     struct text reasons;
     text_start(&reasons);
     status = end_turn(args, status, mark, &reasons);
     return status == TENON_UNSUPPORTED ? walk(context, args, &reasons) : status;
+}
+
+tenon_status dispatch_in_turn(struct context context, const tenon_kernel_args *args) {
+    const struct op_class *class = args->turn->op->class;
+    return class && class->dispatch ? class->dispatch(args)
+                                    : decompose_if_left(start_walk(context, args), args);
+}
+
+tenon_status dispatch_after(struct context context, tenon_status status, uint32_t mark,
+                            const tenon_kernel_args *args) {
+    return decompose_if_left(resume_walk(context, status, mark, args), args);
 }
 
 /* As call_check_dtypes() finds it, for operands that a kernel may have converted. */

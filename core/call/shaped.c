@@ -84,8 +84,7 @@ static bool is_open(const tenon_result *result) {
     return open;
 }
 
-tenon_status shaped_run(struct call *call, DLDataType lead) {
-    tenon_result results[MAX_OUTPUTS];
+static tenon_status infer_and_launch(struct call *call, DLDataType lead, tenon_result *results) {
     TRY(call_infer(call, results));
     TRY(call_open_device(call));
     uint32_t unsettled = 0;
@@ -101,4 +100,16 @@ tenon_status shaped_run(struct call *call, DLDataType lead) {
     }
     tenon_kernel_args args = call_arguments(call);
     return call_launch(call, lead, &args);
+}
+
+__attribute__((noinline)) static tenon_status run_several(struct call *call, DLDataType lead) {
+    tenon_result results[MAX_OUTPUTS];
+    return infer_and_launch(call, lead, results);
+}
+
+/* Calls nest, and most need only one result on the stack. */
+tenon_status shaped_run(struct call *call, DLDataType lead) {
+    tenon_result result;
+    return call->output_count == 1 ? infer_and_launch(call, lead, &result)
+                                   : run_several(call, lead);
 }

@@ -249,7 +249,7 @@ ALWAYS_INLINE bool is_simple_call(const tenon_op *op, const void *inputs, int32_
         return false;
     }
     *all = (tenon_attrs){.under = {attrs, &op->defaults}};
-    return (!attrs && !op->info.attr_count) || attrs_suit(attrs, &op->info);
+    return attrs ? attrs_suit(attrs, &op->info) : !op->needs_attrs;
 }
 
 tenon_status tenon_call(const tenon_op *op, const tenon_tensor *const *inputs, int32_t input_count,

@@ -78,8 +78,8 @@ COLD static tenon_status fail_expected(const struct parser *parser, const char *
 
 /* A node has room for three operands and no attribute, so an op gets its defaults. */
 static bool is_function(const tenon_op *op) {
-    return op && (op->id == OP_CAST ||
-                  (op->is_simple && op->info.min_inputs <= 3 && attrs_suit(NULL, &op->info)));
+    return op &&
+           (op->id == OP_CAST || (op->is_simple && op->info.min_inputs <= 3 && !op->needs_attrs));
 }
 
 COLD static tenon_status fail_unknown(const struct parser *parser, struct word name, int32_t column,

@@ -59,6 +59,7 @@ void op_describe(tenon_op *op, const tenon_op_def *def) {
     for (int32_t i = 0; i < op->info.role_count; i++) {
         op->has_optional |= (def->roles[i] & TENON_ROLE_OPTIONAL) != 0;
     }
+    op->needs_attrs = !attrs_suit(NULL, &op->info);
     op->is_simple = is_simple(op);
 }
 

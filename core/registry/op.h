@@ -31,6 +31,7 @@ struct tenon_op {
     uint8_t line;
     bool has_condition; /* its first input is one */
     bool has_optional;  /* some input may be NULL */
+    bool needs_attrs;   /* some attribute is required, or implied */
     bool is_simple;     /* elementwise, with no rule of its own: fit for the short path */
     const tenon_op_def *def;
     tenon_attrs defaults;
