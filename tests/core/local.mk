@@ -28,6 +28,7 @@ tests_core_behaviour_SOURCES = \
 	tests/core/ops/descriptors.c \
 	tests/core/ops/dispatch.c \
 	tests/core/ops/expressions.c \
+	tests/core/ops/folding.c \
 	tests/core/ops/functions.c \
 	tests/core/ops/fusion.c \
 	tests/core/ops/kernel_services.c \
@@ -45,7 +46,9 @@ tests_core_behaviour_SOURCES = \
 	tests/core/runtime/quota.c \
 	tests/core/runtime/registry.c \
 	tests/core/runtime/slots.c \
+	tests/core/runtime/spelling.c \
 	tests/core/tensors/allocators.c \
+	tests/core/tensors/captures.c \
 	tests/core/tensors/dlpack.c \
 	tests/core/tensors/frameworks.c \
 	tests/core/tensors/hold_chains.c \

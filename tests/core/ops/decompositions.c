@@ -239,3 +239,23 @@ TEST(apply_names_what_is_wrong_with_its_arguments) {
     ASSERT_FAILS(HOST_TABLE->apply("neg", TENSORS(x), NULL, 1, &result), TENON_INVALID, "array");
     EXPECT(result == NULL);
 }
+
+static tenon_kernel all_but_silu(void *ctx, const char *op, DLDataType dtype) {
+    (void)ctx;
+    void *unused = NULL;
+    tenon_kernel kernel = HOST_TABLE->find_kernel(backend_named("cpu"), op, dtype, &unused);
+    EXPECT(unused == NULL);
+    return strcmp(op, "silu") == 0 ? NULL : kernel;
+}
+
+TEST_EACH(silu_runs_on_a_backend_that_has_only_its_parts, 2) {
+    setenv("TENON_STRICT", "1", 1);
+    setenv("TENON_BACKEND", "older", 1);
+    const tenon_backend_def older = {sizeof older, "older", kDLCPU, .lookup = all_but_silu};
+    ASSERT_OK(tenon_register_backend(&older, NULL));
+    tenon_tensor *x = RESULT(tenon_cast, VECTOR(F64, -INFINITY, 0, INFINITY, 2), _i ? F16 : F64);
+    ASSERT_OK(tenon_silu_into(x, x));
+    x = RESULT(tenon_cast, x, F64);
+    EXPECT_VALUES(RESULT(tenon_slice, x, 0, 0, 3, 1), 0, 0, INFINITY);
+    EXPECT(fabs(value_at(x, 3) - 2 / (1 + exp(-2))) <= (_i ? 0x1p-11 : 0x1p-50));
+}
