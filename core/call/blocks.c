@@ -4,7 +4,8 @@
 #include "tensor/pending.h"
 
 tenon_status block_add(const tenon_kernel_args *args, struct context context,
-                       const tenon_allocator *allocator, size_t bytes, void **out) {
+                       const tenon_allocator *allocator, size_t bytes, struct block **list,
+                       void **out) {
     if (bytes > PTRDIFF_MAX) {
         return FAIL(TENON_NO_MEMORY, "%s: cannot allocate %zu bytes", args->op, bytes);
     }
@@ -12,8 +13,8 @@ tenon_status block_add(const tenon_kernel_args *args, struct context context,
     if (!block) {
         return fail_no_memory("a kernel's memory");
     }
-    block->next = args->turn->blocks;
-    args->turn->blocks = block;
+    block->next = *list;
+    *list = block;
     DLTensor model = {.device = args->outputs[0]->device,
                       .ndim = 1,
                       .dtype = dtype_of_type[TYPE_UINT8],
@@ -30,13 +31,15 @@ tenon_status block_add_workspace(const tenon_kernel_args *args, size_t bytes, vo
     }
     *out = NULL;
     TRY(check_turn("workspace", args));
-    if (!args->turn->backend || args->turn->is_preparing) {
-        return FAIL(TENON_INVALID, "workspace: only a kernel can ask for it");
+    if (!args->turn->backend) {
+        return FAIL(TENON_INVALID,
+                    "workspace: only a kernel or a backend's `prepare` can ask for it");
     }
     struct context context;
     TRY(need_context(&context));
     DLDeviceType type = args->outputs[0]->device.device_type;
-    return block_add(args, context, effective_allocator(context, type), bytes, out);
+    return block_add(args, context, effective_allocator(context, type), bytes, &args->turn->blocks,
+                     out);
 }
 
 tenon_status blocks_reserve(const struct block *blocks, const tenon_kernel_args *args) {

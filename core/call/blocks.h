@@ -9,9 +9,10 @@ struct block {
     tenon_tensor *bytes;
 };
 
-/* Adds a block to those of the turn, on the device of the call's outputs. */
+/* Adds a block to a list, on the device of the call's outputs. */
 tenon_status block_add(const tenon_kernel_args *args, struct context context,
-                       const tenon_allocator *allocator, size_t bytes, void **out);
+                       const tenon_allocator *allocator, size_t bytes, struct block **list,
+                       void **out);
 /* The host table's `workspace`. */
 tenon_status block_add_workspace(const tenon_kernel_args *args, size_t bytes, void **out);
 

@@ -73,19 +73,27 @@ static void drop_state(const tenon_backend *backend, void *state, struct block *
     blocks_free(blocks);
 }
 
+/* The turn of a backend's `prepare`. */
+struct preparing {
+    struct tenon_turn turn; /* its blocks are workspace */
+    struct block *kept;
+};
+
 static tenon_status pack(struct packing *packing, const tenon_kernel_args *args) {
     const tenon_backend *backend = packing->backend;
-    struct tenon_turn turn = *args->turn;
-    turn.is_preparing = true;
+    struct preparing preparing = {*args->turn, NULL};
+    preparing.turn.is_preparing = true;
     tenon_kernel_args own = *args;
-    own.turn = &turn;
+    own.turn = &preparing.turn;
     void *state = NULL;
     uint32_t mark = error_mark();
     tenon_status status =
-        backend->def.prepare(backend->def.ctx, &own, turn.call->constants->bound, &state);
-    blocks_stamp(turn.blocks, args);
+        backend->def.prepare(backend->def.ctx, &own, args->turn->call->constants->bound, &state);
+    blocks_stamp(preparing.kept, args);
+    blocks_stamp(preparing.turn.blocks, args);
+    blocks_free(preparing.turn.blocks);
     if (status != TENON_OK) {
-        blocks_free(turn.blocks);
+        blocks_free(preparing.kept);
         if (status == TENON_UNSUPPORTED) {
             error_take_back(mark);
             return TENON_OK;
@@ -96,11 +104,11 @@ static tenon_status pack(struct packing *packing, const tenon_kernel_args *args)
     /* Later calls may come on any stream. */
     status = queue_drain(queue_of(args));
     if (status != TENON_OK) {
-        drop_state(backend, state, turn.blocks);
+        drop_state(backend, state, preparing.kept);
         return status;
     }
     packing->state = state;
-    packing->blocks = turn.blocks;
+    packing->blocks = preparing.kept;
     return TENON_OK;
 }
 
@@ -144,7 +152,8 @@ tenon_status constants_keep(const tenon_kernel_args *args, size_t bytes, void **
     const tenon_allocator *allocator = call->constants->allocators[type];
     /* The device's plugin may have been loaded since. */
     allocator = allocator ? allocator : call->context.config->types[type].allocator;
-    return block_add(args, call->context, allocator, bytes, out);
+    return block_add(args, call->context, allocator, bytes, &((struct preparing *)args->turn)->kept,
+                     out);
 }
 
 void constants_free(struct constants *constants) {

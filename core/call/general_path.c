@@ -59,6 +59,7 @@ static int32_t find_implied(const struct call *call, tenon_attr implied[2]) {
 static tenon_status run_completed(struct call *call) {
     const tenon_op *op = call->op;
     const tenon_tensor *padded[MAX_INPUTS];
+    tenon_status status = TENON_OK;
     if (op->has_optional && call->input_count < op->info.role_count &&
         op_role(op, call->input_count) & TENON_ROLE_OPTIONAL) {
         for (int32_t i = 0; i < op->info.role_count; i++) {
@@ -66,16 +67,19 @@ static tenon_status run_completed(struct call *call) {
         }
         call->inputs = padded;
         call->input_count = op->info.role_count;
-        TRY(check_inputs(call));
+        status = check_inputs(call);
     }
     tenon_attr implied[2];
     tenon_attrs all = {0, implied, {call->attrs, &op->defaults}};
-    if (op->info.attr_count) {
+    if (op->info.attr_count && status == TENON_OK) {
         all.count = call->into ? find_implied(call, implied) : 0;
         call->attrs = &all;
-        TRY(attrs_check_required(&all, &op->info, false));
+        status = attrs_check_required(&all, &op->info, false);
     }
-    return overlap_guard(call, run_described);
+    status = status == TENON_OK ? overlap_guard(call, run_described) : status;
+    call->inputs = NULL; /* both may lie in this frame */
+    call->attrs = NULL;
+    return status;
 }
 
 tenon_status call_perform(struct call *call) {
@@ -97,7 +101,7 @@ static tenon_status begin(struct call *call, const tenon_op *op, const tenon_ten
     if (!op || !outputs) {
         return fail_null(op ? op->info.name : "tenon_call", op ? "the output" : "the op");
     }
-    if (output_count != op->info.output_count) {
+    if (output_count < 1 || output_count != op->info.output_count) {
         return FAIL(TENON_INVALID, "%s: got room for %d outputs, and has %d", op->info.name,
                     output_count, op->info.output_count);
     }

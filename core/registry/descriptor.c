@@ -41,9 +41,6 @@ static tenon_status check_rules(const tenon_op_def *def, bool is_elementwise) {
     if (def->run && (def->infer || def->arrange || def->decompose)) {
         return refuse(def, "has `run`, and so cannot have `infer`, `arrange` or `decompose`");
     }
-    if (def->dtypes && def->max_inputs && !def->roles && !is_elementwise) {
-        return refuse(def, "has a set of dtypes, and no roles that say which inputs share one");
-    }
     if (def->flags & TENON_OP_MAKES_VIEWS && !def->run) {
         return refuse(def, "makes views, and so needs `run`");
     }
@@ -218,6 +215,8 @@ tenon_status descriptor_register(const tenon_op_def *def, const tenon_op **out) 
         text_add(&numbered, "%sx%d", i ? ", " : "", i);
     }
     own.inputs = own.inputs ? own.inputs : numbered.data;
+    static const tenon_role all_shared[MAX_INPUTS] = {TENON_ROLE_SHARED};
+    own.roles = !own.roles && own.dtypes ? all_shared : own.roles;
 
     size_t table_bytes;
     size_t string_bytes;

@@ -55,8 +55,8 @@ typedef struct {
 
     /* The inputs' names, such as "x, weight, bias". NULL gives "x0, x1" and so on. */
     const char *inputs;
-    /* One for each name; further inputs have the last. NULL makes all the inputs of an elementwise
-     * op TENON_ROLE_SHARED, and those of any other TENON_ROLE_OWN. */
+    /* One for each name; further inputs have the last. NULL makes them all TENON_ROLE_SHARED if
+     * the op is elementwise or has `dtypes`, and else TENON_ROLE_OWN. */
     const tenon_role *roles;
     /* What every callback and kernel reads where the caller has not set the attribute. */
     const tenon_attr *defaults;

@@ -146,7 +146,7 @@ typedef struct {
     tenon_status (*pass_on)(const tenon_kernel_args *args, const tenon_attr *attrs,
                             int32_t attr_count);
     /* Memory on the call's device, from the effective allocator. It goes back when the kernel
-     * returns, in the order of `args->stream`. */
+     * or `prepare` returns, in the order of `args->stream`. */
     tenon_status (*workspace)(const tenon_kernel_args *args, size_t bytes, void **out);
     /* The same in a backend's `prepare`, where it lasts as long as the prepared call, and comes
      * from the allocator that was in effect at tenon_prepare(). */

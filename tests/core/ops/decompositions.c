@@ -112,7 +112,7 @@ TEST(an_op_that_an_expression_cannot_call_is_refused_with_the_reason) {
     define_front();
     const char *const cases[][2] = {{"acme.needy(a)", "needs an attribute"},
                                     {"acme.four(a, a, a, a)", "more than 3 inputs"},
-                                    {"acme.front(a, a)", "the elementwise ops"},
+                                    {"acme.front(a, a)", "acme.front is no plain elementwise op"},
                                     {"acme.rael(a)", "did you mean \"acme.real\""},
                                     {"acme.real(a, a)", "takes 1 argument"}};
     for (int i = 0; i < COUNT_OF(cases); i++) {

@@ -126,6 +126,16 @@ TEST_EACH(a_set_of_dtypes_admits_its_groups_and_what_the_core_does_not_know, 5) 
     EXPECT_DTYPE(CALL(DEFINE_OP(.name = "acme.easy", TAKES(1)), iota(OPAQUE, SHAPE(2))), OPAQUE);
 }
 
+TEST(with_a_set_of_dtypes_and_no_roles_the_inputs_of_any_op_share_one) {
+    add_noting_backend(0);
+    const tenon_op *op =
+        DEFINE_OP(.name = "acme.pair", TAKES(2), .dtypes = TENON_FLOATS, .infer = infer_like_first);
+    tenon_tensor *x = VECTOR(F32, 1), *whole = VECTOR(I32, 1);
+    EXPECT_DTYPE(CALL(op, x, x), F32);
+    CALL_REFUSED(TENON_INVALID, "differ", op, x, VECTOR(F64, 1));
+    CALL_REFUSED(TENON_INVALID, "does not take", op, whole, whole);
+}
+
 TEST(a_result_rule_gives_one_dtype_on_every_path) {
     add_noting_backend(0);
     const struct {
@@ -508,7 +518,7 @@ TEST(kernels_are_remembered_for_many_ops_and_found_for_any_number) {
         ASSERT_OK(CALL_INTO(x, ops[i], x));
         EXPECT(i > 1500 || (all->lookups == 0 && one->lookups == 0));
     }
-    EXPECT(all->calls == 2 * (OPS - 1) && one->calls == 2);
+    EXPECT(all->calls == INT64_C(2) * (OPS - 1) && one->calls == 2);
 }
 
 #define RULED .infer = infer_like_first
@@ -529,7 +539,6 @@ TEST(a_descriptor_with_rules_that_cannot_hold_together_is_refused) {
     EXPECT_BAD("has `run`", .run = reverse, .arrange = note_call);
     EXPECT_BAD("has `run`", .run = reverse, .decompose = reverse);
     EXPECT_BAD("needs `run`", TAKES(1), .flags = TENON_OP_MAKES_VIEWS);
-    EXPECT_BAD("no roles", TAKES(1), .dtypes = TENON_FLOATS, RULED);
     EXPECT_BAD("identity", TAKES(2), .flags = TENON_OP_IDENTITY);
     EXPECT_BAD("identity", TAKES(1), .flags = TENON_OP_IDENTITY, RULED);
     EXPECT_BAD("identity", TAKES(1), .flags = TENON_OP_IDENTITY, .run = reverse);

@@ -15,8 +15,8 @@ TEST(text_is_read_as_the_c_library_reads_it) {
     uint64_t state = 1;
     for (int64_t round = rounds_of(2000); round > 0; round--) {
         char text[64];
-        float single;
-        double wide;
+        float single = 0;
+        double wide = 0;
         snprintf(text, sizeof text, "-%u.%llue%d", (unsigned)(next_random(&state) % 1000),
                  (unsigned long long)next_random(&state), (int)(next_random(&state) % 85) - 50);
         ASSERT_OK(store_text(text, F32, &single));
@@ -26,7 +26,7 @@ TEST(text_is_read_as_the_c_library_reads_it) {
 }
 
 TEST(the_longest_and_smallest_decimals_are_read) {
-    double wide;
+    double wide = 0;
     for (int exponent = 1990; exponent < 2400; exponent += 41) {
         const char *text = text_of("9%02000de-%d", 7, exponent);
         ASSERT_OK(store_text(text, F64, &wide));
@@ -45,7 +45,7 @@ TEST(text_that_is_no_number_is_refused) {
 }
 
 TEST(the_rounding_mode_plays_no_part) {
-    float single;
+    float single = 0;
     fesetround(FE_DOWNWARD);
     ASSERT_OK(tenon_number_store(&(tenon_number){TENON_NUMBER_FLOAT, .real = 0.1}, F32, &single));
     fesetround(FE_TONEAREST);

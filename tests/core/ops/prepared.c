@@ -223,13 +223,18 @@ TEST(a_state_is_for_one_dtype_and_one_device) {
     EXPECT(packer->prepares == 4 && packer->constants == 0 && packer->unprepares == 0);
 }
 
+static tenon_status use_workspace(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx;
+    return HOST_TABLE->workspace(args, 8, &(void *){NULL});
+}
+
 TEST(repacked_constants_come_from_the_allocator_of_the_preparation) {
     spy_allocator *lasting = use_allocator();
     product = PREPARE(op_named("mul"), NULL, NULL, VECTOR(F32, 3, 4));
     spy_allocator *arena = use_allocator();
-    use_packer("mul", kDLCPU);
+    use_packer("mul", kDLCPU)->on_prepare = use_workspace;
     tenon_release(MAKE(call_one, product, TENSORS(VECTOR(F32, 1, 1)), NULL));
-    EXPECT(arena->allocations == 2 && arena->frees == 2); /* the result and the workspace */
+    EXPECT(arena->allocations == 3 && arena->frees == 3); /* the result, and workspace twice */
     EXPECT(lasting->allocations == 1 && lasting->bytes == 8 && lasting->frees == 0);
     tenon_op_free(product);
     EXPECT_EQ(lasting->frees, 1);
@@ -237,7 +242,7 @@ TEST(repacked_constants_come_from_the_allocator_of_the_preparation) {
 
 static tenon_status keep_a_little(void *ctx, const tenon_kernel_args *args) {
     void *memory = NULL;
-    REFUSED(TENON_INVALID, "only a kernel", HOST_TABLE->workspace, args, 8);
+    ASSERT_OK(HOST_TABLE->workspace(args, 8, &memory));
     ASSERT_FAILS(HOST_TABLE->pass_on(args, NULL, 0), TENON_INVALID, "no call to pass on");
     ASSERT_OK(HOST_TABLE->keep(args, 8, &memory));
     tenon_status answer = ((spy_packer *)ctx)->spy.answer;
