@@ -51,6 +51,19 @@ def test_a_backend_that_does_not_claim_in_place_is_not_held_to_it(faulty, check)
     assert check(faulty("services", "sound_out_of_place"), "--op", "softmax")["conforms"]
 
 
+def test_a_decomposition_whose_steps_the_backend_lacks_is_not_counted_as_declined(
+    faulty, check, tenon_command
+):
+    arguments = [faulty("descriptors", "none"), "--size", 2000]
+    cases = [case for case in check(*arguments)["cases"] if case["kind"] == "backend"]
+    right, declined = (
+        sum(case[key] for case in cases) for key in ("passed_calls", "declined_calls")
+    )
+    assert (
+        f"({right} calls right, {declined} declined)" in tenon_command("check", *arguments).stdout
+    )
+
+
 def test_a_prepared_failure_names_the_constant(faulty, check):
     [case] = check(faulty("services", "keeps_first_shape"), "--op", "matmul", status=1)["cases"]
     assert case["input"].endswith("constant: in 1")

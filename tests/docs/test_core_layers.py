@@ -2,6 +2,7 @@
 
 import graphlib
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -82,3 +83,11 @@ def test_the_built_in_ops_use_nothing_but_the_host_table(calls):
     from_ops = [edge for edge in edges(includes(), calls) if layer(edge[0]) == "ops"]
     assert from_ops
     assert [edge for edge in from_ops if layer(edge[1]) != "ops"] == []
+
+
+def test_checking_and_dispatch_know_no_op_by_name():
+    """A transfer between devices is itself a caller: it has a backend make its operand compact."""
+    names = tomllib.loads((CORE / "ops" / "table.toml").read_text())
+    pattern = re.compile("|".join(rf'\bOP_{name.upper()}\b|"{name}"' for name in names))
+    sources = [path for path in units({".c", ".h"}) if path.parent.name == "call"]
+    assert [path.name for path in sources if pattern.search(path.read_text())] == ["transfer.c"]

@@ -1,5 +1,6 @@
 """Each part of the tree uses only what the architecture page allows it."""
 
+import ast
 import graphlib
 import re
 from pathlib import Path
@@ -65,6 +66,23 @@ def test_the_folders_of_a_part_depend_one_way(part):
             {folder(each) for each in own} - {folder(path)}
         )
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) > 3
+
+
+@pytest.mark.parametrize(
+    "package", ["tools/python/tenon", "tools/develop/bench", "tools/develop/generate"]
+)
+def test_the_modules_of_a_package_depend_one_way(package):
+    graph = {
+        path.stem: {
+            node.module or alias.name
+            for node in ast.walk(ast.parse(path.read_text()))
+            if isinstance(node, ast.ImportFrom) and node.level == 1
+            for alias in node.names
+        }
+        for path in (ROOT / package).glob("*.py")
+    }
+    assert any(graph.values())
+    graphlib.TopologicalSorter(graph).prepare()  # It raises at a circle.
 
 
 def test_what_ships_imports_nothing_that_only_develops():

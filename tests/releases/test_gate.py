@@ -155,6 +155,27 @@ def test_todays_embed_example_runs_on_its_plugin(release, plugin, embed, tenon_c
     embed.check({**with_its_plugin(release, plugin, tenon_command), "TENON_BACKEND": plugin})
 
 
+DECOMPOSED = {
+    "silu": lambda x: x / (1 + np.exp(-x)),
+    "log_softmax": lambda x: x - np.log(np.exp(x).sum(-1, keepdims=True)),
+}
+
+
+@each_release
+@pytest.mark.parametrize("op", DECOMPOSED)
+def test_a_decomposed_op_runs_on_its_cpu_plugin(release, op, tenon_command, tmp_path):
+    variables = with_its_plugin(release, "cpu", tenon_command)
+    variables |= {"TENON_BACKEND": "cpu", "TENON_STRICT": 1}
+    given, result = tmp_path / "given.npy", tmp_path / "result.npy"
+    for dtype in (np.float16, np.float32, np.float64):
+        x = np.random.default_rng(1).uniform(-8, 8, (37, 3)).astype(dtype).T
+        np.save(given, x)
+        tenon_command("run", op, given, "-o", result, env=variables)
+        bound = 8 * np.finfo(dtype).eps
+        expected = DECOMPOSED[op](x.astype(np.float64))
+        np.testing.assert_allclose(np.load(result), expected, rtol=bound, atol=bound)
+
+
 STORED_DTYPES = [np.dtype(code) for code in "?bhilBHILefdFD"]
 
 

@@ -51,7 +51,7 @@ static const char *const kinds[] = {"plugin", "backend", "allocator", "device", 
 static const char *const outcomes[] = {"passed", "failed", "declined", "skipped"};
 
 typedef struct {
-    int64_t cases[OUTCOME_VOID + 1];
+    int64_t cases[OUTCOME_VOID];
     int64_t passed_calls;
     int64_t declined_calls;
 } totals;
@@ -164,6 +164,9 @@ static void print_case(const check_options *options, const check_case *self) {
 }
 
 static void tally(totals *sum, const check_case *self) {
+    if (self->outcome == OUTCOME_VOID) {
+        return;
+    }
     sum->cases[self->outcome]++;
     sum->passed_calls += self->passed_calls;
     sum->declined_calls += self->declined_calls;
