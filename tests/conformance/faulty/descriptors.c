@@ -129,7 +129,7 @@ static tenon_kernel lookup(void *ctx, const char *op, DLDataType dtype) {
 }
 
 static tenon_status register_all(void) {
-    const tenon_attr_def scale = {"scale", TENON_ATTR_FLOAT, TENON_REQUIRED, "a factor"};
+    const tenon_attr_def scale = {"scale", TENON_ATTR_FLOAT, TENON_OPTIONAL, "a factor"};
     const tenon_attr_def size = {"size", TENON_ATTR_INT, TENON_REQUIRED, "how many"};
     const tenon_attr half = {"scale", TENON_ATTR_FLOAT, {.real = 0.5}};
     const tenon_role roles[] = {TENON_ROLE_SHARED, TENON_ROLE_INDEX,
