@@ -1,5 +1,4 @@
-/* A thread's rounding and subnormal modes. <fenv.h> would make every host load libm, and leaves
- * out flush-to-zero. */
+/* A thread's rounding and subnormal modes. <fenv.h> leaves out flush-to-zero. */
 #ifndef CORE_FLOAT_MODE_H
 #define CORE_FLOAT_MODE_H
 
