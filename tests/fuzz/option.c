@@ -1,7 +1,7 @@
 /* Values of options, and names of dtypes and devices: letter case and spaces round them never
  * count, and a name that parses is written so that it parses to the same. */
-#include "value/option_value.h"
 #include "fuzz.h"
+#include "value/option_value.h"
 
 #include <ctype.h>
 

@@ -7,7 +7,10 @@ from pathlib import Path
 from .headers import Header
 
 # What a host needs comes first. A header that is not named here goes last.
-ORDER = "status runtime tensor ops call slots memory device plugin host backend descriptor allocator driver"
+ORDER = """
+    status runtime tensor ops call slots memory device
+    plugin host backend descriptor allocator driver
+"""
 
 INTRODUCTION = """\
 # C reference
