@@ -340,112 +340,126 @@ tenon_status tenon_conj_into(const tenon_tensor *x, tenon_tensor *dst) {
 
 tenon_status tenon_sum(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
                        int32_t keepdims, tenon_tensor **out) {
+    int64_t room[TENON_MAX_RANK];
     return typed_new(BUILTIN(SUM), INPUTS(x),
-                     ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                     ATTRS(axes_attr(axis_count, axes, room),
                            {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
                      out);
 }
 
 tenon_status tenon_sum_into(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
                             int32_t keepdims, tenon_tensor *dst) {
+    int64_t room[TENON_MAX_RANK];
     return typed_into(BUILTIN(SUM), INPUTS(x),
-                      ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                      ATTRS(axes_attr(axis_count, axes, room),
                             {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
                       dst);
 }
 
 tenon_status tenon_prod(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
                         int32_t keepdims, tenon_tensor **out) {
+    int64_t room[TENON_MAX_RANK];
     return typed_new(BUILTIN(PROD), INPUTS(x),
-                     ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                     ATTRS(axes_attr(axis_count, axes, room),
                            {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
                      out);
 }
 
 tenon_status tenon_prod_into(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
                              int32_t keepdims, tenon_tensor *dst) {
+    int64_t room[TENON_MAX_RANK];
     return typed_into(BUILTIN(PROD), INPUTS(x),
-                      ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                      ATTRS(axes_attr(axis_count, axes, room),
                             {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
                       dst);
 }
 
 tenon_status tenon_mean(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
                         int32_t keepdims, tenon_tensor **out) {
+    int64_t room[TENON_MAX_RANK];
     return typed_new(BUILTIN(MEAN), INPUTS(x),
-                     ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                     ATTRS(axes_attr(axis_count, axes, room),
                            {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
                      out);
 }
 
 tenon_status tenon_mean_into(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
                              int32_t keepdims, tenon_tensor *dst) {
+    int64_t room[TENON_MAX_RANK];
     return typed_into(BUILTIN(MEAN), INPUTS(x),
-                      ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                      ATTRS(axes_attr(axis_count, axes, room),
                             {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
                       dst);
 }
 
 tenon_status tenon_max(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
                        int32_t keepdims, tenon_tensor **out) {
+    int64_t room[TENON_MAX_RANK];
     return typed_new(BUILTIN(MAX), INPUTS(x),
-                     ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                     ATTRS(axes_attr(axis_count, axes, room),
                            {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
                      out);
 }
 
 tenon_status tenon_max_into(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
                             int32_t keepdims, tenon_tensor *dst) {
+    int64_t room[TENON_MAX_RANK];
     return typed_into(BUILTIN(MAX), INPUTS(x),
-                      ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                      ATTRS(axes_attr(axis_count, axes, room),
                             {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
                       dst);
 }
 
 tenon_status tenon_min(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
                        int32_t keepdims, tenon_tensor **out) {
+    int64_t room[TENON_MAX_RANK];
     return typed_new(BUILTIN(MIN), INPUTS(x),
-                     ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                     ATTRS(axes_attr(axis_count, axes, room),
                            {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
                      out);
 }
 
 tenon_status tenon_min_into(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
                             int32_t keepdims, tenon_tensor *dst) {
+    int64_t room[TENON_MAX_RANK];
     return typed_into(BUILTIN(MIN), INPUTS(x),
-                      ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                      ATTRS(axes_attr(axis_count, axes, room),
                             {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
                       dst);
 }
 
 tenon_status tenon_argmax(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
                           int32_t keepdims, tenon_tensor **out) {
+    int64_t room[TENON_MAX_RANK];
     return typed_new(BUILTIN(ARGMAX), INPUTS(x),
-                     ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                     ATTRS(axes_attr(axis_count, axes, room),
                            {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
                      out);
 }
 
 tenon_status tenon_argmax_into(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
                                int32_t keepdims, tenon_tensor *dst) {
+    int64_t room[TENON_MAX_RANK];
     return typed_into(BUILTIN(ARGMAX), INPUTS(x),
-                      ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                      ATTRS(axes_attr(axis_count, axes, room),
                             {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
                       dst);
 }
 
 tenon_status tenon_argmin(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
                           int32_t keepdims, tenon_tensor **out) {
+    int64_t room[TENON_MAX_RANK];
     return typed_new(BUILTIN(ARGMIN), INPUTS(x),
-                     ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                     ATTRS(axes_attr(axis_count, axes, room),
                            {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
                      out);
 }
 
 tenon_status tenon_argmin_into(const tenon_tensor *x, int32_t axis_count, const int32_t *axes,
                                int32_t keepdims, tenon_tensor *dst) {
+    int64_t room[TENON_MAX_RANK];
     return typed_into(BUILTIN(ARGMIN), INPUTS(x),
-                      ATTRS(axes_attr(&(struct axes){.count = axis_count}, axes),
+                      ATTRS(axes_attr(axis_count, axes, room),
                             {"keepdims", TENON_ATTR_BOOL, {.integer = keepdims}}),
                       dst);
 }

@@ -2,12 +2,12 @@
 
 #include "call/general_path.h"
 
-tenon_attr axes_attr(struct axes *room, const int32_t *axes) {
-    bool fits = (uint32_t)room->count <= TENON_MAX_RANK;
-    for (int32_t i = 0; axes && fits && i < room->count; i++) {
-        room->values[i] = axes[i];
+tenon_attr axes_attr(int32_t count, const int32_t *axes, int64_t room[TENON_MAX_RANK]) {
+    bool fits = (uint32_t)count <= TENON_MAX_RANK;
+    for (int32_t i = 0; axes && fits && i < count; i++) {
+        room[i] = axes[i];
     }
-    tenon_ints list = {room->count, fits ? room->values : NULL};
+    tenon_ints list = {count, fits ? room : NULL};
     return (tenon_attr){axes ? "axis" : NULL, TENON_ATTR_INTS, {.list = list}};
 }
 

@@ -9,14 +9,9 @@
     (const tenon_tensor *[]){__VA_ARGS__}, COUNT_OF(((const tenon_tensor *[]){__VA_ARGS__}))
 #define ATTRS(...) (tenon_attr[]){__VA_ARGS__}, COUNT_OF(((tenon_attr[]){__VA_ARGS__}))
 
-/* Room for a list of axes in 64 bits. */
-struct axes {
-    int32_t count;
-    int64_t values[TENON_MAX_RANK];
-};
-
-/* The attribute "axis". For NULL, which is all axes, it has no name and is left out. */
-tenon_attr axes_attr(struct axes *room, const int32_t *axes);
+/* The attribute "axis", whose values go to `room`. For NULL, which is all axes, it has no name and
+ * is left out. */
+tenon_attr axes_attr(int32_t count, const int32_t *axes, int64_t room[TENON_MAX_RANK]);
 
 tenon_status typed_new(const tenon_op *op, const tenon_tensor *const *inputs, int32_t input_count,
                        tenon_attr *attrs, int32_t attr_count, tenon_tensor **out);

@@ -2,12 +2,17 @@
 
 #include "base/error.h"
 
+/* Most names that are the same are one literal, and most others differ at once. */
+static bool same_name(const char *a, const char *b) {
+    return a == b || (*a == *b && strcmp(a, b) == 0);
+}
+
 const tenon_attr *attrs_find(const tenon_attrs *attrs, const char *name) {
     if (!attrs || !name) {
         return NULL;
     }
     for (int32_t i = 0; i < attrs->count; i++) {
-        if (strcmp(attrs->items[i].name, name) == 0) {
+        if (same_name(attrs->items[i].name, name)) {
             return &attrs->items[i];
         }
     }
@@ -109,7 +114,7 @@ tenon_status attrs_check(const tenon_attrs *attrs, const tenon_op_info *op) {
     for (int32_t i = 0; i < attrs->count; i++) {
         const tenon_attr *attr = &attrs->items[i];
         int32_t at = 0;
-        while (at < op->attr_count && strcmp(op->attrs[at].name, attr->name) != 0) {
+        while (at < op->attr_count && !same_name(op->attrs[at].name, attr->name)) {
             at++;
         }
         if (at == op->attr_count) {

@@ -53,7 +53,7 @@ def attr_value(attr: Attr) -> str:
         return f'{{"{attr.name}", TENON_ATTR_{attr.kind.upper()}, {{.{field} = {attr.name}}}}}'
     count, values = list_names(attr)
     if attr.name == "axis":
-        return f"axes_attr(&(struct axes){{.count = {count}}}, {values})"
+        return f"axes_attr({count}, {values}, room)"
     return f'{{"{attr.name}", TENON_ATTR_INTS, {{.list = {{{count}, {values}}}}}}}'
 
 
@@ -69,7 +69,9 @@ def body(op: Op, into: bool) -> str:
         return f"return {path}({names}, {target}, {handle}, NULL);"
     inputs = f"{names}, input_count" if op.is_variadic else f"INPUTS({names})"
     values = f"ATTRS({', '.join(map(attr_value, attrs))})" if attrs else "NULL, 0"
-    return f"return typed_{'into' if into else 'new'}({handle}, {inputs}, {values}, {target});"
+    room = "int64_t room[TENON_MAX_RANK];\n" * ("axes_attr" in values)
+    call = f"typed_{'into' if into else 'new'}({handle}, {inputs}, {values}, {target})"
+    return f"{room}return {call};"
 
 
 def with_functions(ops: list[Op]) -> list[Op]:

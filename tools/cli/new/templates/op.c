@@ -24,16 +24,18 @@ static tenon_status scale_float32(void *ctx, const tenon_kernel_args *args) {
     const DLTensor *input = args->inputs[0], *output = args->outputs[0];
     const float *x = input->data;
     float *y = output->data;
+    if (args->flat_count != 0) {
+        for (int64_t i = 0; i < args->flat_count; i++) {
+            y[i] = x[i] * (float)factor;
+        }
+        return TENON_OK;
+    }
     int64_t count = 1;
     for (int32_t axis = 0; axis < output->ndim; axis++) {
         count *= output->shape[axis];
     }
     for (int64_t i = 0; i < count; i++) {
-        if (args->flat_count != 0) {
-            y[i] = x[i] * (float)factor;
-        } else {
-            y[offset_of(output, i)] = x[offset_of(input, i)] * (float)factor;
-        }
+        y[offset_of(output, i)] = x[offset_of(input, i)] * (float)factor;
     }
     return TENON_OK;
 }
