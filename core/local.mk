@@ -157,10 +157,10 @@ EXTRA_libtenon_la_DEPENDENCIES = core/libtenon.list core/libtenon.map
 EXTRA_DIST += core/libtenon.list core/libtenon.map core/ops/table.toml
 
 # Only these lie on the path of a call. The rest is built for size.
-CORE_HOT_UNITS = base/pool base/tally value/attrs value/exact_number value/number value/shape slots/slots \
-	tensor/allocate tensor/exchange tensor/layout tensor/tensor call/chain call/elementwise \
-	call/general_path call/launch call/operands call/overlap call/short_path \
-	expression/program
+CORE_HOT_UNITS = api/ops api/typed base/pool base/tally expression/program registry/op slots/slots \
+	tensor/allocate tensor/exchange tensor/layout tensor/tensor \
+	value/attrs value/exact_number value/number value/shape \
+	$(patsubst core/%.c,%,$(filter core/call/%.c core/ops/%.c,$(libtenon_la_SOURCES)))
 CORE_HOT_OBJECTS = $(foreach unit,$(CORE_HOT_UNITS),core/$(dir $(unit))libtenon_la-$(notdir $(unit)).lo)
 CORE_COLD_OBJECTS = $(filter-out $(CORE_HOT_OBJECTS),$(libtenon_la_OBJECTS))
 $(CORE_COLD_OBJECTS): CFLAGS := $(patsubst -O2,-Os,$(CFLAGS))
