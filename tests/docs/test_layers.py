@@ -35,6 +35,7 @@ def included_files(path):
             ROOT / "include",
             ROOT / "plugins",
             ROOT / "tools/cli",
+            ROOT / "tools/python/extension",
             ROOT / "core",
             ROOT,
         ]

@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+SOURCES = HERE / "extension"
 
 # Calls into Python and into the core skip the PLT, which a small op would notice.
 COMPILE_FLAGS = "-std=c11 -O2 -DNDEBUG -fPIC -fno-plt -fvisibility=hidden -fstack-protector-strong"
@@ -42,19 +43,20 @@ def build_extension(prefix: Path, package: Path, objects: Path) -> None:
     compiler = words("CC", "cc")
     flags = [*COMPILE_FLAGS.split(), *WARNINGS.split(), *words("CPPFLAGS"), *words("CFLAGS")]
     flags += [
+        f"-I{SOURCES}",
         f"-I{prefix}/include",
         f"-isystem{dlpack_folder(prefix).parent}",
         f"-isystem{headers}",
     ]
-    objects.mkdir(parents=True, exist_ok=True)
 
     def compile_one(source: Path) -> Path:
-        output = objects / f"{source.stem}{suffix}.o"
+        output = objects / source.parent.name / f"{source.stem}{suffix}.o"
+        output.parent.mkdir(parents=True, exist_ok=True)
         subprocess.run([*compiler, *flags, "-c", source, "-o", output], check=True)
         return output
 
     with ThreadPoolExecutor(job_count()) as pool:
-        outputs = list(pool.map(compile_one, sorted(HERE.glob("extension/*.c"))))
+        outputs = list(pool.map(compile_one, sorted(SOURCES.glob("*/*.c"))))
     link = [*LINK_FLAGS.split(), *words("CFLAGS"), *words("LDFLAGS"), f"-L{prefix}/lib", "-ltenon"]
     if (
         platform.libc_ver()[0] != "glibc"

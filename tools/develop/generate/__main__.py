@@ -45,7 +45,7 @@ def outputs() -> Iterator[tuple[str, str]]:
     yield "core/ops/descriptors.h", whole(descriptors.descriptors_header(ops))
     yield "core/api/ops.c", whole(typed.definitions(ops))
     yield "plugins/common/op_lists.h", whole(descriptors.formula_lists(ops))
-    yield "tools/python/extension/examples.h", whole(python.docstring_parts(ops))
+    yield "tools/python/extension/call/examples.h", whole(python.docstring_parts(ops))
     for path, part in [
         ("include/tenon/ops.h", typed.declarations(ops)),
         ("tools/python/tenon/_core.pyi", python.stubs(ops)),

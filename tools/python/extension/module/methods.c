@@ -1,0 +1,206 @@
+/* The properties and methods of tenon.Tensor, and the type put together. */
+#include "foreign/buffer.h"
+#include "foreign/capsule.h"
+#include "module.h"
+#include "tensor/values.h"
+
+static PyObject *get_shape(PyObject *self, void *Py_UNUSED(closure)) {
+    return integers_to_tuple(view_of(self)->ndim, view_of(self)->shape);
+}
+
+static PyObject *get_strides(PyObject *self, void *Py_UNUSED(closure)) {
+    return integers_to_tuple(view_of(self)->ndim, view_of(self)->strides);
+}
+
+static PyObject *get_ndim(PyObject *self, void *Py_UNUSED(closure)) {
+    return PyLong_FromLong(view_of(self)->ndim);
+}
+
+static PyObject *get_size(PyObject *self, void *Py_UNUSED(closure)) {
+    return PyLong_FromLongLong(((tensor_object *)self)->count);
+}
+
+/* tenon._DtypeName is a str that also equals other libraries' dtypes. The dict has the one of each
+ * dtype seen so far, and never loses an entry. */
+static PyObject *dtype_name_type, *dtype_names;
+
+static PyObject *get_dtype(PyObject *self, void *Py_UNUSED(closure)) {
+    DLDataType dtype = view_of(self)->dtype;
+    PyObject *key = PyLong_FromLong((long)dtype.lanes << 16 | dtype.bits << 8 | dtype.code);
+    PyObject *name = key != NULL ? PyDict_GetItemWithError(dtype_names, key) : NULL;
+    if (name == NULL && !PyErr_Occurred()) {
+        char text[TENON_NAME_SIZE];
+        PyObject *made = PyObject_CallFunction(dtype_name_type, "s", tenon_dtype_name(dtype, text));
+        name = made != NULL ? PyDict_SetDefault(dtype_names, key, made) : NULL;
+        Py_XDECREF(made);
+    }
+    Py_XDECREF(key);
+    return Py_XNewRef(name);
+}
+
+static PyObject *get_numpy_dtype(PyObject *self, void *Py_UNUSED(closure)) {
+    char name[TENON_NAME_SIZE];
+    tenon_dtype_name(view_of(self)->dtype, name);
+    PyObject *type = import_from("numpy", "dtype");
+    PyObject *dtype = type != NULL ? PyObject_CallFunction(type, "s", name) : NULL;
+    Py_XDECREF(type);
+    if (dtype == NULL &&
+        (PyErr_ExceptionMatches(PyExc_ImportError) || PyErr_ExceptionMatches(PyExc_TypeError))) {
+        PyErr_Format(PyExc_AttributeError, "NumPy is not installed, or has no dtype %s", name);
+    }
+    return dtype;
+}
+
+static PyObject *get_device(PyObject *self, void *Py_UNUSED(closure)) {
+    return device_to_str(view_of(self)->device);
+}
+
+static PyObject *get_readonly(PyObject *self, void *Py_UNUSED(closure)) {
+    return PyBool_FromLong((tenon_flags(handle_of(self)) & DLPACK_FLAG_BITMASK_READ_ONLY) != 0);
+}
+
+static PyObject *get_transposed(PyObject *self, void *Py_UNUSED(closure)) {
+    tenon_tensor *view = NULL;
+    tenon_status status = tenon_permute(handle_of(self), 0, NULL, &view);
+    return status == TENON_OK ? view_from_handle(self, view) : raise_status(status);
+}
+
+static PyObject *reshape(PyObject *self, PyObject *args) {
+    PyObject *sizes = PyTuple_GET_SIZE(args) == 1 ? PyTuple_GET_ITEM(args, 0) : args;
+    integer_list shape;
+    if (parse_integers(sizes, "shape", &shape) < 0) {
+        return NULL;
+    }
+    tenon_tensor *view = NULL;
+    tenon_status status = tenon_reshape(handle_of(self), shape.count, shape.values, &view);
+    return status == TENON_OK ? view_from_handle(self, view) : raise_status(status);
+}
+
+static PyObject *view_as(PyObject *self, PyObject *dtype) {
+    DLTensor view = *view_of(self);
+    DLDataType own = view.dtype;
+    if (parse_dtype(dtype, &view.dtype) < 0) {
+        return NULL;
+    }
+    if (own.bits * own.lanes != view.dtype.bits * view.dtype.lanes || own.code == kDLOpaqueHandle ||
+        view.dtype.code == kDLOpaqueHandle) {
+        char from[TENON_NAME_SIZE];
+        char to[TENON_NAME_SIZE];
+        return PyErr_Format(PyExc_TypeError,
+                            "view: the dtypes %s and %s are not numbers of one size",
+                            tenon_dtype_name(own, from), tenon_dtype_name(view.dtype, to));
+    }
+    tenon_tensor *result = reinterpret(root_of(self), &view, tenon_flags(handle_of(self)));
+    return result != NULL ? view_from_handle(self, result) : NULL;
+}
+
+static PyObject *to(PyObject *self, PyObject *args, PyObject *keywords) {
+    static char *names[] = {"device", NULL};
+    PyObject *name = NULL;
+    DLDevice device;
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "O:to", names, &name) ||
+        parse_device(name, &device) < 0) {
+        return NULL;
+    }
+    return tensor_to_device(self, device);
+}
+
+static PyObject *data_pointer(PyObject *self, PyObject *Py_UNUSED(unused)) {
+    return PyLong_FromVoidPtr(view_of(self)->data);
+}
+
+static PyObject *represent(PyObject *self) {
+    return call_python("tenon._format", "represent", self);
+}
+
+static PyGetSetDef properties[] = {
+    {"shape", get_shape, NULL, "The size of each axis.", NULL},
+    {"strides", get_strides, NULL, "The step along each axis, in elements (not in bytes).", NULL},
+    {"ndim", get_ndim, NULL, "The number of axes.", NULL},
+    {"size", get_size, NULL, "The number of elements.", NULL},
+    {"dtype", get_dtype, NULL, "The name of the elements' type, such as 'float32'.", NULL},
+    {"device", get_device, NULL, "Where the memory is, such as 'cpu' or 'cuda:0'.", NULL},
+    {"readonly", get_readonly, NULL, "Whether the owner of the memory forbids writing.", NULL},
+    {"__numpy_dtype__", get_numpy_dtype, NULL, "The dtype as NumPy's, for JAX.", NULL},
+    {"T", get_transposed, NULL, "A view with the axes in reverse order.", NULL},
+    {0},
+};
+
+static PyMethodDef methods[] = {
+    {"reshape", reshape, METH_VARARGS,
+     "reshape($self, /, *shape)\n--\n\n"
+     "A view under another shape, in which one size may be -1. It never copies.\n\n"
+     ">>> tenon.asarray([1, 2, 3, 4]).reshape(2, -1).tolist()\n"
+     "[[1, 2], [3, 4]]"},
+    {"view", view_as, METH_O,
+     "view($self, dtype, /)\n--\n\n"
+     "The same bits as another dtype of the same size.\n\n"
+     ">>> tenon.asarray([1.0], 'bfloat16').view('uint16').tolist()\n"
+     "[16256]"},
+    {"to", AS_METHOD(to), WITH_KEYWORDS,
+     "to($self, /, device)\n--\n\n"
+     "The tensor itself if it is on that device, else a copy there.\n\n"
+     ">>> tenon.asarray([1, 2]).to('cpu').device\n"
+     "'cpu'"},
+    {"item", tensor_item, METH_NOARGS,
+     "item($self, /)\n--\n\n"
+     "The only element, as a Python number.\n\n"
+     ">>> tenon.sum(tenon.asarray([1, 2])).item()\n"
+     "3"},
+    {"tolist", tensor_tolist, METH_NOARGS,
+     "tolist($self, /)\n--\n\n"
+     "The elements as nested lists, or as one number for rank 0.\n\n"
+     ">>> tenon.asarray([[1, 2], [3, 4]]).T.tolist()\n"
+     "[[1, 3], [2, 4]]"},
+    {"data_ptr", data_pointer, METH_NOARGS,
+     "data_ptr($self, /)\n--\n\n"
+     "The address of the first element.\n\n"
+     ">>> x = tenon.empty(4, 'int32')\n"
+     ">>> x[1:].data_ptr() - x.data_ptr()\n"
+     "4"},
+    {"__dlpack__", AS_METHOD(tensor_dlpack), WITH_KEYWORDS,
+     "__dlpack__($self, /, *, stream=None, max_version=None, dl_device=None, copy=None)\n--\n\n"
+     "Exports a DLPack capsule. `stream` is made to wait for Tenon's current stream."},
+    {"__dlpack_device__", tensor_dlpack_device, METH_NOARGS,
+     "__dlpack_device__($self, /)\n--\n\nDLPack's numbers for the device's type and index."},
+    {"__array__", AS_METHOD(tensor_array), WITH_KEYWORDS,
+     "__array__($self, /, dtype=None, copy=None)\n--\n\nA NumPy array over the same memory."},
+    {"__copy__", tensor_copy, METH_NOARGS,
+     "__copy__($self, /)\n--\n\nThe same elements in new memory, on the same device."},
+    {"__deepcopy__", tensor_copy, METH_O,
+     "__deepcopy__($self, memo, /)\n--\n\nThe same elements in new memory, on the same device."},
+    {"__reduce_ex__", tensor_reduce, METH_O,
+     "__reduce_ex__($self, protocol, /)\n--\n\nFor pickle. Protocol 5 lends a dense tensor's "
+     "memory."},
+    {"__format__", tensor_format, METH_O,
+     "__format__($self, format_spec, /)\n--\n\nWith a specification, formats the only element."},
+    {"__complex__", tensor_complex, METH_NOARGS,
+     "__complex__($self, /)\n--\n\nThe only element, as a complex number."},
+    {0},
+};
+
+static void complete_type(void) {
+    tensor_type.tp_doc =
+        "A strided view of memory on some device.\n\n"
+        "Make one with tenon.asarray(), tenon.from_dlpack(), tenon.empty() or any op.\n\n"
+        ">>> x = tenon.asarray([[1, 2], [3, 4]], 'float32')\n"
+        ">>> (x @ x.T)[0] / 2\n"
+        "Tensor([2.5, 5.5], dtype='float32')";
+    tensor_type.tp_repr = represent;
+    tensor_type.tp_hash = PyObject_HashNotImplemented;
+    tensor_type.tp_richcompare = tensor_compare;
+    tensor_type.tp_iter = tensor_iterate;
+    tensor_type.tp_as_number = &tensor_as_number;
+    tensor_type.tp_as_mapping = &tensor_as_mapping;
+    tensor_type.tp_as_sequence = &tensor_as_sequence;
+    tensor_type.tp_as_buffer = &tensor_as_buffer;
+    tensor_type.tp_getset = properties;
+    tensor_type.tp_methods = methods;
+}
+
+int add_tensor_type(PyObject *module) {
+    complete_type();
+    dtype_name_type = import_from("tenon._dtype", "_DtypeName");
+    dtype_names = dtype_name_type != NULL ? PyDict_New() : NULL;
+    return dtype_names != NULL ? PyModule_AddType(module, &tensor_type) : -1;
+}
