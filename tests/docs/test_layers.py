@@ -39,6 +39,8 @@ def included_files(path):
             ROOT / "core",
             ROOT,
         ]
+        # The core and the Python extension have headers of one name, and each means its own.
+        folders.sort(key=lambda folder: not path.is_relative_to(folder))
         found = [
             folder / name for folder in [*folders, ROOT / "tests"] if (folder / name).is_file()
         ]

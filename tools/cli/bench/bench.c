@@ -2,7 +2,7 @@
 #include "bench/allocators.h"
 #include "bench/measure.h"
 #include "bench/workload.h"
-#include "check/text.h"
+#include "check/base/text.h"
 #include "commands.h"
 #include "common/arguments.h"
 #include "common/descriptor.h"

@@ -1,7 +1,7 @@
 /* What every type of device must do: copies, order on a stream, and events. */
-#include "check/bytes.h"
+#include "check/base/bytes.h"
+#include "check/base/scope.h"
 #include "check/check.h"
-#include "check/scope.h"
 #include "common/arguments.h"
 
 #include <unistd.h>

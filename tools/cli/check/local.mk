@@ -2,6 +2,7 @@
 tools_cli_tenon_SOURCES += \
 	tools/cli/check/allocator.c \
 	tools/cli/check/backend/cases.c \
+	tools/cli/check/backend/cases.h \
 	tools/cli/check/backend/diagnose.c \
 	tools/cli/check/backend/elementwise.c \
 	tools/cli/check/backend/expression.c \
@@ -20,7 +21,13 @@ tools_cli_tenon_SOURCES += \
 	tools/cli/check/backend/spy.c \
 	tools/cli/check/backend/trial.h \
 	tools/cli/check/backend/twin.c \
-	tools/cli/check/bytes.h \
+	tools/cli/check/base/board.c \
+	tools/cli/check/base/board.h \
+	tools/cli/check/base/bytes.h \
+	tools/cli/check/base/scope.c \
+	tools/cli/check/base/scope.h \
+	tools/cli/check/base/text.c \
+	tools/cli/check/base/text.h \
 	tools/cli/check/check.h \
 	tools/cli/check/command.c \
 	tools/cli/check/device.c \
@@ -31,9 +38,5 @@ tools_cli_tenon_SOURCES += \
 	tools/cli/check/reference/values.c \
 	tools/cli/check/reference/values.h \
 	tools/cli/check/report.c \
-	tools/cli/check/scope.c \
-	tools/cli/check/scope.h \
 	tools/cli/check/supervisor.c \
-	tools/cli/check/survey.c \
-	tools/cli/check/text.c \
-	tools/cli/check/text.h
+	tools/cli/check/survey.c

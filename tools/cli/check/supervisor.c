@@ -1,4 +1,5 @@
 /* Runs the cases in child processes, and turns a child's death or silence into a failed case. */
+#include "check/backend/cases.h"
 #include "check/check.h"
 #include "common/report.h"
 
@@ -16,12 +17,6 @@
 enum { TICKS_A_SECOND = 10 };
 
 typedef void child_job(const check_options *options, check_board *board);
-
-static check_board *watched_board;
-
-void show_life(void) {
-    atomic_fetch_add_explicit(&watched_board->pulse, 1, memory_order_relaxed);
-}
 
 static void run_cases(const check_options *options, check_board *board) {
     text why = {""};
@@ -141,7 +136,7 @@ static check_cause run_child(const check_options *options, check_board *board, c
 }
 
 bool supervise(const check_options *options, check_board *board) {
-    watched_board = board;
+    watch_board(board);
     signal(SIGCHLD, SIG_DFL); /* if it were ignored, there would be no exit status to read */
     text_set(&board->plugin, "%s", options->target);
     int status = 0;

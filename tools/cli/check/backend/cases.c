@@ -1,4 +1,5 @@
 /* A backend's cases: one for each op and dtype that it claims, or may run by a decomposition. */
+#include "check/backend/cases.h"
 #include "check/backend/family.h"
 #include "common/arguments.h"
 #include "common/descriptor.h"

@@ -1,6 +1,6 @@
 /* take and concat. Both see their data as (outer, axis, inner), which are a trial's first sizes. */
 #include "check/backend/family.h"
-#include "check/bytes.h"
+#include "check/base/bytes.h"
 
 enum { OUTER, AXIS, INNER, PICKS };
 

@@ -1,6 +1,6 @@
 /* Lays an array out in the memory of the host or a device, and reads it back. */
 #include "check/backend/trial.h"
-#include "check/bytes.h"
+#include "check/base/bytes.h"
 
 #include <inttypes.h>
 #include <sys/param.h>

@@ -1,6 +1,6 @@
 /* Series of trials that every family uses. Off the host each is cut down to a few. */
 #include "check/backend/family.h"
-#include "check/bytes.h"
+#include "check/base/bytes.h"
 #include "common/arguments.h"
 
 #include <sys/param.h>

@@ -1,6 +1,6 @@
 /* Prepared calls. Nothing tells whether a backend has `prepare`, so every backend gets them. */
 #include "check/backend/family.h"
-#include "check/bytes.h"
+#include "check/base/bytes.h"
 
 #include <inttypes.h>
 #include <malloc.h>

@@ -1,6 +1,6 @@
 /* Posing a problem, and holding its result against what is expected. */
 #include "check/backend/family.h"
-#include "check/bytes.h"
+#include "check/base/bytes.h"
 
 #include <inttypes.h>
 #include <math.h>

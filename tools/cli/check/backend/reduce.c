@@ -1,6 +1,6 @@
 /* Reductions. The variant has a bit for each reduced axis, of which bit 0 is the last. */
 #include "check/backend/family.h"
-#include "check/bytes.h"
+#include "check/base/bytes.h"
 
 #include <float.h>
 #include <math.h>

@@ -5,7 +5,7 @@
  * rival make a whole call, and the kernel then goes on. Free-running rounds follow, on any device.
  */
 #include "check/backend/family.h"
-#include "check/bytes.h"
+#include "check/base/bytes.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -7,10 +7,10 @@
 #ifndef TENON_CHECK_TRIAL_H
 #define TENON_CHECK_TRIAL_H
 
-#include "check/check.h"
+#include "check/base/board.h"
+#include "check/base/scope.h"
 #include "check/reference/formulas.h"
 #include "check/reference/values.h"
-#include "check/scope.h"
 
 enum { MAX_INPUTS = 32, MAX_OUTPUTS = 8, MAX_SIZES = 4 };
 

@@ -2,7 +2,7 @@
 #ifndef TENON_CHECK_NUMBER_H
 #define TENON_CHECK_NUMBER_H
 
-#include "check/text.h"
+#include "check/base/text.h"
 
 #include <stdbool.h>
 #include <tenon/tenon.h>

@@ -1,6 +1,6 @@
 #include "check/reference/values.h"
 
-#include "check/bytes.h"
+#include "check/base/bytes.h"
 #include "common/arguments.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "check/text.h"
+#include "check/base/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>

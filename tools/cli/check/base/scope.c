@@ -1,4 +1,4 @@
-#include "check/scope.h"
+#include "check/base/scope.h"
 
 #include "common/report.h"
 
