@@ -48,13 +48,29 @@ static size_t batch_length(const struct space *space) {
     return space->blocks > CROWD ? whole_pages(space->block_bytes / BATCHES) : 0;
 }
 
+/* malloc() can fail for the same reason as munmap() did. The record then lies in its own range. */
+static void keep_idle(struct range **ranges, struct range range) {
+    struct range *record = malloc(sizeof *record);
+    record = record ? record : (struct range *)range.start;
+    *record = range;
+    ranges_insert(ranges, record);
+}
+
+static struct range consume(struct range *record) {
+    struct range range = *record;
+    if ((char *)record != range.start) {
+        free(record);
+    }
+    return range;
+}
+
 /* Takes the idle range at `address`, if any, into the neighbouring `range`. */
 static void absorb(struct space *space, struct range *range, const char *address) {
-    struct range *neighbour = ranges_take_containing(&space->idle, address);
-    if (neighbour) {
-        range->start = neighbour->start < range->start ? neighbour->start : range->start;
-        range->length += neighbour->length;
-        free(neighbour);
+    struct range *record = ranges_take_containing(&space->idle, address);
+    if (record) {
+        struct range neighbour = consume(record);
+        range->start = neighbour.start < range->start ? neighbour.start : range->start;
+        range->length += neighbour.length;
     }
 }
 
@@ -67,32 +83,25 @@ static void retire(struct space *space, char *start, size_t length, size_t enoug
     struct range joined = {.start = start, .length = length};
     absorb(space, &joined, start - 1);
     absorb(space, &joined, start + length);
-    if (joined.length >= enough && munmap(joined.start, joined.length) == 0) {
-        return;
-    }
-    struct range *range = malloc(sizeof *range);
-    if (range) {
-        *range = joined;
-        ranges_insert(&space->idle, range);
-    } else {
-        munmap(joined.start, joined.length);
+    if (joined.length < enough || munmap(joined.start, joined.length) != 0) {
+        keep_idle(&space->idle, joined);
     }
 }
 
 /* Unmaps idle ranges of at least `shortest` bytes until it has `wanted`; says how many it lacks. */
 static size_t unmap_idle(struct space *space, size_t shortest, size_t wanted) {
     struct range *refused = NULL;
-    struct range *range;
-    while (wanted && (range = ranges_take_first_fit(&space->idle, shortest))) {
-        if (munmap(range->start, range->length) == 0) {
-            wanted -= wanted < range->length ? wanted : range->length;
-            free(range);
+    struct range *record;
+    while (wanted && (record = ranges_take_first_fit(&space->idle, shortest))) {
+        struct range range = consume(record);
+        if (munmap(range.start, range.length) == 0) {
+            wanted -= wanted < range.length ? wanted : range.length;
         } else {
-            ranges_insert(&refused, range);
+            keep_idle(&refused, range);
         }
     }
-    while ((range = ranges_take_first_fit(&refused, 0))) {
-        ranges_insert(&space->idle, range);
+    while ((record = ranges_take_first_fit(&refused, 0))) {
+        ranges_insert(&space->idle, record);
     }
     return wanted;
 }
@@ -107,13 +116,8 @@ static char *cut(struct space *space, struct range whole, size_t length, size_t 
 }
 
 static char *cut_from_idle(struct space *space, size_t length, size_t alignment) {
-    struct range *range = ranges_take_first_fit(&space->idle, length + alignment_slack(alignment));
-    if (!range) {
-        return NULL;
-    }
-    struct range whole = *range;
-    free(range);
-    return cut(space, whole, length, alignment, SIZE_MAX);
+    struct range *record = ranges_take_first_fit(&space->idle, length + alignment_slack(alignment));
+    return record ? cut(space, consume(record), length, alignment, SIZE_MAX) : NULL;
 }
 
 /* The kernel would refuse to overcommit a great batch, though it grants each block in it. */
