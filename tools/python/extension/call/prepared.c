@@ -38,7 +38,7 @@ static PyObject *call(PyObject *object, PyObject *const *args, size_t flagged_co
                       PyObject *keywords) {
     const prepared_object *self = (prepared_object *)object;
     PyObject *given[MOST_PARAMETERS];
-    PyObject *values[MOST_PARAMETERS];
+    PyObject *values[MOST_PARAMETERS] = {NULL};
     if (match_arguments(&self->parameters, args, PyVectorcall_NARGS(flagged_count), keywords,
                         given) < 0) {
         return NULL;
