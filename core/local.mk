@@ -10,6 +10,8 @@ libtenon_la_SOURCES = \
 	core/base/base.h \
 	core/base/checked_loop.c \
 	core/base/checked_loop.h \
+	core/base/core_thread.c \
+	core/base/core_thread.h \
 	core/base/cpu_count.c \
 	core/base/cpu_count.h \
 	core/base/error.c \
@@ -17,6 +19,8 @@ libtenon_la_SOURCES = \
 	core/base/file_descriptors.c \
 	core/base/file_descriptors.h \
 	core/base/float_mode.h \
+	core/base/libraries.c \
+	core/base/libraries.h \
 	core/base/lock.c \
 	core/base/lock.h \
 	core/base/log.c \
@@ -28,6 +32,7 @@ libtenon_la_SOURCES = \
 	core/base/spares.c \
 	core/base/spares.h \
 	core/base/spelling.c \
+	core/base/spin.h \
 	core/base/tally.c \
 	core/base/tally.h \
 	core/base/text.c \
@@ -92,6 +97,8 @@ libtenon_la_SOURCES = \
 	core/registry/allocator.h \
 	core/registry/backend.c \
 	core/registry/backend.h \
+	core/registry/callbacks.c \
+	core/registry/callbacks.h \
 	core/registry/descriptor.c \
 	core/registry/descriptor.h \
 	core/registry/device.c \

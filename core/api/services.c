@@ -26,6 +26,7 @@ static tenon_status at_thread_exit(void (*callback)(void *ctx), void *ctx) {
     }
     *farewell = (struct farewell){thread->farewells, callback, ctx};
     thread->farewells = farewell;
+    pool_keep_farewell_loaded(callback);
     return TENON_OK;
 }
 

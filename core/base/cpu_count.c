@@ -1,15 +1,19 @@
 #include "base/cpu_count.h"
 
 #include "base/file_descriptors.h"
+#include "base/libraries.h"
 #include "base/text.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <sched.h>
 #include <stdio.h>
 #include <unistd.h>
 
-enum { MASKS = 8 }; /* of 1,024 CPUs each */
+struct cpus {
+    cpu_set_t masks[8]; /* of 1,024 CPUs each */
+};
 
 /* Reads the start of a file as a string, which is empty if the file cannot be read. */
 static void read_start(const char *path, char *text, size_t size) {
@@ -79,12 +83,81 @@ static bool lists_cpu(const char *controllers) {
     return false;
 }
 
+/* Of a thread by its id, or of the caller by 0. None if the system will not say. */
+static struct cpus cpus_of(pid_t thread) {
+    struct cpus cpus = {0};
+    sched_getaffinity(thread, sizeof cpus, cpus.masks);
+    return cpus;
+}
+
+static bool same_cpus(const struct cpus *a, const struct cpus *b) {
+    return CPU_EQUAL_S(sizeof *a, a->masks, b->masks);
+}
+
+static void add_cpus(struct cpus *to, const struct cpus *more) {
+    CPU_OR_S(sizeof *to, to->masks, to->masks, more->masks);
+}
+
+static bool openmp_may_bind(void) {
+    return getenv("OMP_PROC_BIND") || getenv("OMP_PLACES") || getenv("GOMP_CPU_AFFINITY") ||
+           getenv("KMP_AFFINITY");
+}
+
+/* If `cpus` are one of the runtime's places, adds all the others. */
+static void add_other_places(void *runtime, struct cpus *cpus) {
+    int (*count_places)(void);
+    int (*count_cpus)(int place);
+    void (*list_cpus)(int place, int *numbers);
+    *(void **)&count_places = dlsym(runtime, "omp_get_num_places");
+    *(void **)&count_cpus = dlsym(runtime, "omp_get_place_num_procs");
+    *(void **)&list_cpus = dlsym(runtime, "omp_get_place_proc_ids");
+    if (!count_places || !count_cpus || !list_cpus) {
+        dlerror();
+        return;
+    }
+    struct cpus all = {0};
+    bool is_bound = false;
+    for (int place = count_places() - 1; place >= 0; place--) {
+        int numbers[MAX_THREADS];
+        int count = count_cpus(place);
+        if (count > COUNT_OF(numbers)) {
+            return;
+        }
+        list_cpus(place, numbers);
+        struct cpus of_place = {0};
+        for (int i = 0; i < count; i++) {
+            CPU_SET_S((size_t)numbers[i], sizeof of_place, of_place.masks);
+        }
+        is_bound |= same_cpus(&of_place, cpus);
+        add_cpus(&all, &of_place);
+    }
+    if (is_bound) {
+        *cpus = all;
+    }
+}
+
+/* The main thread's, since the caller may be a thread that is pinned to one. But an OpenMP runtime
+ * may have bound the main thread too, and then it alone knows which CPUs the process was given. */
+static struct cpus cpus_of_process(void) {
+    static const char *const runtimes[] = {"libgomp", "libomp.", "libomp-", "libiomp", NULL};
+    struct cpus cpus = cpus_of(getpid());
+    void *runtime = openmp_may_bind() ? library_open_loaded(runtimes) : NULL;
+    if (runtime) {
+        struct cpus before = cpus_of(0);
+        add_other_places(runtime, &cpus);
+        struct cpus after = cpus_of(0);
+        if (!same_cpus(&before, &after)) { /* LLVM's binds a thread that is new to it */
+            sched_setaffinity(0, sizeof before, before.masks);
+        }
+        dlclose(runtime);
+    }
+    return cpus;
+}
+
 int32_t usable_cpu_count(void) {
-    /* The main thread's mask, since the first caller may be a thread that is pinned to one CPU. */
-    cpu_set_t masks[MASKS];
-    int64_t count = sched_getaffinity(getpid(), sizeof masks, masks) == 0
-                        ? CPU_COUNT_S(sizeof masks, masks)
-                        : 1;
+    struct cpus cpus = cpus_of_process();
+    int64_t count = CPU_COUNT_S(sizeof cpus, cpus.masks);
+    count = count > 0 ? count : 1;
     count = count < MAX_THREADS ? count : MAX_THREADS;
 
     char groups[4096]; /* lines of "number:controllers:path" */
@@ -100,12 +173,12 @@ int32_t usable_cpu_count(void) {
     return (int32_t)count;
 }
 
-void spread_over_usable_cpus(void) {
-    cpu_set_t own[MASKS];
-    cpu_set_t of_process[MASKS];
-    if (sched_getaffinity(0, sizeof own, own) == 0 &&
-        sched_getaffinity(getpid(), sizeof of_process, of_process) == 0) {
-        CPU_OR_S(sizeof own, own, own, of_process);
-        sched_setaffinity(0, sizeof own, own);
+void spread_over_usable_cpus(pthread_t thread) {
+    struct cpus inherited = cpus_of(0);
+    struct cpus usable = cpus_of_process();
+    add_cpus(&usable, &inherited);
+    /* A sandbox may kill the process for this call. */
+    if (!same_cpus(&usable, &inherited)) {
+        pthread_setaffinity_np(thread, sizeof usable, usable.masks);
     }
 }

@@ -4,10 +4,12 @@
 
 #include "base/base.h"
 
+#include <pthread.h>
+
 /* The lesser of the affinity mask's size and the cgroup quota, rounded up. At least 1. */
 int32_t usable_cpu_count(void);
 
-/* Lets this thread run on the main thread's CPUs too, which are the ones that are counted. */
-void spread_over_usable_cpus(void);
+/* Lets a thread that the caller has just started run on all the CPUs that are counted. */
+void spread_over_usable_cpus(pthread_t thread);
 
 #endif

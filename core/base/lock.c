@@ -1,7 +1,6 @@
 #include "base/lock.h"
 
 #include <pthread.h>
-#include <signal.h>
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
@@ -15,8 +14,7 @@ void core_unlock(void) {
 }
 
 bool core_wait(const struct timespec *deadline) {
-    return (deadline ? pthread_cond_timedwait(&changed, &mutex, deadline)
-                     : pthread_cond_wait(&changed, &mutex)) == 0;
+    return pthread_cond_timedwait(&changed, &mutex, deadline) == 0;
 }
 
 void core_notify(void) {
@@ -28,26 +26,6 @@ struct timespec seconds_from_now(int seconds) {
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec += seconds;
     return deadline;
-}
-
-bool start_core_thread(void *(*run)(void *), void *argument, const char *name) {
-    sigset_t blocked;
-    sigset_t saved;
-    sigfillset(&blocked);
-    /* A fault in a kernel still has to reach the host's handler. */
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
-    for (int32_t i = 0; i < COUNT_OF(faults); i++) {
-        sigdelset(&blocked, faults[i]);
-    }
-    pthread_sigmask(SIG_SETMASK, &blocked, &saved);
-    pthread_t thread;
-    bool started = pthread_create(&thread, NULL, run, argument) == 0;
-    pthread_sigmask(SIG_SETMASK, &saved, NULL);
-    if (started) {
-        pthread_setname_np(thread, name);
-        pthread_detach(thread);
-    }
-    return started;
 }
 
 /* The parent's waiters do not exist in the child. */

@@ -10,13 +10,10 @@
 void core_lock(void);
 void core_unlock(void);
 
-/* Releases the lock until core_notify() or `deadline`, which may be NULL. False at the deadline. */
+/* Releases the lock until core_notify() or `deadline`. False at the deadline. */
 bool core_wait(const struct timespec *deadline);
 void core_notify(void);
 struct timespec seconds_from_now(int seconds);
-
-/* Starts a detached thread that takes none of the host's signals. */
-bool start_core_thread(void *(*run)(void *), void *argument, const char *name);
 
 void lock_after_fork(void);
 

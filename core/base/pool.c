@@ -1,13 +1,18 @@
 /* One caller at a time owns the pool. It posts its loop to each worker's mailbox, does its own
  * share, helps with the others', and takes back every post that no worker has picked up. So it
- * never waits for a thread to wake, only for tasks that have begun. */
+ * never waits for a thread to wake, only for tasks that have begun.
+ *
+ * A post to a mailbox with no worker starts one, and a worker that has slept for long retires. */
 #include "base/pool.h"
 
-#include "base/cpu_count.h"
+#include "base/core_thread.h"
 #include "base/error.h"
 #include "base/float_mode.h"
+#include "base/libraries.h"
 #include "base/lock.h"
+#include "base/spin.h"
 
+#include <errno.h>
 #include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -15,11 +20,12 @@
 /* The kernel's numbers, whose header not every C library comes with. */
 enum { FUTEX_WAIT_PRIVATE = 128, FUTEX_WAKE_PRIVATE = 129 };
 
-enum { IDLE, POSTED, RUNNING, ASLEEP };
+enum { ABSENT, IDLE, POSTED, RUNNING, ASLEEP };
 
-/* A wake-up costs tens of microseconds, which is a whole op of middling size. A worker therefore
- * spins through the gaps between a program's ops, and soon starts to offer its core to others. */
-enum { SPIN_ALONE_NS = 20000, SPIN_NS = 300000, SPINS_PER_CLOCK_READ = 32 };
+/* A spinning worker soon starts to offer its core to others. */
+enum { SPIN_ALONE_NS = 20000, SPINS_PER_CLOCK_READ = 32 };
+
+enum { WORKER_STACK_BYTES = 1 << 20 };
 
 /* A task that moves to another core takes its data along, and the next op fetches it back. So a
  * thread that is near the end of its share is given this long to finish it alone. */
@@ -43,14 +49,17 @@ struct member {
     int64_t count;
     _Atomic int64_t taken;
     _Alignas(CACHE_LINE) struct thread *thread; /* NULL until one of its tasks has needed that */
+    _Atomic uintptr_t thread_pointer;
 };
 
 static struct member members[MAX_THREADS]; /* the first is the caller's */
-static int32_t member_count = 1;
+static _Atomic int32_t member_count;       /* the most that a loop has had */
 static _Alignas(CACHE_LINE) atomic_bool busy;
 static _Alignas(CACHE_LINE) atomic_bool resting;
 /* The message that a task of this loop has left on a worker, which is the caller's to report. */
 static _Atomic(const char *) complaint;
+/* Whether a task of this loop has given a worker something to call at its end. */
+static atomic_bool has_new_farewells;
 
 static void relax(void) {
 #if defined(__x86_64__)
@@ -114,31 +123,60 @@ static void run_shares(struct loop loop, int32_t number) {
     }
 }
 
-static void await_post(struct member *self) {
+/* Never during a loop, whose caller may yet read this thread's state. */
+static bool retire(struct member *self) {
+    core_lock(); /* against a trim */
+    bool has_retired = !busy && change_state(self, ASLEEP, ABSENT);
+    core_unlock();
+    return has_retired;
+}
+
+/* False if the worker has retired instead. */
+static bool sleep_until_woken(struct member *self) {
+    const struct timespec patience = {RETIREMENT_SECONDS, 0};
+    change_state(self, IDLE, ASLEEP);
+    while (syscall(SYS_futex, &self->state, FUTEX_WAIT_PRIVATE, ASLEEP, &patience, NULL, 0) != 0 &&
+           errno == ETIMEDOUT) {
+        if (retire(self)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool await_post(struct member *self, int64_t *credit) {
     int64_t start = now_ns();
+    bool has_slept = false;
     for (uint32_t spins = 1; !change_state(self, POSTED, RUNNING); spins++) {
         relax();
         if (spins % SPINS_PER_CLOCK_READ) {
             continue;
         }
-        int64_t waited = now_ns() - start;
-        if (waited > SPIN_NS || atomic_load_explicit(&resting, memory_order_relaxed)) {
-            change_state(self, IDLE, ASLEEP);
-            syscall(SYS_futex, &self->state, FUTEX_WAIT_PRIVATE, ASLEEP, NULL, NULL, 0);
-            start = now_ns();
-        } else if (waited > SPIN_ALONE_NS) {
+        int64_t spun = now_ns() - start;
+        if (spun > spin_limit(*credit) || atomic_load_explicit(&resting, memory_order_relaxed)) {
+            if (!sleep_until_woken(self)) {
+                return false;
+            }
+            int64_t woken = now_ns();
+            *credit = spin_credit_after(*credit, woken - start, spun);
+            start = woken;
+            has_slept = true;
+        } else if (spun > SPIN_ALONE_NS) {
             sched_yield();
         }
     }
+    if (!has_slept) {
+        *credit = spin_credit_after(*credit, 0, 0);
+    }
+    return true;
 }
 
 static void *work(void *argument) {
     struct member *self = argument;
-    /* A worker starts with the affinity of whichever thread first needed it, and serves them all.
-     */
-    spread_over_usable_cpus();
-    for (uint32_t mark = 0;;) {
-        await_post(self);
+    self->thread_pointer = thread_pointer();
+    core_thread_follow_process();
+    int64_t credit = FULL_SPIN_CREDIT_NS;
+    for (uint32_t mark = 0; await_post(self, &credit);) {
         float_mode_set(self->loop.float_mode);
         run_shares(self->loop, (int32_t)(self - members));
         self->thread = thread_if_any();
@@ -151,25 +189,20 @@ static void *work(void *argument) {
     return NULL;
 }
 
-/* Returns how many threads there are to work with, which is fewer if one cannot be started. */
-static int32_t hire(int32_t threads) {
-    while (member_count < threads) {
-        struct member *member = &members[member_count];
-        member->state = IDLE;
-        member->thread = NULL;
-        if (!start_core_thread(work, member, "tenon-worker")) {
-            return member_count;
-        }
-        member_count++;
-    }
-    return threads;
-}
-
-static void post(struct member *member, const struct loop *loop) {
+/* False if there is no worker, and none was started. The others then do its share. */
+static bool post(struct member *member, const struct loop *loop, bool may_hire) {
     member->loop = *loop;
-    if (atomic_exchange(&member->state, POSTED) == ASLEEP) {
+    uint32_t state = atomic_exchange(&member->state, POSTED);
+    if (state == ASLEEP) {
         syscall(SYS_futex, &member->state, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+    } else if (UNLIKELY(state == ABSENT)) {
+        member->thread = NULL;
+        if (!may_hire || !core_thread_start(work, member, "tenon-worker", WORKER_STACK_BYTES)) {
+            member->state = ABSENT;
+            return false;
+        }
     }
+    return true;
 }
 
 static void collect(struct member *member) {
@@ -187,6 +220,17 @@ static void collect(struct member *member) {
     }
 }
 
+COLD static void keep_farewells_loaded(int32_t threads) {
+    has_new_farewells = false;
+    for (int32_t i = 1; i < threads; i++) {
+        const struct thread *thread = members[i].thread;
+        for (const struct farewell *farewell = thread ? thread->farewells : NULL; farewell;
+             farewell = farewell->next) {
+            library_keep((uintptr_t)farewell->callback);
+        }
+    }
+}
+
 void pool_parallel_for(int32_t threads, int64_t count, tenon_task task, void *ctx) {
     int64_t wanted = threads < count ? threads : count;
     if (wanted <= 1 || atomic_exchange_explicit(&busy, true, memory_order_acquire)) {
@@ -199,9 +243,12 @@ void pool_parallel_for(int32_t threads, int64_t count, tenon_task task, void *ct
         resting = false;
     }
     struct loop loop = {task, ctx, float_mode_get(),
-                        (int16_t)hire(wanted < MAX_THREADS ? (int32_t)wanted : MAX_THREADS),
+                        (int16_t)(wanted < MAX_THREADS ? wanted : MAX_THREADS),
                         !members[0].loop.is_backwards};
     members[0].loop = loop;
+    if (member_count < loop.threads) {
+        member_count = loop.threads;
+    }
     int64_t first = 0;
     for (int32_t i = 0; i < loop.threads; i++) {
         members[i].first = first;
@@ -209,8 +256,9 @@ void pool_parallel_for(int32_t threads, int64_t count, tenon_task task, void *ct
         atomic_store_explicit(&members[i].taken, 0, memory_order_relaxed);
         first += members[i].count;
     }
+    bool may_hire = true;
     for (int32_t i = 1; i < loop.threads; i++) {
-        post(&members[i], &loop);
+        may_hire &= post(&members[i], &loop, may_hire);
     }
     run_shares(loop, 0);
     for (int32_t i = 1; i < loop.threads; i++) {
@@ -219,7 +267,21 @@ void pool_parallel_for(int32_t threads, int64_t count, tenon_task task, void *ct
     if (UNLIKELY(atomic_load_explicit(&complaint, memory_order_relaxed))) {
         record_error("%s", atomic_exchange(&complaint, NULL));
     }
+    if (UNLIKELY(atomic_load_explicit(&has_new_farewells, memory_order_relaxed))) {
+        keep_farewells_loaded(loop.threads);
+    }
     atomic_store_explicit(&busy, false, memory_order_release);
+}
+
+/* A worker leaves it to the loop's caller, which may be in a library's constructor. */
+void pool_keep_farewell_loaded(void (*callback)(void *ctx)) {
+    for (int32_t i = 1; i < member_count; i++) {
+        if (members[i].state == RUNNING && members[i].thread_pointer == thread_pointer()) {
+            has_new_farewells = true;
+            return;
+        }
+    }
+    library_keep((uintptr_t)callback);
 }
 
 void pool_rest(void) {
@@ -230,15 +292,19 @@ void pool_rest(void) {
 
 void pool_trim(void) {
     if (!atomic_exchange_explicit(&busy, true, memory_order_acquire)) {
+        core_lock();
         for (int32_t i = 1; i < member_count; i++) {
-            thread_trim(members[i].thread);
+            thread_trim(members[i].state == ABSENT ? NULL : members[i].thread);
         }
+        core_unlock();
         atomic_store_explicit(&busy, false, memory_order_release);
     }
 }
 
 void pool_after_fork(void) {
-    member_count = 1;
+    for (int32_t i = 1; i < member_count; i++) {
+        members[i].state = ABSENT;
+    }
     complaint = NULL;
     busy = false;
 }

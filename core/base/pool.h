@@ -5,6 +5,8 @@
 #include "base/base.h"
 
 void pool_parallel_for(int32_t threads, int64_t count, tenon_task task, void *ctx);
+/* Keeps loaded the code that the calling thread, which may be a worker, is to call at its end. */
+void pool_keep_farewell_loaded(void (*callback)(void *ctx));
 void pool_rest(void);
 /* Frees what the workers keep for reuse, unless they are at work. */
 void pool_trim(void);

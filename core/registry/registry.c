@@ -2,6 +2,7 @@
 
 #include "base/file_descriptors.h"
 #include "base/lock.h"
+#include "registry/callbacks.h"
 
 static _Atomic(struct entry *) firsts[ENTRY_KINDS];
 static struct entry *lasts[ENTRY_KINDS];
@@ -140,6 +141,7 @@ tenon_status registry_commit(struct entry *chain) {
 tenon_status registry_add(struct entry *entry) {
     struct loading *loading = plugin_in_init();
     if (!loading) {
+        callbacks_keep_loaded(entry); /* as a plugin's are anyway */
         tenon_status status = registry_commit(entry);
         if (status != TENON_OK) {
             free(entry);

@@ -1,5 +1,6 @@
 /* DLPack's allocator function, in both directions: a framework's as one of Tenon's, and Tenon's
  * effective one for a framework. */
+#include "base/libraries.h"
 #include "base/lock.h"
 #include "registry/allocator.h"
 #include "tensor/tensor.h"
@@ -35,6 +36,7 @@ tenon_status tenon_allocator_from_dlpack(DLDeviceType device, DLPackManagedTenso
     TRY(device_entry_new(ALLOCATORS, sizeof(tenon_allocator), NULL, device, &entry));
     tenon_allocator *allocator = (tenon_allocator *)entry;
     allocator->framework = allocate;
+    library_keep((uintptr_t)allocate);
     core_lock();
     *out = find_framework(device, allocate);
     if (*out) {

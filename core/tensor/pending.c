@@ -8,6 +8,7 @@
  * with no further word to that stream, until the whole device has been waited for. */
 #include "tensor/pending.h"
 
+#include "base/core_thread.h"
 #include "base/lock.h"
 
 /* Under the core's lock. */
@@ -190,9 +191,21 @@ static void prepare_thread(void) {
     }
 }
 
+/* Called with the lock. False if the thread is to retire. Another's sweep may put roots back. */
+static bool await_roots(void) {
+    while (!waiting) {
+        struct timespec deadline = seconds_from_now(RETIREMENT_SECONDS);
+        if (!core_wait(&deadline) && !waiting && !sweeps) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* It polls, because waiting for one event would hold up the releases behind every other. */
 static void *keep_sweeping(void *unused) {
     enum { SHORTEST_PAUSE_NS = 100000, LONGEST_PAUSE_NS = 6400000 };
+    core_thread_follow_process();
     long pause = SHORTEST_PAUSE_NS;
     for (;;) {
         nanosleep(&(struct timespec){0, pause}, NULL);
@@ -201,24 +214,26 @@ static void *keep_sweeping(void *unused) {
             thread->spares.limit = 0; /* it makes no tensors, and no trim could reach them */
         }
         core_lock();
-        while (!waiting) {
-            core_wait(NULL);
+        if (!await_roots()) {
+            has_sweeper = false;
+            core_unlock();
+            return unused;
         }
         bool progress = sweep(thread, prepare_thread);
         core_unlock();
         pause = progress ? SHORTEST_PAUSE_NS : pause < LONGEST_PAUSE_NS ? 2 * pause : pause;
     }
-    return unused;
 }
 
 static bool defer(tenon_tensor *root) {
     core_lock();
-    bool first = !has_sweeper;
-    has_sweeper = true;
-    core_unlock();
-    /* Not under the lock: starting a thread takes a lock of the dynamic linker's. */
-    bool swept = !first || start_core_thread(keep_sweeping, NULL, "tenon-release");
-    core_lock();
+    bool swept = true;
+    while (swept && !has_sweeper) {
+        has_sweeper = true;
+        core_unlock();
+        swept = core_thread_start(keep_sweeping, NULL, "tenon-release", DEFAULT_STACK);
+        core_lock();
+    }
     if (swept) {
         root->storage.next_pending = waiting;
         waiting = root;

@@ -177,3 +177,59 @@ def test_a_set_uid_program_ignores_the_variables(prefix, late_host, run):
     assert "planted" not in secure.stdout
     assert "source=environment" not in secure.stdout
     assert secure.stderr == ""
+
+
+CHROOTING_HOST = r"""#include <stdio.h>
+    #include <tenon/plugin.h>
+    #include <unistd.h>
+    static int softmax(void) {
+        static double values[2][2] = {{0, 1}, {1e22, 1e22}};
+        DLTensor view = {values, {kDLCPU, 0}, 2, {kDLFloat, 64, 1}, (int64_t[]){2, 2}, NULL, 0};
+        tenon_tensor *x, *y;
+        if (tenon_wrap(&view, 0, (tenon_hold){0}, &x) || tenon_softmax(x, 1, &y))
+            return fprintf(stderr, "%s\n", tenon_last_error());
+        return printf("%.9f\n", *(double *)tenon_dltensor(y)->data) < 0;
+    }
+    int main(int argc, char **argv) {
+        return tenon_init() ? 1 : chroot(argv[1]) ? 77 : softmax() != 0;
+    }"""
+
+
+def test_after_init_an_op_needs_no_file(build_host, run, tmp_path):
+    (tmp_path / "empty").mkdir()
+    result = run(build_host(CHROOTING_HOST), tmp_path / "empty", status=None)
+    if result.returncode == 77:
+        pytest.skip("only root may call chroot")
+    assert (result.stderr, result.stdout) == ("", f"{1 / (1 + math.e):.9f}\n")
+
+
+def test_a_workers_stack_is_not_used_up_by_the_hosts_thread_local_variables(build_host, run):
+    text = """#include <stdatomic.h>
+              #include <tenon/plugin.h>
+              #include <unistd.h>
+              _Thread_local char ballast[3 << 20];
+              static atomic_int arrived;
+              static void task(void *ctx, int64_t index, int32_t worker) {
+                  volatile char frame[900 << 10];
+                  for (int i = sizeof frame - 1; i > 0; i -= 1024)
+                      frame[i] = ballast[i];
+                  for (arrived++; arrived < 2;)
+                      usleep(100);
+              }
+              int main(void) {
+                  alarm(60);
+                  tenon_host_services()->parallel_for(2, 2, task, NULL);
+              }"""
+    run(build_host(text))
+
+
+def test_a_host_whose_main_thread_libgomp_has_bound_keeps_its_thread_count(build_host, run):
+    text = """#include <omp.h>
+              #include <stdio.h>
+              #include <tenon/tenon.h>
+              int main(void) {
+                  printf("%d %d", omp_get_num_places() > 0, tenon_get_threads());
+              }"""
+    host = build_host(text, "-fopenmp")
+    _, unbound = run(host).stdout.split()
+    assert run(host, env={"OMP_PROC_BIND": "true"}).stdout.split() == ["1", unbound]

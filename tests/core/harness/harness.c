@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <sys/wait.h>
+#include <tenon/plugin.h>
 #include <unistd.h>
 
 enum { MAX_KEPT = 4096, MAX_THREADS = 64 };
@@ -104,6 +105,25 @@ void on_threads(int count, void *(*run)(void *)) {
     for (int i = 0; i < count; i++) {
         EXPECT_EQ(pthread_join(threads[i], NULL), 0);
     }
+}
+
+/* A meeting ends only once two threads are in the loop, and then calls `visit` on each. */
+typedef struct {
+    atomic_int arrived;
+    void (*visit)(void);
+} meeting;
+
+static void meet(void *ctx, int64_t index, int32_t worker) {
+    (void)index, (void)worker;
+    meeting *place = ctx;
+    place->arrived++;
+    AWAIT(place->arrived >= 2);
+    place->visit();
+}
+
+void on_caller_and_worker(void (*visit)(void)) {
+    meeting place = {0, visit};
+    tenon_host_services()->parallel_for(2, 2, meet, &place);
 }
 
 int in_child(int (*run)(void *), void *argument) {

@@ -93,6 +93,8 @@ pthread_t start_thread(void *(*run)(void *), void *argument);
 void *on_thread(void *(*run)(void *), void *argument);
 /* Runs on `count` threads at once, each with its number as the argument. */
 void on_threads(int count, void *(*run)(void *));
+/* Runs in both tasks of a parallel loop, once the caller is in one and a worker in the other. */
+void on_caller_and_worker(void (*visit)(void));
 /* The wait status of a child process that calls `run` and exits with what that returns. */
 int in_child(int (*run)(void *), void *argument);
 

@@ -53,25 +53,6 @@ TEST(no_thread_starts_for_small_work_or_a_count_of_one) {
     EXPECT_EQ(heap_so_far().threads, threads);
 }
 
-/* A meeting ends only once two threads are in the loop, and then calls `visit` on each. */
-typedef struct {
-    atomic_int arrived;
-    void (*visit)(void);
-} meeting;
-
-static void meet(void *ctx, int64_t index, int32_t worker) {
-    (void)index, (void)worker;
-    meeting *place = ctx;
-    place->arrived++;
-    AWAIT(place->arrived >= 2);
-    place->visit();
-}
-
-static void on_caller_and_worker(void (*visit)(void)) {
-    meeting place = {0, visit};
-    tenon_host_services()->parallel_for(2, 2, meet, &place);
-}
-
 enum { HELD_UP_TASKS = 16 };
 
 /* The worker stays in its last task but one until all have begun, and the caller waits for that. */

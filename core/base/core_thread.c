@@ -1,0 +1,57 @@
+#include "base/core_thread.h"
+
+#include "base/cpu_count.h"
+#include "base/libraries.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+bool core_thread_start(void *(*run)(void *), void *argument, const char *name, size_t stack_bytes) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    if (stack_bytes != DEFAULT_STACK) {
+        /* glibc takes the thread-local variables out of the stack. */
+        pthread_attr_setstacksize(&attributes, stack_bytes + libraries_thread_local_bytes());
+    }
+    sigset_t blocked;
+    sigset_t saved;
+    sigfillset(&blocked);
+    /* A fault in a kernel still has to reach the host's handler. */
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+    for (int32_t i = 0; i < COUNT_OF(faults); i++) {
+        sigdelset(&blocked, faults[i]);
+    }
+    pthread_sigmask(SIG_SETMASK, &blocked, &saved);
+    pthread_t thread;
+    bool started = pthread_create(&thread, &attributes, run, argument) == 0;
+    pthread_sigmask(SIG_SETMASK, &saved, NULL);
+    pthread_attr_destroy(&attributes);
+    if (started) {
+        spread_over_usable_cpus(thread);
+        pthread_setname_np(thread, name);
+        pthread_detach(thread);
+    }
+    return started;
+}
+
+/* A sandbox may punish the calls that set these, so none is made that would change nothing. The
+ * policy goes by system calls, since musl's functions for it do nothing. */
+void core_thread_follow_process(void) {
+    pid_t main_thread = getpid();
+    errno = 0;
+    int nice_value = getpriority(PRIO_PROCESS, (id_t)main_thread);
+    if (errno == 0 && nice_value != getpriority(PRIO_PROCESS, 0)) {
+        setpriority(PRIO_PROCESS, 0, nice_value);
+    }
+    /* Beyond SCHED_IDLE lie what a new thread would not inherit from the main one either. */
+    long policy = syscall(SYS_sched_getscheduler, main_thread);
+    struct sched_param priority = {0};
+    if (policy != syscall(SYS_sched_getscheduler, 0) && policy <= SCHED_IDLE &&
+        syscall(SYS_sched_getparam, main_thread, &priority) == 0) {
+        syscall(SYS_sched_setscheduler, 0, policy, &priority);
+    }
+}

@@ -1,0 +1,93 @@
+#include "base/libraries.h"
+
+#include "base/lock.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <link.h>
+#include <stdio.h>
+
+struct search {
+    uintptr_t address;
+    const char *const *prefixes;
+    bool is_past_program;
+    char path[PATH_MAX]; /* of the library that was found */
+};
+
+/* Under the core's lock, so that no fork leaves the child with the list of libraries locked. */
+static void visit_libraries(int (*visit)(struct dl_phdr_info *, size_t, void *), void *ctx) {
+    core_lock();
+    dl_iterate_phdr(visit, ctx);
+    core_unlock();
+}
+
+static void *open_loaded(const char *path) {
+    void *handle = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+    if (!handle) {
+        dlerror();
+    }
+    return handle;
+}
+
+static int find_by_address(struct dl_phdr_info *library, size_t size, void *ctx) {
+    (void)size;
+    struct search *search = ctx;
+    for (int32_t i = 0; i < library->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD &&
+            search->address - library->dlpi_addr - segment->p_vaddr < segment->p_memsz) {
+            if (search->is_past_program) {
+                snprintf(search->path, sizeof search->path, "%s", library->dlpi_name);
+            }
+            return 1;
+        }
+    }
+    search->is_past_program = true;
+    return 0;
+}
+
+void library_keep(uintptr_t address) {
+    if (!address) {
+        return;
+    }
+    struct search search = {.address = address};
+    visit_libraries(find_by_address, &search);
+    if (*search.path) {
+        open_loaded(search.path); /* a reference that is never given back */
+    }
+}
+
+static int find_by_name(struct dl_phdr_info *library, size_t size, void *ctx) {
+    (void)size;
+    struct search *search = ctx;
+    const char *slash = strrchr(library->dlpi_name, '/');
+    for (const char *const *prefix = search->prefixes; slash && *prefix; prefix++) {
+        if (strncmp(slash + 1, *prefix, strlen(*prefix)) == 0) {
+            snprintf(search->path, sizeof search->path, "%s", library->dlpi_name);
+            return 1;
+        }
+    }
+    return 0;
+}
+
+void *library_open_loaded(const char *const *prefixes) {
+    struct search search = {.prefixes = prefixes};
+    visit_libraries(find_by_name, &search);
+    return open_loaded(*search.path ? search.path : NULL);
+}
+
+static int add_thread_local_bytes(struct dl_phdr_info *library, size_t size, void *bytes) {
+    (void)size;
+    for (int32_t i = 0; i < library->dlpi_phnum; i++) {
+        if (library->dlpi_phdr[i].p_type == PT_TLS) {
+            *(size_t *)bytes += library->dlpi_phdr[i].p_memsz + library->dlpi_phdr[i].p_align;
+        }
+    }
+    return 0;
+}
+
+size_t libraries_thread_local_bytes(void) {
+    size_t bytes = 0;
+    visit_libraries(add_thread_local_bytes, &bytes);
+    return bytes;
+}

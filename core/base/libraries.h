@@ -1,0 +1,19 @@
+/* What the dynamic linker has loaded. None of this may be called under the core's lock. */
+#ifndef CORE_LIBRARIES_H
+#define CORE_LIBRARIES_H
+
+#include "base/base.h"
+
+/* Keeps the library that has this address loaded for good, whoever closes it. Unless that is the
+ * program itself, it waits for any thread that is in a library's constructor. */
+void library_keep(uintptr_t address);
+
+/* A handle for dlsym() of the earliest loaded library whose file name starts with one of
+ * `prefixes`, which end with NULL, or else of the program. The caller closes it, unless it is NULL.
+ */
+void *library_open_loaded(const char *const *prefixes);
+
+/* The size of all libraries' thread-local variables together. */
+size_t libraries_thread_local_bytes(void);
+
+#endif

@@ -1,0 +1,10 @@
+/* The code that a registered thing brings along. */
+#ifndef CORE_CALLBACKS_H
+#define CORE_CALLBACKS_H
+
+#include "registry/registry.h"
+
+/* Keeps loaded the libraries that an entry's callbacks are in. */
+void callbacks_keep_loaded(const struct entry *entry);
+
+#endif
