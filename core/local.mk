@@ -113,12 +113,16 @@ libtenon_la_SOURCES = \
 	core/registry/option.h \
 	core/registry/plugin_file.c \
 	core/registry/plugin_file.h \
+	core/registry/refused_files.c \
+	core/registry/refused_files.h \
 	core/registry/registry.c \
 	core/registry/registry.h \
 	core/slots/config.c \
 	core/slots/config.h \
 	core/slots/slots.c \
 	core/slots/slots.h \
+	core/slots/warnings.c \
+	core/slots/warnings.h \
 	core/tensor/allocate.c \
 	core/tensor/allocate.h \
 	core/tensor/dlpack_allocator.c \

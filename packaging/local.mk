@@ -34,13 +34,16 @@ install-data-local:
 install-exec-hook:
 	rm -f '$(DESTDIR)$(libdir)/libtenon.la'
 
+# tenon.pc says what the link is for.
 install-data-hook:
+	ln -sfn tenon '$(DESTDIR)$(pkgconfigdir).tenon'
 	rm -f $(plugin_LTLIBRARIES:%='$(DESTDIR)$(plugindir)/%')
 
 # Without the .la files Libtool cannot find the libraries. Folders go only if they are empty, so
 # other people's plugins stay.
 uninstall-hook:
 	rm -f '$(DESTDIR)$(libdir)'/libtenon.so* $(plugin_LTLIBRARIES:%.la='$(DESTDIR)$(plugindir)/%.so')
+	rm -f '$(DESTDIR)$(pkgconfigdir).tenon'
 	rm -f '$(DESTDIR)$(completiondir)/tenon' '$(DESTDIR)$(dlpackdir)/LICENSE'
 	for folder in '$(dlpackdir)' '$(pkgincludedir)/third-party' '$(pkgincludedir)' \
 		'$(plugindir)' '$(cmakedir)'; do \

@@ -12,6 +12,7 @@ SOURCE = Path(__file__).resolve().parent.parent
 
 for name in [name for name in os.environ if name.startswith("TENON_")]:
     del os.environ[name]
+os.environ.pop("OMP_NUM_THREADS", None)
 
 # `tools/dev python` lays the package out here, for this process and for those that it starts.
 PACKAGE = str(SOURCE / "build" / "python")

@@ -5,6 +5,7 @@
 #include "registry/discovery.h"
 #include "registry/option.h"
 #include "slots/slots.h"
+#include "slots/warnings.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -32,7 +33,25 @@ static void report_plugin(struct visitor visitor, struct entry *entry) {
 }
 
 static void report_skipped(struct visitor visitor, struct entry *entry) {
-    REPORT(visitor, {"path", entry->name}, {"reason", ((const struct skipped *)entry)->reason});
+    if (is_still_skipped(entry)) {
+        REPORT(visitor, {"path", entry->name}, {"reason", ((const struct skipped *)entry)->reason});
+    }
+}
+
+static void report_loading(struct visitor visitor) {
+    const struct thread *thread = thread_if_any();
+    if (thread && thread->loading) {
+        REPORT(visitor, {"path", thread->loading->path});
+    }
+}
+
+static void report_warning(void *visitor, tenon_log_level level, const char *message) {
+    REPORT(*(struct visitor *)visitor, {"message", message},
+           {"level", level == TENON_LOG_WARN ? "warn" : "info"});
+}
+
+static void report_warnings(struct visitor visitor) {
+    visit_warnings(report_warning, &visitor);
 }
 
 static void report_folders(struct visitor visitor) {
@@ -95,8 +114,9 @@ static const char *source_name(bool in_thread, bool in_global, bool in_environme
 }
 
 static void report_slot(struct visitor visitor, const char *slot, const char *device,
-                        const char *value, const char *source) {
-    REPORT(visitor, {"slot", slot}, {"device", device}, {"value", value}, {"source", source});
+                        const char *value, const char *source, const char *detail) {
+    REPORT(visitor, {"slot", slot}, {"device", device}, {"value", value}, {"source", source},
+           {"detail", detail});
 }
 
 /* In a bad environment no slot has a value. */
@@ -112,20 +132,24 @@ static void report_slots(struct visitor visitor) {
         if (allocator) {
             report_slot(visitor, "allocator", device_type_text(type).text, allocator->entry.name,
                         source_name(own->allocators[type], global_slots.allocators[type],
-                                    defaults->allocator_is_chosen));
+                                    defaults->allocator_is_chosen),
+                        "");
         }
         if (slot_backend(context.thread, type) || defaults->backend_count) {
             report_slot(visitor, "backend", device_type_text(type).text,
                         tenon_backend_name(tenon_get_backend(type)),
                         source_name(own->backends[type], global_slots.backends[type],
-                                    defaults->chosen_count));
+                                    defaults->chosen_count),
+                        "");
         }
     }
-    report_slot(
-        visitor, "threads", "", number_text(effective_threads(context)).text,
-        source_name(own->threads, global_slots.threads, core_option(OPTION_THREADS)->number));
+    bool follows_openmp = !own->threads && !global_slots.threads && chosen_thread_count() &&
+                          !core_option(OPTION_THREADS)->is_set;
+    report_slot(visitor, "threads", "", number_text(effective_threads(context)).text,
+                source_name(own->threads, global_slots.threads, chosen_thread_count()),
+                follows_openmp ? "from OMP_NUM_THREADS" : "");
     report_slot(visitor, "device", "", device_text(context.config->device).text,
-                source_name(false, false, context.config->device_is_chosen));
+                source_name(false, false, context.config->device_is_chosen), "");
 }
 
 static void report_option(struct visitor visitor, struct entry *entry) {
@@ -156,6 +180,8 @@ static const struct {
     {"slots", 0, report_slots, NULL},
     {"options", OPTIONS, NULL, report_option},
     {"ops", OPS, NULL, report_op},
+    {"warnings", 0, report_warnings, NULL},
+    {"loading", 0, report_loading, NULL},
 };
 
 tenon_status tenon_inspect(const char *topic, tenon_visitor visit, void *ctx) {
@@ -175,13 +201,17 @@ tenon_status tenon_inspect(const char *topic, tenon_visitor visit, void *ctx) {
         return FAIL(TENON_NOT_FOUND, "tenon_inspect: no topic \"%.100s\"; there are: %s", topic,
                     known.data);
     }
+    struct visitor visitor = {visit, ctx};
+    if (topics[at].report_own == report_loading) { /* for a signal handler: it takes no lock */
+        report_loading(visitor);
+        return TENON_OK;
+    }
     TRY(discover());
     struct saved_error saved;
     error_save(&saved);
     if (topics[at].report_own == report_slots && tenon_init() == TENON_NO_MEMORY) {
         return TENON_NO_MEMORY;
     }
-    struct visitor visitor = {visit, ctx};
     if (topics[at].report_own) {
         topics[at].report_own(visitor);
     }

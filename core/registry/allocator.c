@@ -51,16 +51,34 @@ const char *tenon_allocator_name(const tenon_allocator *allocator) {
     return allocator ? allocator->entry.name : "";
 }
 
+static const char *shown_name(const tenon_allocator *allocator) {
+    return *allocator->entry.name ? allocator->entry.name
+           : allocator->framework ? "(a framework's)"
+                                  : "(unlisted)";
+}
+
+tenon_status check_misaligned(const tenon_allocator *allocator, DLDevice device, size_t bytes,
+                              size_t alignment, void *stream, void **block) {
+    if (!has_addresses(home_device(device))) {
+        return TENON_OK;
+    }
+    size_t excess = (uintptr_t)*block % alignment;
+    allocator->def.deallocate(allocator->def.ctx, device, *block, bytes, alignment, stream);
+    *block = NULL;
+    return FAIL(TENON_INVALID,
+                "the allocator %s returned a misaligned block: it was asked for %zu bytes at a "
+                "multiple of %zu, and the address is %zu past one",
+                shown_name(allocator), bytes, alignment, excess);
+}
+
 void explain_failed_allocation(const tenon_allocator *allocator, DLDevice device, size_t bytes,
                                uint32_t mark) {
     tenon_memory_stats stats = {.struct_size = sizeof stats};
     tenon_allocator_stats(allocator, &stats);
     bool has_reason = error_mark() != mark;
-    const char *name = allocator->framework ? "(a framework's)" : "(unlisted)";
     record_error("cannot allocate %zu bytes on %s from the allocator %s, which has %" PRIu64
                  " bytes live: %s",
-                 bytes, device_text(device).text,
-                 *allocator->entry.name ? allocator->entry.name : name, stats.live_bytes,
+                 bytes, device_text(device).text, shown_name(allocator), stats.live_bytes,
                  has_reason ? tenon_last_error() : "out of memory");
 }
 

@@ -20,6 +20,10 @@ tenon_status allocator_start(tenon_allocator *allocator);
 COLD void explain_failed_allocation(const tenon_allocator *allocator, DLDevice device, size_t bytes,
                                     uint32_t mark);
 
+/* Gives a misaligned block back and fails, unless the device's blocks are handles. */
+COLD tenon_status check_misaligned(const tenon_allocator *allocator, DLDevice device, size_t bytes,
+                                   size_t alignment, void *stream, void **block);
+
 static inline size_t alignment_for(size_t bytes) {
     return bytes < 4096 ? 64 : 256;
 }
@@ -51,6 +55,9 @@ ALWAYS_INLINE tenon_status allocate_block(struct thread *thread, const tenon_all
         *out = NULL;
         explain_failed_allocation(allocator, device, bytes, mark);
         return status != TENON_OK ? status : TENON_NO_MEMORY;
+    }
+    if (UNLIKELY((uintptr_t)*out & (alignment - 1))) {
+        TRY(check_misaligned(allocator, device, bytes, alignment, stream, out));
     }
     count_allocation(thread, allocator, bytes);
     return TENON_OK;

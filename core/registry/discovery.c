@@ -60,22 +60,32 @@ static bool make_absolute(struct word given, char path[PATH_MAX]) {
     return true;
 }
 
-static bool was_skipped(const char *path) {
+static bool was_refused(const char *path) {
     for (const struct entry *entry = registry_first(SKIPPED); entry; entry = entry->next) {
         if (strcmp(entry->name, path) == 0) {
-            return true;
+            return !((const struct skipped *)entry)->is_misnamed;
         }
     }
     return false;
 }
 
-static tenon_status skip(const char *path, const char *reason) {
+bool is_still_skipped(const struct entry *skipped) {
+    for (const struct entry *entry = registry_first(PLUGINS); entry; entry = entry->next) {
+        if (strcmp(((const struct plugin *)entry)->path, skipped->name) == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static tenon_status record_skipped(const char *path, const char *reason, bool is_misnamed) {
     char *room;
     struct skipped *skipped = entry_new(SKIPPED, sizeof *skipped, path, kept_size(reason), &room);
     if (!skipped) {
         return TENON_NO_MEMORY;
     }
     skipped->reason = entry_keep(&room, reason);
+    skipped->is_misnamed = is_misnamed;
     if (registry_commit(&skipped->entry) == TENON_OK) {
         log_line(TENON_LOG_WARN, "skipped %s: %s", path, skipped->reason);
     } else {
@@ -84,9 +94,13 @@ static tenon_status skip(const char *path, const char *reason) {
     return TENON_OK;
 }
 
+static tenon_status skip(const char *path, const char *reason) {
+    return record_skipped(path, reason, false);
+}
+
 static tenon_status try_file(const char *path, bool *whole) {
     enum load_outcome outcome = LOADED;
-    if (!was_skipped(path)) {
+    if (!was_refused(path)) {
         load_plugin_file(path, &outcome);
     }
     if (outcome == STARVED) {
@@ -96,10 +110,32 @@ static tenon_status try_file(const char *path, bool *whole) {
     return outcome == REFUSED ? skip(path, tenon_last_error()) : TENON_OK;
 }
 
-static int is_plugin_name(const struct dirent *file) {
-    size_t length = strlen(file->d_name);
-    return strncmp(file->d_name, "tenon-", strlen("tenon-")) == 0 &&
-           strcmp(file->d_name + length - strlen(".so"), ".so") == 0;
+/* What follows "tenon-" in a plugin's file name, or in one that Cargo, CMake or Meson would give
+ * it, such as libtenon_x.so. NULL for any other file. */
+static const char *name_after_prefix(const char *file) {
+    file += strncmp(file, "lib", strlen("lib")) == 0 ? strlen("lib") : 0;
+    bool is_like = (strncmp(file, "tenon-", strlen("tenon-")) == 0 ||
+                    strncmp(file, "tenon_", strlen("tenon_")) == 0) &&
+                   strcmp(file + strlen(file) - strlen(".so"), ".so") == 0;
+    return is_like ? file + strlen("tenon-") : NULL;
+}
+
+static int is_like_plugin(const struct dirent *file) {
+    return name_after_prefix(file->d_name) != NULL;
+}
+
+/* `files` is the whole folder's. A misnamed file beside its copy or link needs no mention. */
+static tenon_status skip_misnamed(const char *path, const char *file, struct dirent **files,
+                                  int count) {
+    char needed[NAME_MAX + 1];
+    snprintf(needed, sizeof needed, "tenon-%s", name_after_prefix(file));
+    for (int i = 0; i < count; i++) {
+        if (strcmp(files[i]->d_name, needed) == 0) {
+            return TENON_OK;
+        }
+    }
+    record_error("in a folder only tenon-*.so is loaded: name it %s", needed);
+    return record_skipped(path, tenon_last_error(), true);
 }
 
 static int by_bytes(const struct dirent **a, const struct dirent **b) {
@@ -114,7 +150,7 @@ static tenon_status search(struct word entry, bool *whole) {
     }
     struct dirent **files;
     unsigned covered = descriptors_cover();
-    int count = scandir(folder, &files, is_plugin_name, by_bytes);
+    int count = scandir(folder, &files, is_like_plugin, by_bytes);
     descriptors_uncover(covered);
     if (count < 0) {
         if (errno == ENOMEM || errno == EMFILE || errno == ENFILE) {
@@ -124,10 +160,14 @@ static tenon_status search(struct word entry, bool *whole) {
     }
     tenon_status status = TENON_OK;
     const char *slash = entry.start[entry.length - 1] == '/' ? "" : "/";
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count && status == TENON_OK; i++) {
         char path[PATH_MAX + sizeof files[i]->d_name + 1];
         snprintf(path, sizeof path, "%s%s%s", folder, slash, files[i]->d_name);
-        status = status == TENON_OK ? try_file(path, whole) : status;
+        status = strncmp(files[i]->d_name, "tenon-", strlen("tenon-")) == 0
+                     ? try_file(path, whole)
+                     : skip_misnamed(path, files[i]->d_name, files, count);
+    }
+    for (int i = 0; i < count; i++) {
         free(files[i]);
     }
     free(files);
@@ -174,7 +214,10 @@ void describe_search(struct text *text) {
         text_add(text, "%s%.*s", lead, (int)folder.length, folder.start);
     }
     for (const struct entry *entry = registry_first(SKIPPED); entry; entry = entry->next) {
-        text_add(text, "; skipped %s: %s", entry->name, ((const struct skipped *)entry)->reason);
+        if (is_still_skipped(entry)) {
+            text_add(text, "; skipped %s: %s", entry->name,
+                     ((const struct skipped *)entry)->reason);
+        }
     }
 }
 

@@ -16,6 +16,9 @@ bool discovery_is_complete(void);
 /* Steps through the folders and files that are searched. Start with `*cursor` NULL. */
 bool next_search_entry(const char **cursor, struct word *entry);
 
+/* Whether a file that was skipped has not been loaded since. */
+bool is_still_skipped(const struct entry *skipped);
+
 /* Finds a registered thing, after loading the plugins if need be. */
 tenon_status find_entry(enum entry_kind kind, struct word name, struct entry **out);
 /* Adds the folders that were searched and the files that were skipped, with their causes. */

@@ -5,7 +5,9 @@
 #include "base/lock.h"
 #include "base/log.h"
 #include "base/tally.h"
+#include "registry/option.h"
 #include "registry/plugin_file.h"
+#include "registry/refused_files.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -60,8 +62,23 @@ static void *open_library(const char *path, bool *starved) {
     return handle;
 }
 
-static tenon_status check_file(const char *path, struct loading *loading,
-                               enum load_outcome *outcome) {
+/* `name` is a plugin's or a file's; tenon-mine.so also answers to "mine". */
+static tenon_status check_wanted(const char *name) {
+    const size_t before = strlen("tenon-"), round = strlen("tenon-.so");
+    struct word stem = word_of(name);
+    if (stem.length > round && strncmp(name, "tenon-", before) == 0) {
+        stem = (struct word){name + before, stem.length - round};
+    }
+    const char *rest = core_option(OPTION_SKIP_PLUGINS)->text;
+    for (struct word item; next_item(&rest, ',', &item);) {
+        if (same_word(item, stem) || word_is(item, name)) {
+            return FAIL(TENON_INVALID, "TENON_SKIP_PLUGINS leaves it out");
+        }
+    }
+    return TENON_OK;
+}
+
+static tenon_status check_file(const char *path, struct stat *about, enum load_outcome *outcome) {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0) {
         int cause = errno;
@@ -72,12 +89,9 @@ static tenon_status check_file(const char *path, struct loading *loading,
         return FAIL(cause == ENOENT ? TENON_NOT_FOUND : TENON_INVALID, "cannot open it: %s",
                     strerror(cause));
     }
-    struct stat about;
     tenon_status status;
-    if (fstat(file, &about) == 0 && S_ISREG(about.st_mode)) {
-        loading->file_id[0] = about.st_dev;
-        loading->file_id[1] = about.st_ino;
-        status = plugin_file_check(file, (uint64_t)about.st_size);
+    if (fstat(file, about) == 0 && S_ISREG(about->st_mode)) {
+        status = plugin_file_check(file, (uint64_t)about->st_size);
     } else {
         status = FAIL(TENON_INVALID, "not a regular file");
     }
@@ -102,6 +116,7 @@ static tenon_status read_def(void *handle, tenon_plugin_def *def) {
     TRY(copy_table("tenon_plugin_def", def, sizeof *def, given,
                    offsetof(tenon_plugin_def, init) + sizeof def->init));
     TRY(check_name("plugin", def->name, "."));
+    TRY(check_wanted(def->name));
     return def->init ? TENON_OK : FAIL(TENON_INVALID, "its tenon_plugin_def has no init");
 }
 
@@ -205,10 +220,19 @@ static tenon_status start_plugin(const char *path, void *handle, const tenon_plu
     return TENON_OK;
 }
 
-static tenon_status open_and_start(const char *path, struct loading *loading,
-                                   enum load_outcome *outcome) {
+static tenon_status open_and_start(const char *path, const struct stat *file,
+                                   struct loading *loading, enum load_outcome *outcome) {
+    size_t detours;
+    TRY(count_detours(path, file, &detours));
+    char *spelling = spell_with_detours(path, detours);
+    if (!spelling) {
+        *outcome = STARVED;
+        return fail_no_memory("its path");
+    }
+    log_line(TENON_LOG_DEBUG, "loading %s", path);
     bool starved;
-    void *handle = open_library(path, &starved);
+    void *handle = open_library(spelling, &starved);
+    free(spelling);
     if (!handle) {
         const char *reason = dlerror();
         if (starved || !reason || strstr(reason, "out of memory") ||
@@ -219,8 +243,15 @@ static tenon_status open_and_start(const char *path, struct loading *loading,
         return FAIL(TENON_INVALID, "%s", reason);
     }
     tenon_plugin_def def;
-    TRY(read_def(handle, &def));
-    return start_plugin(path, handle, &def, loading, outcome);
+    tenon_status status = read_def(handle, &def);
+    if (status == TENON_OK) {
+        status = start_plugin(path, handle, &def, loading, outcome);
+    }
+    if (status != TENON_OK && *outcome == REFUSED && !remember_refused(path, file, detours)) {
+        *outcome = STARVED;
+        return fail_no_memory("the list of refused files");
+    }
+    return status;
 }
 
 static tenon_status check_and_load(const char *path, enum load_outcome *outcome) {
@@ -228,8 +259,11 @@ static tenon_status check_and_load(const char *path, enum load_outcome *outcome)
     struct thread *thread;
     TRY(need_thread(&thread));
     *outcome = REFUSED;
-    struct loading loading = {.outer = thread->loading};
-    TRY(check_file(path, &loading, outcome));
+    struct stat file;
+    TRY(check_wanted(strrchr(path, '/') + 1));
+    TRY(check_file(path, &file, outcome));
+    struct loading loading = {
+        .outer = thread->loading, .path = path, .file_id = {file.st_dev, file.st_ino}};
     for (const struct loading *outer = loading.outer; outer; outer = outer->outer) {
         if (memcmp(outer->file_id, loading.file_id, sizeof loading.file_id) == 0) {
             *outcome = UNDERWAY;
@@ -239,7 +273,7 @@ static tenon_status check_and_load(const char *path, enum load_outcome *outcome)
     /* A library that was linked with -ffast-math turns on flush-to-zero as it loads. */
     uint64_t float_mode = float_mode_get();
     thread->loading = &loading;
-    tenon_status status = open_and_start(path, &loading, outcome);
+    tenon_status status = open_and_start(path, &file, &loading, outcome);
     thread->loading = loading.outer;
     float_mode_set(float_mode);
     if (status == TENON_OK) {

@@ -14,7 +14,7 @@ enum load_outcome {
 /* The table that each `init` gets. It is made of the layers above, which hand it down. */
 void loader_offer(const tenon_host *host);
 
-/* `path` has a slash in it. Any outcome but LOADED comes with a failure, whose message does not
+/* `path` is absolute. Any outcome but LOADED comes with a failure, whose message does not
  * repeat the path. */
 tenon_status load_plugin_file(const char *path, enum load_outcome *outcome);
 

@@ -9,25 +9,29 @@
     { sizeof(tenon_option_def), name, kind, fallback, choices, help }
 
 static const tenon_option_def core_defs[CORE_OPTIONS] = {
-    CORE("PLUGIN_PATH", TENON_OPTION_TEXT, NULL, NULL,
+    CORE("TENON_PLUGIN_PATH", TENON_OPTION_TEXT, NULL, NULL,
          "folders and files to load plugins from first, separated by ':'"),
-    CORE("BACKEND", TENON_OPTION_TEXT, NULL, NULL,
+    CORE("TENON_BACKEND", TENON_OPTION_TEXT, NULL, NULL,
          "backends to ask first, in order, separated by ','; ^name leaves one out"),
-    CORE("ALLOCATOR", TENON_OPTION_TEXT, NULL, NULL,
+    CORE("TENON_ALLOCATOR", TENON_OPTION_TEXT, NULL, NULL,
          "allocators, separated by ',', each the default for its own device type"),
-    CORE("DEVICE", TENON_OPTION_TEXT, NULL, NULL,
+    CORE("TENON_DEVICE", TENON_OPTION_TEXT, NULL, NULL,
          "the default device; unset, that of the first name in TENON_BACKEND, else cpu"),
-    CORE("THREADS", TENON_OPTION_INT, "0", NULL,
+    CORE("TENON_THREADS", TENON_OPTION_INT, "0", NULL,
          "the most threads for one op; 0 is the CPUs that affinity and the cgroup quota allow"),
-    CORE("STRICT", TENON_OPTION_BOOL, "0", NULL, "1 lets only backends that were chosen run"),
-    CORE("LOG", TENON_OPTION_CHOICE, "off", "off, error, warn, info, debug, trace",
+    CORE("TENON_STRICT", TENON_OPTION_BOOL, "0", NULL, "1 lets only backends that were chosen run"),
+    CORE("TENON_LOG", TENON_OPTION_CHOICE, "off", "off, error, warn, info, debug, trace",
          "what to write to stderr; trace shows each op, its backend, and who declined"),
+    CORE("TENON_SKIP_PLUGINS", TENON_OPTION_TEXT, NULL, NULL,
+         "plugins not to load, separated by ','; mine stands for the file tenon-mine.so"),
+    CORE("OMP_NUM_THREADS", TENON_OPTION_TEXT, NULL, NULL,
+         "OpenMP's; its first number is the thread count if TENON_THREADS is unset"),
 };
 
 enum { VARIABLE_SIZE = 160 };
 
 static void variable_name(const char *plugin, const char *name, char variable[VARIABLE_SIZE]) {
-    snprintf(variable, VARIABLE_SIZE, "TENON_%s%s%s", plugin, *plugin ? "_" : "", name);
+    snprintf(variable, VARIABLE_SIZE, "TENON_%s_%s", plugin, name);
     for (char *c = variable; *c; c++) {
         if (*c == '-') {
             *c = '_';
@@ -42,11 +46,9 @@ static void reject(struct option *option, struct word value, const char *reason)
              option->entry.name, (int)(value.length < 80 ? value.length : 80), value.start, reason);
 }
 
-static struct option *option_new(const char *plugin, const tenon_option_def *def) {
-    char variable[VARIABLE_SIZE];
-    variable_name(plugin, def->name, variable);
+static struct option *option_new(const char *variable, const tenon_option_def *def) {
     const char *raw = secure_getenv(variable);
-    struct word typed = word_trim(word_of(raw ? raw : ""));
+    struct word typed = word_of(raw ? raw : "");
 
     char *room;
     struct option *option = entry_new(OPTIONS, sizeof *option, variable,
@@ -59,8 +61,9 @@ static struct option *option_new(const char *plugin, const tenon_option_def *def
     option->fallback = entry_keep(&room, def->fallback);
     option->choices = entry_keep(&room, def->choices);
     option->help = entry_keep(&room, def->help);
+    typed = (struct word){room, clean_option_value(typed, room)};
     option->value.is_set = typed.length != 0;
-    option->value.text = typed.length ? memcpy(room, typed.start, typed.length) : option->fallback;
+    option->value.text = typed.length ? room : option->fallback;
     if (typed.length && parse_option_value(def, typed, &option->value.number)) {
         return option;
     }
@@ -90,7 +93,7 @@ tenon_status options_read(void) {
     }
     struct entry *chain = NULL;
     for (int32_t i = CORE_OPTIONS - 1; i >= 0; i--) {
-        struct option *option = option_new("", &core_defs[i]);
+        struct option *option = option_new(core_defs[i].name, &core_defs[i]);
         if (!option) {
             registry_discard(chain);
             return TENON_NO_MEMORY;
@@ -113,14 +116,30 @@ tenon_status options_read(void) {
     return TENON_OK;
 }
 
-tenon_status options_check(void) {
-    for (const struct entry *entry = registry_first(OPTIONS); entry; entry = entry->next) {
-        const struct option *option = (const struct option *)entry;
-        if (*option->error) {
-            return FAIL(TENON_INVALID, "%s", option->error);
-        }
+int32_t chosen_thread_count(void) {
+    const tenon_option_value *own = core_option(OPTION_THREADS);
+    if (own->is_set) {
+        return (int32_t)own->number;
     }
-    return TENON_OK;
+    /* The rest of the list is for nested loops. A value that makes no sense is OpenMP's affair. */
+    const char *rest = core_option(OPTION_OPENMP_THREADS)->text;
+    struct word first;
+    int64_t count = 0;
+    if (next_item(&rest, ',', &first)) {
+        parse_option_value(&core_defs[OPTION_THREADS], first, &count);
+    }
+    return (uint64_t)count <= MAX_THREADS ? (int32_t)count : 0;
+}
+
+bool next_backend_name(const char **rest, struct word *name, bool *excluded) {
+    if (!next_item(rest, ',', name)) {
+        return false;
+    }
+    *excluded = name->start[0] == '^';
+    if (*excluded) {
+        *name = word_trim((struct word){name->start + 1, name->length - 1});
+    }
+    return true;
 }
 
 tenon_status option_declare(const tenon_option_def *def, tenon_option_value *out) {
@@ -140,7 +159,9 @@ tenon_status option_declare(const tenon_option_def *def, tenon_option_value *out
         return FAIL(TENON_INVALID, "the option %s has a bad kind, no choices, or a bad default",
                     own.name);
     }
-    struct option *option = option_new(loading->plugin->entry.name, &own);
+    char variable[VARIABLE_SIZE];
+    variable_name(loading->plugin->entry.name, own.name, variable);
+    struct option *option = option_new(variable, &own);
     if (!option) {
         return TENON_NO_MEMORY;
     }

@@ -22,6 +22,8 @@ enum core_option {
     OPTION_THREADS,
     OPTION_STRICT,
     OPTION_LOG,
+    OPTION_SKIP_PLUGINS,
+    OPTION_OPENMP_THREADS,
     CORE_OPTIONS,
 };
 
@@ -29,8 +31,10 @@ enum core_option {
 tenon_status options_read(void);
 /* Valid after options_read(). */
 const tenon_option_value *core_option(enum core_option which);
-/* Fails with the first bad value. */
-tenon_status options_check(void);
+/* The thread count that TENON_THREADS gives, or else OMP_NUM_THREADS. 0 if neither gives one. */
+int32_t chosen_thread_count(void);
+/* Takes the next name of TENON_BACKEND, and says whether it had a '^'. */
+bool next_backend_name(const char **rest, struct word *name, bool *excluded);
 
 /* The host table's `option` and `reject_option`. */
 tenon_status option_declare(const tenon_option_def *def, tenon_option_value *out);

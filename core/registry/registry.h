@@ -27,11 +27,13 @@ struct plugin {
 struct skipped {
     struct entry entry;
     const char *reason;
+    bool is_misnamed; /* and so never opened */
 };
 
 /* A plugin that a thread is loading. What its `init` registers waits here until that succeeds. */
 struct loading {
     struct loading *outer;
+    const char *path;
     uint64_t file_id[2];
     struct plugin *plugin; /* NULL outside `init` */
     struct entry *staged;

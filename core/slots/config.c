@@ -8,24 +8,9 @@
 #include "registry/device.h"
 #include "registry/discovery.h"
 #include "registry/option.h"
+#include "slots/warnings.h"
 
 static struct config *newest; /* under the core's lock */
-
-static tenon_status blame(const char *variable, tenon_status status) {
-    return status == TENON_OK ? status : FAIL(status, "%s: %s", variable, tenon_last_error());
-}
-
-/* Takes the next name of TENON_BACKEND, and says whether it had a '^'. */
-static bool next_backend_name(const char **rest, struct word *name, bool *excluded) {
-    if (!next_item(rest, ',', name)) {
-        return false;
-    }
-    *excluded = name->start[0] == '^';
-    if (*excluded) {
-        *name = word_trim((struct word){name->start + 1, name->length - 1});
-    }
-    return true;
-}
 
 static bool is_excluded(const struct entry *backend) {
     const char *rest = core_option(OPTION_BACKEND)->text;
@@ -52,11 +37,6 @@ static tenon_status check_backends(struct config *config, bool may_start) {
     struct word name;
     for (bool excluded; next_backend_name(&rest, &name, &excluded);) {
         if (excluded) {
-            /* One setting may serve machines with and without the plugin. */
-            if (!registry_find(BACKENDS, name)) {
-                log_line(TENON_LOG_WARN, "TENON_BACKEND: there is no backend \"%.*s\" to leave out",
-                         WORD_ARGUMENTS(name));
-            }
             continue;
         }
         struct entry *entry;
@@ -147,17 +127,62 @@ static tenon_status choose_device(struct config *config, bool may_start) {
     return may_start ? device_check_exists(config->device) : TENON_OK;
 }
 
+/* All that is wrong with the environment, so that one run tells the operator of it. */
+struct faults {
+    tenon_status status; /* of the first, unless memory ran out */
+    int32_t count;
+    struct text variables;
+    struct text causes;
+};
+
+static void add_fault(struct faults *faults, const char *variable, tenon_status status) {
+    faults->status = !faults->count || status == TENON_NO_MEMORY ? status : faults->status;
+    text_add(&faults->variables, "%s%s", faults->count ? ", " : "", variable);
+    text_add(&faults->causes, "%s", faults->count++ ? ". " : "");
+}
+
+static void blame(struct faults *faults, const char *variable, tenon_status status) {
+    if (status != TENON_OK) {
+        add_fault(faults, variable, status);
+        text_add(&faults->causes, "%s: %s", variable, tenon_last_error());
+    }
+}
+
+static tenon_status choose_all(struct config *config, bool may_start) {
+    struct faults faults = {TENON_OK};
+    for (const struct entry *entry = registry_first(OPTIONS); entry; entry = entry->next) {
+        const struct option *option = (const struct option *)entry;
+        if (*option->error) {
+            add_fault(&faults, entry->name, TENON_INVALID);
+            text_add(&faults.causes, "%s", option->error);
+        }
+    }
+    blame(&faults, "TENON_BACKEND", check_backends(config, may_start));
+    blame(&faults, "TENON_ALLOCATOR", choose_allocators(config, may_start));
+    blame(&faults, "TENON_DEVICE", choose_device(config, may_start));
+    if (faults.count > 1) { /* the names come first, since the causes may not all fit */
+        return FAIL(faults.status, "%d variables are bad (%s). %s", faults.count,
+                    faults.variables.data, faults.causes.data);
+    }
+    return faults.count ? FAIL(faults.status, "%s", faults.causes.data) : TENON_OK;
+}
+
+static void log_warning(void *ctx, tenon_log_level level, const char *message) {
+    (void)ctx;
+    log_message(level, message);
+}
+
 static tenon_status fill(struct config *config, size_t room, bool may_start) {
-    TRY(options_check());
+    if (logs(TENON_LOG_WARN)) {
+        visit_warnings(log_warning, NULL);
+    }
+    config->device = HOST;
+    TRY(choose_all(config, may_start));
     config->strict = core_option(OPTION_STRICT)->number;
-    config->threads = (int32_t)core_option(OPTION_THREADS)->number;
+    config->threads = chosen_thread_count();
     if (!config->threads) {
         config->threads = usable_cpu_count();
     }
-    config->device = HOST;
-    TRY(blame("TENON_BACKEND", check_backends(config, may_start)));
-    TRY(blame("TENON_ALLOCATOR", choose_allocators(config, may_start)));
-    TRY(blame("TENON_DEVICE", choose_device(config, may_start)));
     order_backends(config, room);
     return TENON_OK;
 }
@@ -205,9 +230,19 @@ tenon_status context_build(struct context *context) {
     return need_config(&context->config);
 }
 
+COLD static tenon_status fail_no_plugin(void) {
+    struct text text;
+    text_start(&text);
+    describe_search(&text);
+    return FAIL(TENON_NOT_FOUND, "no plugin is loaded, so no op can run%s", text.data);
+}
+
 tenon_status tenon_init(void) {
     const struct config *config;
-    return need_config(&config);
+    TRY(need_config(&config));
+    /* A host may bring a backend of its own in the place of plugins. */
+    bool is_bare = !registry_first(PLUGINS) && !registry_first(BACKENDS);
+    return is_bare && discovery_is_complete() ? fail_no_plugin() : TENON_OK;
 }
 
 tenon_status tenon_default_device(DLDevice *out) {

@@ -75,9 +75,6 @@ ALWAYS_INLINE tenon_status allocate_plain(struct context context, DLDataType dty
     tenon_status status =
         allocate_block(context.thread, allocator, HOST, storage->bytes,
                        alignment_for(storage->bytes), storage->stream, &tensor->dl.data);
-    if (UNLIKELY((uintptr_t)tensor->dl.data % LARGEST_ELEMENT)) { /* a careless allocator */
-        tensor_place(tensor, tensor->dl.data, 0);
-    }
     return hand_over(status, tensor, out);
 }
 

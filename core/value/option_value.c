@@ -2,6 +2,38 @@
 
 #include <stdio.h>
 
+static bool is_separator(char c) {
+    return c == ',' || c == ':' || c == '^' || is_space(c);
+}
+
+/* The quote that closes one at `at`, if the two stand round whole items. */
+static const char *closing_quote(struct word typed, const char *at) {
+    const char *end = typed.start + typed.length;
+    if ((*at != '"' && *at != '\'') || (at > typed.start && !is_separator(at[-1]))) {
+        return NULL;
+    }
+    const char *closing = memchr(at + 1, *at, (size_t)(end - at - 1));
+    return closing && (closing + 1 == end || is_separator(closing[1])) ? closing : NULL;
+}
+
+size_t clean_option_value(struct word typed, char *clean) {
+    size_t length = 0;
+    for (const char *at = typed.start; at < typed.start + typed.length; at++) {
+        const char *closing = closing_quote(typed, at);
+        if (closing) {
+            while (++at < closing) {
+                clean[length++] = *at;
+            }
+        } else {
+            clean[length++] = *at;
+        }
+    }
+    struct word kept = word_trim((struct word){clean, length});
+    memmove(clean, kept.start, kept.length);
+    clean[kept.length] = '\0';
+    return kept.length;
+}
+
 static bool find_choice(const char *choices, struct word typed, int64_t *number) {
     struct word choice;
     for (int64_t position = 0; next_item(&choices, ',', &choice); position++) {
@@ -78,10 +110,27 @@ static bool parse_bytes(struct word typed, int64_t *number) {
     return true;
 }
 
+/* What other programs call the levels of a log. Each counts where its meaning is a choice. */
+static bool find_synonym(const char *choices, struct word typed, int64_t *number) {
+    static const char synonyms[][2][36] = {
+        {"off", "0, none, no, false, quiet, silent"},
+        {"error", "err, errors"},
+        {"warn", "warning, warnings"},
+    };
+    for (int32_t i = 0; i < COUNT_OF(synonyms); i++) {
+        int64_t position;
+        if (find_choice(synonyms[i][1], typed, &position)) {
+            return find_choice(choices, word_of(synonyms[i][0]), number);
+        }
+    }
+    return false;
+}
+
 bool parse_option_value(const tenon_option_def *def, struct word typed, int64_t *number) {
     switch (def->kind) {
     case TENON_OPTION_CHOICE:
-        return find_choice(def->choices, typed, number);
+        return find_choice(def->choices, typed, number) ||
+               find_synonym(def->choices, typed, number);
     case TENON_OPTION_INT:
         return parse_int(typed, number);
     case TENON_OPTION_BYTES:

@@ -11,8 +11,8 @@ extern "C" {
 /** The version of the loaded library, such as "0.1.0". */
 TENON_API const char *tenon_version(void);
 
-/** Loads the plugins, reads the environment, and reports a bad one. Calling it is optional: the
- * first call that needs a slot does the same. It may be called any number of times. */
+/** Loads the plugins, reads the environment, and reports a bad one, or that there is no plugin and
+ * no backend. It is optional, as the first call that needs a slot starts Tenon, and repeatable. */
 TENON_API tenon_status tenon_init(void);
 
 /** Loads one more plugin, which stays for the life of the process. Loading a file again does
@@ -52,18 +52,18 @@ typedef void (*tenon_visitor)(void *ctx, const tenon_field *fields, int32_t fiel
 /** Calls `visit` once for each record of a topic. It works in a bad environment too. Later releases
  * may add topics and keys. Only "devices" starts drivers.
  *
- *     plugins     name version path
- *     skipped     path reason
- *     folders     path
+ *     plugins     name version path                 skipped   path reason
+ *     folders     path                              warnings  message level
+ *     ops         name plugin                       loading   path
  *     allocators  name device priority plugin
  *     backends    name device priority plugin detail
  *     devices     name plugin description error
- *     slots       slot device value source
+ *     slots       slot device value source detail
  *     options     name value source default choices help plugin
- *     ops         name plugin
  *
- * A slot is "allocator", "backend", "threads" or "device". A source is "thread", "global",
- * "environment" or "default". A value that does not apply is "". */
+ * A slot is "allocator", "backend", "threads" or "device"; a source "thread", "global",
+ * "environment" or "default". What does not apply is "". A warning is of an idle setting, with the
+ * level "warn" or "info". A signal handler may ask which plugin its thread is "loading". */
 TENON_API tenon_status tenon_inspect(const char *topic, tenon_visitor visit, void *ctx);
 
 #ifdef __cplusplus

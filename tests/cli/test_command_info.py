@@ -29,7 +29,7 @@ def test_info_shows_the_instruction_set(tenon_command):
 
 def test_json_has_every_topic(tenon_command, testdev):
     info = json.loads(tenon_command("info", "--json", env=testdev).stdout)
-    topics = "plugins skipped folders allocators backends devices slots options ops"
+    topics = "plugins skipped folders allocators backends devices slots options ops warnings"
     assert list(info) == ["version", "error", *topics.split()]
     assert info["error"] is None
     assert {entry["name"]: entry["priority"] for entry in info["backends"]}["cpu"] == 100

@@ -70,6 +70,25 @@ def test_the_wheel_shows_in_python(new, run, installed, tmp_path, kind):
     assert paths[NAME] == str(site / "tenon_my_plugin" / f"tenon-{NAME}.so")
 
 
+def test_an_editable_install_loads_what_make_built(new, run, installed, tmp_path):
+    folder, site = new("op"), tmp_path / "site"
+    pip = [sys.executable, "-m", "pip", "--disable-pip-version-check", "install", "--no-index"]
+    run(*pip, "--no-build-isolation", "--target", site, "-e", folder, env=installed)
+    script = f"import site; site.addsitedir({str(site)!r}); import tenon, json\n"
+    script += "print(json.dumps(tenon.info()['plugins']))"
+    plugins = json.loads(run(sys.executable, "-c", script).stdout)
+    paths = {plugin["name"]: plugin["path"] for plugin in plugins}
+    assert (folder / f"tenon-{NAME}.so").samefile(paths[NAME])
+
+
+def test_make_works_with_a_space_in_the_prefix_that_pkg_config_gives(new, run, prefix, tmp_path):
+    moved = shutil.copytree(prefix, tmp_path / "a prefix", symlinks=True)
+    variables = {"PKG_CONFIG_PATH": moved / "lib" / "pkgconfig", "PYTHON": "false"}
+    output = run("make", "check", "install", cwd=new("op"), env=variables).stdout
+    assert f"{NAME} conforms" in output
+    assert (moved / "lib" / "tenon" / f"tenon-{NAME}.so").exists()
+
+
 @pytest.mark.parametrize("way", ["pkg-config", "path", "python", "variable"])
 def test_the_makefile_finds_tenon(new, run, prefix, installed, way):
     nowhere = {"PKG_CONFIG": "false", "PYTHON": "false"}

@@ -41,6 +41,7 @@ tests_core_behaviour_SOURCES = \
 	tests/core/runtime/hardship.c \
 	tests/core/runtime/inspect.c \
 	tests/core/runtime/loader.c \
+	tests/core/runtime/mistakes.c \
 	tests/core/runtime/openmp.c \
 	tests/core/runtime/options.c \
 	tests/core/runtime/own_threads.c \

@@ -35,6 +35,15 @@ def test_pkg_config_alone_gives_a_program_that_runs(request, run, build_host, pl
     assert loaded_library(run, program).parent == (tree / "lib").resolve()
 
 
+def test_a_program_runs_once_the_files_for_building_are_gone(run, build_host, prefix, tmp_path):
+    tree = shutil.copytree(prefix, tmp_path / "tree", symlinks=True)
+    program = build_host(tree)
+    for folder in ("lib/pkgconfig", "lib/cmake", "include"):
+        shutil.rmtree(tree / folder)
+    assert run(program).stdout == PLAIN
+    assert loaded_library(run, program).parent == tree / "lib"
+
+
 def test_a_moved_command_uses_the_library_and_plugins_beside_it(run, moved, tmp_path):
     link = tmp_path / "tenon"
     link.symlink_to(moved / "bin" / "tenon")

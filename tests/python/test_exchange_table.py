@@ -112,6 +112,19 @@ def test_an_allocator_that_the_thread_chose_wins(probe, framework):
     assert (probe.allocations(), tenon.memory_stats("guard")["allocations"]) == before
 
 
+def test_a_global_allocator_wins_until_its_slot_is_emptied(probe, framework):
+    x = framework(tenon.asarray([1.0]))
+    before = probe.allocations()
+    tenon.set_allocator("guard", "global")
+    try:
+        assert type(tenon.neg(x)) is framework
+    finally:
+        tenon.set_allocator(None, "global")
+    assert probe.allocations() == before
+    tenon.neg(x)
+    assert probe.allocations() == before + 1
+
+
 def test_the_slot_is_as_it_was_after_an_error(probe, framework):
     x = framework(tenon.empty(1))
     with pytest.raises(ValueError, match="axis"):

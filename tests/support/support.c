@@ -33,6 +33,7 @@ static void forget_tenon_variables(void) {
         entry = name && unsetenv(name) == 0 ? environ : entry + 1;
         free(name);
     }
+    unsetenv("OMP_NUM_THREADS");
 }
 
 bool is_emulated(void) {

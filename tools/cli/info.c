@@ -41,9 +41,11 @@ static const topic topics[] = {
     {"allocators", "Allocators", {"name", "device", "priority", "plugin"}},
     {"backends", "Backends", {"name", "device", "priority", "plugin", "detail"}},
     {"devices", "Devices", {"name", "plugin", "description", "error"}},
-    {"slots", "Slots", {"slot", "device", "value", "source"}},
+    {"slots", "Slots", {"slot", "device", "value", "source", "detail"}},
     {"options", NULL, {NULL}},
     {"ops", NULL, {NULL}},
+    /* Last, since --env shows it too. */
+    {"warnings", "Settings with no effect", {"message"}},
 };
 
 typedef struct {
@@ -132,8 +134,10 @@ static void print_option(void *ctx, const tenon_field *fields, int32_t field_cou
 
 static int print_options(void) {
     int printed = 0;
-    return tenon_inspect("options", print_option, &printed) == TENON_OK ? CLI_OK
-                                                                        : cli_fail_library();
+    if (tenon_inspect("options", print_option, &printed) != TENON_OK) {
+        return cli_fail_library();
+    }
+    return print_table(&topics[CLI_COUNT(topics) - 1]);
 }
 
 static void write_record(void *ctx, const tenon_field *fields, int32_t field_count) {

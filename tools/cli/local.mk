@@ -15,6 +15,7 @@ tools_cli_tenon_SOURCES = \
 	tools/cli/common/records.c tools/cli/common/records.h \
 	tools/cli/common/report.c tools/cli/common/report.h \
 	tools/cli/common/shapes.c tools/cli/common/shapes.h \
+	tools/cli/common/start.c tools/cli/common/start.h \
 	tools/cli/common/suggest.c tools/cli/common/suggest.h \
 	tools/cli/info.c \
 	tools/cli/main.c \

@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "common/arguments.h"
 #include "common/report.h"
+#include "common/start.h"
 #include "common/suggest.h"
 
 #include <errno.h>
@@ -80,6 +81,9 @@ static int dispatch(char **arguments) {
     cli_suggestion suggestion = {.word = arguments[0]};
     for (int i = 0; i < CLI_COUNT(commands); i++) {
         if (strcmp(arguments[0], commands[i]->name) == 0) {
+            if (commands[i] != &cli_check_command) { /* which watches its children itself */
+                cli_watch_loading();
+            }
             return help || asks_for_help(arguments + 1) ? print_help(commands[i], arguments + 1)
                                                         : commands[i]->run(arguments + 1);
         }

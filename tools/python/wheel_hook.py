@@ -89,6 +89,7 @@ def fit_for_wheel(prefix: Path) -> None:
             link.unlink()
     real.rename(real.with_name(soname))
     library.write_text(f"INPUT({soname})\n")  # A linker script, so that -ltenon works.
+    (prefix / "lib" / "pkgconfig.tenon").unlink()  # It would become a second copy of the plugins.
     for archive in list(prefix.rglob("*.la")):
         archive.unlink()
     shutil.copytree(EXTENSION["dlpack_folder"](prefix), prefix / "include" / "dlpack")

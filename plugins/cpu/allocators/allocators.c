@@ -89,7 +89,15 @@ static void deallocate_system(void *ctx, DLDevice device, void *data, size_t byt
 static tenon_status allocate_guarded(void *ctx, DLDevice device, size_t bytes, size_t alignment,
                                      void *stream, void **out) {
     (void)ctx, (void)device, (void)stream;
-    return hand_over(guard_allocate(bytes, alignment), out);
+    void *block = guard_allocate(bytes, alignment);
+    long limit = block ? 0 : guard_exhausted_limit();
+    if (limit) {
+        return host->failf(TENON_NO_MEMORY,
+                           "each block takes two mappings, and the process has all the %ld that "
+                           "vm.max_map_count allows; raise that with sysctl",
+                           limit);
+    }
+    return hand_over(block, out);
 }
 
 static void deallocate_guarded(void *ctx, DLDevice device, void *data, size_t bytes,

@@ -45,6 +45,8 @@ void mappings_trim(void);
 /* Blocks that end at a page which may not be touched. */
 void *guard_allocate(size_t bytes, size_t alignment);
 void guard_deallocate(void *block, size_t bytes);
+/* The kernel's limit on a process's mappings, if there is no room under it for a block; else 0. */
+long guard_exhausted_limit(void);
 
 size_t whole_pages(size_t bytes);
 /* `flags` are mmap()'s, beyond those for private memory. */

@@ -3,9 +3,12 @@
  * A freed block stays forbidden for a while, so that a late use faults too. */
 #include "allocators.h"
 
+#include <fcntl.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { FRESH = 0xff, /* a NaN in every float dtype */ FENCE = 0xa5, QUARANTINED = 1024 };
 
@@ -66,4 +69,38 @@ void guard_deallocate(void *block, size_t bytes) {
     if (oldest) {
         munmap(oldest, oldest->length);
     }
+}
+
+/* These read without stdio, whose buffer may need a mapping. They give 0 if there is no /proc. */
+static long mapping_limit(void) {
+    char text[32] = "";
+    int file = open("/proc/sys/vm/max_map_count", O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        return 0;
+    }
+    long limit = read(file, text, sizeof text - 1) > 0 ? strtol(text, NULL, 10) : 0;
+    close(file);
+    return limit;
+}
+
+static long mapping_count(void) {
+    char text[4096];
+    int file = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        return 0;
+    }
+    long lines = 0;
+    for (ssize_t length; (length = read(file, text, sizeof text)) > 0;) {
+        for (ssize_t i = 0; i < length; i++) {
+            lines += text[i] == '\n';
+        }
+    }
+    close(file);
+    return lines;
+}
+
+long guard_exhausted_limit(void) {
+    enum { MOST_FOR_ONE_BLOCK = 4 };
+    long limit = mapping_limit();
+    return mapping_count() + MOST_FOR_ONE_BLOCK > limit ? limit : 0;
 }

@@ -8,7 +8,7 @@ static const char *const topics[][2] = {
     {"allocators", "name device priority plugin "},
     {"backends", "name device priority plugin detail "},
     {"devices", "name plugin description error "},
-    {"slots", "slot device value source "},
+    {"slots", "slot device value source detail "},
     {"options", "name value source default choices help plugin "},
     {"ops", "name plugin "},
 };

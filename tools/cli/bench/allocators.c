@@ -3,6 +3,7 @@
 #include "bench/measure.h"
 #include "common/records.h"
 #include "common/report.h"
+#include "common/start.h"
 
 #include <tenon/tenon.h>
 
@@ -110,8 +111,8 @@ int bench_allocators(const workload_plan *plan, json_writer *json) {
         self.sizes[i] = ((size_t)shape->count * bits + 7) / 8;
         self.size_count = i + 1;
     }
-    if (tenon_init() != TENON_OK || tenon_default_device(&self.default_device) != TENON_OK) {
-        return cli_fail_library();
+    if (cli_start(&self.default_device) != CLI_OK) {
+        return CLI_FAILED;
     }
     if (json != NULL) {
         json_begin_object(json, NULL);

@@ -9,6 +9,7 @@
 #include "common/json.h"
 #include "common/records.h"
 #include "common/report.h"
+#include "common/start.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -179,9 +180,11 @@ static void add_column(void *ctx, const tenon_field *fields, int32_t field_count
 }
 
 static int find_columns(bench *state) {
-    /* Asking for the host's backend gives the library's message where no plugin was found. */
-    if (tenon_init() != TENON_OK || tenon_default_device(&state->default_device) != TENON_OK ||
-        tenon_get_backend(state->default_device.device_type) == NULL ||
+    if (cli_start(&state->default_device) != CLI_OK) {
+        return CLI_FAILED;
+    }
+    /* Asking for the device's backend gives the library's message where there is none. */
+    if (tenon_get_backend(state->default_device.device_type) == NULL ||
         tenon_inspect("backends", add_column, state) != TENON_OK) {
         return cli_fail_library();
     }

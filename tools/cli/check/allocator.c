@@ -5,6 +5,7 @@
 #include "common/arguments.h"
 
 #include <pthread.h>
+#include <string.h>
 
 /* A large block is marked only this far from each end. */
 enum { MARKED_BYTES = 8192, MAX_BLOCKS = 48, CALLERS = 4 };
@@ -50,7 +51,7 @@ static void name_block(const heap *self, const char *verb, const block *own) {
 static bool fail(const heap *self, check_cause cause, const block *own) {
     self->finding->cause = cause;
     name_block(self, "", own);
-    if (cause == CAUSE_ERROR) {
+    if (cause == CAUSE_ERROR || cause == CAUSE_MISALIGNED_BLOCK) {
         text_set(&self->finding->detail, "%s", tenon_last_error());
     }
     return false;
@@ -78,12 +79,6 @@ static bool visit_marks(const heap *self, const block *own, bool writes) {
 
 static bool stands_apart(const heap *self, const block *own) {
     uintptr_t start = (uintptr_t)own->data;
-    if (start % own->alignment != 0) {
-        text_set(&self->finding->expected, "a multiple of %zu", own->alignment);
-        text_set(&self->finding->found, "%p, which is %zu past one", own->data,
-                 (size_t)(start % own->alignment));
-        return fail(self, CAUSE_MISALIGNED_BLOCK, own);
-    }
     for (const block *other = self->blocks; other < self->blocks + MAX_BLOCKS; other++) {
         uintptr_t other_start = (uintptr_t)other->data;
         if (other != own && other->bytes > 0 && start < other_start + other->bytes &&
@@ -103,7 +98,8 @@ static bool take(heap *self, block *own, size_t bytes, size_t alignment) {
     name_block(self, "allocating ", own);
     if (tenon_allocate(self->allocator, self->device, bytes, alignment, NULL, &own->data) !=
         TENON_OK) {
-        return fail(self, CAUSE_ERROR, own);
+        bool is_misaligned = strstr(tenon_last_error(), "returned a misaligned block") != NULL;
+        return fail(self, is_misaligned ? CAUSE_MISALIGNED_BLOCK : CAUSE_ERROR, own);
     }
     return (!self->has_addresses || stands_apart(self, own)) && visit_marks(self, own, true);
 }

@@ -2,6 +2,7 @@
 
 #include "common/arguments.h"
 #include "common/report.h"
+#include "common/start.h"
 #include "npy/npy.h"
 #include "npy/watch.h"
 #include "run/operands.h"
@@ -14,8 +15,8 @@
 #include <unistd.h>
 
 int job_begin(cli_job *job, char **arguments) {
-    if (tenon_init() != TENON_OK || tenon_default_device(&job->device) != TENON_OK) {
-        return cli_fail_library();
+    if (cli_start(&job->device) != CLI_OK) {
+        return CLI_FAILED;
     }
     job->operands = calloc(cli_argument_count(arguments) + 1, sizeof *job->operands);
     return job->operands != NULL ? CLI_OK : cli_fail_memory();

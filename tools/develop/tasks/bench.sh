@@ -14,6 +14,8 @@ if grep -qw avx512vl /proc/cpuinfo; then
 elif grep -qw avx2 /proc/cpuinfo; then
     export OPENBLAS_CORETYPE=Haswell
 fi
+# The rows set their own thread counts, and "all" is not to follow the caller's.
+unset OMP_NUM_THREADS
 # Huge pages for PyTorch. Its threads spin for 5 ms: through every gap between its own calls, and
 # not into the next contender's turn.
 export THP_MEM_ALLOC_ENABLE=1 KMP_BLOCKTIME=5

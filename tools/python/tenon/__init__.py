@@ -20,3 +20,4 @@ from ._runtime import info as info
 from ._use import use as use
 
 _runtime.load_installed_plugins()
+_runtime.warn_of_mistaken_settings()

@@ -12,7 +12,17 @@ TYPE_CHECKING = False  # Loading typing would take longer than all the rest of `
 if TYPE_CHECKING:
     from typing import Any
 
-_TOPICS = ("plugins", "skipped", "folders", "allocators", "backends", "slots", "options", "ops")
+_TOPICS = (
+    "plugins",
+    "skipped",
+    "folders",
+    "allocators",
+    "backends",
+    "slots",
+    "options",
+    "ops",
+    "warnings",
+)
 
 _skipped: list[dict[str, str]] = []
 
@@ -28,16 +38,25 @@ def load_installed_plugins() -> None:
             _skipped.append({"path": path, "reason": str(error)})
 
 
+def warn_of_mistaken_settings() -> None:
+    for record in _core._inspect("warnings"):
+        if record["level"] == "warn":
+            import warnings
+
+            warnings.warn(record["message"], RuntimeWarning, stacklevel=3)
+
+
 def info() -> dict[str, Any]:
     """The version, and a list of records for each topic. It starts no driver.
 
-    The topics are plugins, skipped, folders, allocators, backends, slots, options and ops.
+    The topics are plugins, skipped, folders, allocators, backends, slots, options, ops and
+    warnings.
 
     >>> "cpu" in [backend["name"] for backend in tenon.info()["backends"]]
     True
     """
     topics = {topic: _core._inspect(topic) for topic in _TOPICS}
-    known = {record["path"] for record in topics["skipped"]}
+    known = {record["path"] for record in topics["skipped"] + topics["plugins"]}
     topics["skipped"] += [dict(record) for record in _skipped if record["path"] not in known]
     return {"version": _core.__version__, **topics}
 

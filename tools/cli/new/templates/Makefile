@@ -5,10 +5,12 @@ PKG_CONFIG ?= pkg-config
 PYTHON ?= python3
 
 # Tenon is looked for through pkg-config, round the `tenon` on PATH, and in its Python wheel.
+# pkg-config puts a backslash before each space in a path.
+folder = $(shell $(PKG_CONFIG) --variable=$(1) tenon 2>/dev/null | sed 's/\\ / /g')
 ifndef TENON_PREFIX
-TENON_PREFIX := $(shell $(PKG_CONFIG) --variable=prefix tenon 2>/dev/null)
+TENON_PREFIX := $(call folder,prefix)
 TENON_CFLAGS := $(shell $(PKG_CONFIG) --cflags tenon 2>/dev/null)
-TENON_PLUGIN_DIR := $(shell $(PKG_CONFIG) --variable=plugindir tenon 2>/dev/null)
+TENON_PLUGIN_DIR := $(call folder,plugindir)
 endif
 ifeq ($(TENON_PREFIX),)
 TENON_PREFIX := $(shell command=$$(command -v tenon) && command=$$(realpath "$$command") && \

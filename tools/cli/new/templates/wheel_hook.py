@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import sysconfig
+from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
@@ -24,4 +25,10 @@ class PluginHook(BuildHookInterface[Any]):
         platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
         build_data["tag"] = f"py3-none-{platform}"
         build_data["pure_python"] = False
-        build_data["force_include"][PLUGIN] = f"{PACKAGE}/{PLUGIN}"
+        if version == "editable":
+            # Python will find the package in this folder. Through a link it sees each later `make`.
+            link = Path(self.root, PACKAGE, PLUGIN)
+            link.unlink(missing_ok=True)
+            link.symlink_to(Path("..", PLUGIN))
+        else:
+            build_data["force_include"][PLUGIN] = f"{PACKAGE}/{PLUGIN}"

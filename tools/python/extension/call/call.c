@@ -111,14 +111,45 @@ static tenon_status call_core(const op_binding *binding, const operand_list *lis
     return status;
 }
 
-/* The framework's allocator fills the thread's slot for the call, unless the thread has one. */
+/* Whether TENON_ALLOCATOR names an allocator for each type of device. That never changes. */
+enum { NOT_ASKED, NOT_NAMED, NAMED };
+static _Atomic char environment_choices[UINT8_MAX];
+
+static void note_environment_choice(void *ctx, const tenon_field *fields, int32_t field_count) {
+    enum { SLOT, DEVICE, VALUE, SOURCE };
+    (void)ctx, (void)field_count;
+    DLDevice device;
+    bool is_named = strcmp(fields[SOURCE].value, "environment") == 0;
+    if (strcmp(fields[SLOT].value, "allocator") == 0 &&
+        (is_named || strcmp(fields[SOURCE].value, "default") == 0) &&
+        tenon_parse_device(fields[DEVICE].value, &device) == TENON_OK &&
+        (unsigned)device.device_type < UINT8_MAX) {
+        environment_choices[device.device_type] = is_named ? NAMED : NOT_NAMED;
+    }
+}
+
+static bool is_allocator_chosen(DLDeviceType type) {
+    if (tenon_peek_allocator(type, TENON_THREAD) != NULL ||
+        tenon_peek_allocator(type, TENON_GLOBAL) != NULL) {
+        return true;
+    }
+    if ((unsigned)type >= UINT8_MAX) {
+        return false;
+    }
+    if (environment_choices[type] == NOT_ASKED) {
+        (void)tenon_inspect("slots", note_environment_choice, NULL); /* the call will fail too */
+    }
+    return environment_choices[type] == NAMED;
+}
+
+/* The framework's allocator fills the thread's slot for the call, unless another was chosen. */
 static int call_with_allocator(const op_binding *binding, const operand_list *list,
                                const call_options *options, call_plan plan,
                                tenon_tensor **results) {
     bool is_placed = options != NULL && options->device.device_type != 0;
     DLDeviceType type = (is_placed ? options->device : plan.device).device_type;
     if (list->table == NULL || list->count > list->input_count ||
-        binding->info->kind == TENON_OP_VIEW || tenon_peek_allocator(type, TENON_THREAD) != NULL) {
+        binding->info->kind == TENON_OP_VIEW || is_allocator_chosen(type)) {
         return check_status(call_core(binding, list, options, plan.is_brief, results));
     }
     const tenon_allocator *allocator = NULL;
