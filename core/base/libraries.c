@@ -76,6 +76,23 @@ void *library_open_loaded(const char *const *prefixes) {
     return open_loaded(*search.path ? search.path : NULL);
 }
 
+static uintptr_t dynamic_value(const struct link_map *library, int64_t tag) {
+    const ElfW(Dyn) *item = library->l_ld;
+    while (item->d_tag != tag && item->d_tag != DT_NULL) {
+        item++;
+    }
+    return item->d_un.d_val;
+}
+
+bool library_uses_atexit(void *handle) {
+    const struct link_map *library;
+    dlinfo(handle, RTLD_DI_LINKMAP, (void *)&library);
+    uintptr_t names = dynamic_value(library, DT_STRTAB);
+    names += names < library->l_addr ? library->l_addr : 0; /* glibc has added it, and musl not */
+    static const char ending[] = "atexit";
+    return memmem((const void *)names, dynamic_value(library, DT_STRSZ), ending, sizeof ending);
+}
+
 static int add_thread_local_bytes(struct dl_phdr_info *library, size_t size, void *bytes) {
     (void)size;
     for (int32_t i = 0; i < library->dlpi_phnum; i++) {

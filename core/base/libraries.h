@@ -13,6 +13,9 @@ void library_keep(uintptr_t address);
  */
 void *library_open_loaded(const char *const *prefixes);
 
+/* Whether the library of a handle has code run by exit(), as one with C++ statics does. */
+bool library_uses_atexit(void *handle);
+
 /* The size of all libraries' thread-local variables together. */
 size_t libraries_thread_local_bytes(void);
 

@@ -32,3 +32,26 @@ void callbacks_keep_loaded(const struct entry *entry) {
         keep_fields(&def->arrange, def + 1);
     }
 }
+
+static void keep_block(void *ctx, DLDevice device, void *data, size_t bytes, size_t alignment,
+                       void *stream) {
+    (void)ctx, (void)device, (void)data, (void)bytes, (void)alignment, (void)stream;
+}
+
+static void keep_state(void *ctx, void *state) {
+    (void)ctx, (void)state;
+}
+
+static void keep_cache(void *ctx) {
+    (void)ctx;
+}
+
+/* Other threads may still be running, so no callback becomes NULL. */
+void callbacks_stop_freeing(struct entry *entry) {
+    if (entry->kind == ALLOCATORS) {
+        ((tenon_allocator *)entry)->def.deallocate = keep_block;
+        ((tenon_allocator *)entry)->def.trim = keep_cache;
+    } else if (entry->kind == BACKENDS) {
+        ((tenon_backend *)entry)->def.unprepare = keep_state;
+    }
+}

@@ -7,4 +7,7 @@
 /* Keeps loaded the libraries that an entry's callbacks are in. */
 void callbacks_keep_loaded(const struct entry *entry);
 
+/* Replaces the callbacks that free memory by ones that do nothing. */
+void callbacks_stop_freeing(struct entry *entry);
+
 #endif

@@ -1,6 +1,7 @@
 #include "registry/registry.h"
 
 #include "base/file_descriptors.h"
+#include "base/libraries.h"
 #include "base/lock.h"
 #include "registry/callbacks.h"
 
@@ -123,7 +124,26 @@ static void append(struct entry *entry) {
     current_config = NULL;
 }
 
+/* exit() may destroy a plugin's statics before a global of the host's that still has tensors. This
+ * runs just ahead of that, and leaves their memory to the system. */
+static void stop_freeing(void *plugin) {
+    core_lock();
+    struct entry *lists[] = {firsts[ALLOCATORS], firsts[BACKENDS], unlisted};
+    for (int32_t i = 0; i < COUNT_OF(lists); i++) {
+        for (struct entry *entry = lists[i]; entry; entry = entry->next) {
+            if (entry->plugin == ((struct entry *)plugin)->name) {
+                callbacks_stop_freeing(entry);
+            }
+        }
+    }
+    core_unlock();
+}
+
+/* The C++ ABI's atexit(), which passes an argument. */
+int call_at_exit(void (*callback)(void *), void *argument, void *library) __asm__("__cxa_atexit");
+
 tenon_status registry_commit(struct entry *chain) {
+    struct plugin *plugin = chain->kind == PLUGINS ? (struct plugin *)chain : NULL;
     const struct entry *rival = NULL;
     core_lock();
     for (const struct entry *entry = chain; entry && !rival; entry = entry->next) {
@@ -135,7 +155,13 @@ tenon_status registry_commit(struct entry *chain) {
         chain = next;
     }
     core_unlock();
-    return rival ? fail_taken(rival) : TENON_OK;
+    if (rival) {
+        return fail_taken(rival);
+    }
+    if (plugin && library_uses_atexit(plugin->handle)) {
+        call_at_exit(stop_freeing, plugin, NULL);
+    }
+    return TENON_OK;
 }
 
 tenon_status registry_add(struct entry *entry) {

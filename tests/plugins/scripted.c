@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
 /* ThreadSanitizer cannot see the dynamic linker's lock, which orders the thread that loads this
  * file before any other that opens it. Both touch this counter, which it can see. */
@@ -15,8 +16,14 @@ static const char *own_path(void) {
     return dladdr(&anchor, &place) ? place.dli_fname : "";
 }
 
+/* Like a plugin in C++, it has something to destroy at exit. */
+static void destroy_statics(void) {
+    visits++;
+}
+
 __attribute__((constructor)) static void construct(void) {
     visits++;
+    atexit(destroy_statics);
     __typeof__(scripted_constructor) *hook = NULL;
     *(void **)&hook = dlsym(RTLD_DEFAULT, "scripted_constructor");
     if (hook) {

@@ -1,7 +1,8 @@
-/* A library that gives Tenon a callback, and is then closed by its host. */
+/* A library that gives Tenon a callback, and is then closed by its host or destroyed by exit(). */
 #include "core/harness/doubles.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 static void *code; /* in that library; it stands for any callback, and is never called */
 
@@ -86,4 +87,63 @@ TEST(a_task_may_leave_a_farewell_while_its_caller_is_in_a_constructor) {
     on_plugin_constructor = give_workers_farewell_in_constructor;
     EXPECT(dlopen(write_plugin("extension.so", NULL), RTLD_NOW) != NULL);
     EXPECT(code != NULL);
+}
+
+static int calls_of_plugin;
+static tenon_tensor *early, *late;
+
+static tenon_status give_block(void *ctx, DLDevice device, size_t bytes, size_t alignment,
+                               void *stream, void **out) {
+    (void)ctx, (void)device, (void)bytes, (void)alignment, (void)stream;
+    static _Alignas(64) char block[64];
+    *out = block;
+    return TENON_OK;
+}
+
+static void count_call(void *ctx) {
+    (void)ctx;
+    calls_of_plugin++;
+}
+
+static void take_block(void *ctx, DLDevice device, void *data, size_t bytes, size_t alignment,
+                       void *stream) {
+    (void)device, (void)data, (void)bytes, (void)alignment, (void)stream;
+    count_call(ctx);
+}
+
+static tenon_status register_arena(const tenon_host *host) {
+    static spy_backend spy;
+    tenon_backend_def backend = spy_backend_def(&spy, "arena", 0);
+    ASSERT_OK(host->register_backend(&backend, NULL));
+    tenon_allocator_def def = {
+        sizeof def,        "arena", kDLCPU, .allocate = give_block, .deallocate = take_block,
+        .trim = count_call};
+    return host->register_allocator(&def, NULL);
+}
+
+static void release_before_the_plugins_end(void) {
+    tenon_release(early);
+}
+
+static void release_after_the_plugins_end(void) {
+    tenon_release(late);
+    tenon_trim(NULL);
+    if (calls_of_plugin != 1) {
+        _exit(EXIT_FAILURE);
+    }
+}
+
+static int exit_with_tensors(void *path) {
+    atexit(release_after_the_plugins_end);
+    ASSERT_OK(tenon_load_plugin(path));
+    atexit(release_before_the_plugins_end);
+    ASSERT_OK(tenon_set_allocator(kDLCPU, TENON_THREAD, allocator_named("arena"), NULL));
+    early = MAKE(tenon_empty, CPU, F32, SHAPE(10));
+    late = MAKE(tenon_empty, CPU, F32, SHAPE(10));
+    exit(EXIT_SUCCESS);
+}
+
+TEST(a_release_at_exit_calls_a_plugin_only_until_its_statics_are_destroyed) {
+    static const tenon_plugin_def def = PLUGIN("arena", register_arena);
+    EXPECT_EQ(in_child(exit_with_tensors, (void *)write_plugin("tenon-arena.so", &def)), 0);
 }
