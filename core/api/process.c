@@ -1,4 +1,5 @@
 /* What happens when the library is loaded, and when the process forks. */
+#include "base/libraries.h"
 #include "base/lock.h"
 #include "base/pool.h"
 #include "base/thread.h"
@@ -9,7 +10,7 @@
 
 static void prepare_fork(void) {
     core_lock();
-    loader_before_fork();
+    linker_before_fork();
 }
 
 static void continue_in_child(void) {
@@ -17,6 +18,7 @@ static void continue_in_child(void) {
     pool_after_fork();
     pending_after_fork();
     loader_after_fork();
+    linker_after_fork();
     lock_after_fork();
 }
 

@@ -14,11 +14,36 @@ struct search {
     char path[PATH_MAX]; /* of the library that was found */
 };
 
-/* Under the core's lock, so that no fork leaves the child with the list of libraries locked. */
-static void visit_libraries(int (*visit)(struct dl_phdr_info *, size_t, void *), void *ctx) {
+static int32_t linker_calls; /* under the core's lock */
+
+void linker_enter(void) {
     core_lock();
-    dl_iterate_phdr(visit, ctx);
+    linker_calls++;
     core_unlock();
+}
+
+void linker_leave(void) {
+    core_lock();
+    linker_calls -= linker_calls > 0; /* 0 in a child that a library's constructor forked */
+    core_notify();
+    core_unlock();
+}
+
+/* The wait has an end, since the caller may hold the dynamic linker's lock. */
+void linker_before_fork(void) {
+    struct timespec deadline = seconds_from_now(1);
+    while (linker_calls > 0 && core_wait(&deadline)) {
+    }
+}
+
+void linker_after_fork(void) {
+    linker_calls = 0;
+}
+
+static void visit_libraries(int (*visit)(struct dl_phdr_info *, size_t, void *), void *ctx) {
+    linker_enter();
+    dl_iterate_phdr(visit, ctx);
+    linker_leave();
 }
 
 static void *open_loaded(const char *path) {

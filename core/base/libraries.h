@@ -1,8 +1,16 @@
-/* What the dynamic linker has loaded. None of this may be called under the core's lock. */
+/* What the dynamic linker has loaded. It is never asked under the core's lock. */
 #ifndef CORE_LIBRARIES_H
 #define CORE_LIBRARIES_H
 
 #include "base/base.h"
+
+/* These stand round a call of the dynamic linker, and make fork() wait for it. A child that is
+ * forked in the middle of one dies or hangs in its own next one. */
+void linker_enter(void);
+void linker_leave(void);
+/* Only these two are called under the core's lock. */
+void linker_before_fork(void);
+void linker_after_fork(void);
 
 /* Keeps the library that has this address loaded for good, whoever closes it. Unless that is the
  * program itself, it waits for any thread that is in a library's constructor. */

@@ -1,5 +1,5 @@
 /* The core's one lock. It guards short changes to lists; no callback and no dlopen runs under it,
- * and no op takes it after first use. */
+ * and after first use an op takes it only to start a thread. */
 #ifndef CORE_LOCK_H
 #define CORE_LOCK_H
 

@@ -2,6 +2,7 @@
 
 #include "base/file_descriptors.h"
 #include "base/float_mode.h"
+#include "base/libraries.h"
 #include "base/lock.h"
 #include "base/log.h"
 #include "base/tally.h"
@@ -28,50 +29,37 @@ static struct claim *claims; /* under the core's lock */
  * `init` that it waits for may need. Giving up breaks that circle. */
 enum { CLAIM_PATIENCE_SECONDS = 5 };
 
-static int32_t openers; /* the calls of dlopen in progress; under the core's lock */
-
 void loader_offer(const tenon_host *host) {
     services = host;
 }
 
-/* A child that is forked in the middle of a dlopen dies in its own next one. The wait has an end,
- * since the caller may hold the dynamic linker's lock. */
-void loader_before_fork(void) {
-    struct timespec deadline = seconds_from_now(1);
-    while (openers > 0 && core_wait(&deadline)) {
-    }
-}
-
 void loader_after_fork(void) {
     claims = NULL;
-    openers = 0;
 }
 
 /* Never closed: its constructors or its init may have left threads or handlers behind. */
 static void *open_library(const char *path, bool *starved) {
-    core_lock();
-    openers++;
-    core_unlock();
+    linker_enter();
     errno = 0;
     void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
     *starved = errno == ENOMEM;
-    core_lock();
-    openers -= openers > 0; /* 0 in a child that one of its constructors forked */
-    core_notify();
-    core_unlock();
+    linker_leave();
     return handle;
 }
 
-/* `name` is a plugin's or a file's; tenon-mine.so also answers to "mine". */
-static tenon_status check_wanted(const char *name) {
+bool names_plugin(struct word item, const char *name) {
     const size_t before = strlen("tenon-"), round = strlen("tenon-.so");
     struct word stem = word_of(name);
     if (stem.length > round && strncmp(name, "tenon-", before) == 0) {
         stem = (struct word){name + before, stem.length - round};
     }
+    return same_word(item, stem) || word_is(item, name);
+}
+
+static tenon_status check_wanted(const char *name) {
     const char *rest = core_option(OPTION_SKIP_PLUGINS)->text;
     for (struct word item; next_item(&rest, ',', &item);) {
-        if (same_word(item, stem) || word_is(item, name)) {
+        if (names_plugin(item, name)) {
             return FAIL(TENON_INVALID, "TENON_SKIP_PLUGINS leaves it out");
         }
     }

@@ -18,8 +18,10 @@ void loader_offer(const tenon_host *host);
  * repeat the path. */
 tenon_status load_plugin_file(const char *path, enum load_outcome *outcome);
 
+/* `name` is a plugin's or a file's; tenon-mine.so also answers to "mine". */
+bool names_plugin(struct word item, const char *name);
+
 /* Under the core's lock. */
-void loader_before_fork(void);
 void loader_after_fork(void);
 
 #endif

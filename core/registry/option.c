@@ -46,7 +46,8 @@ static void reject(struct option *option, struct word value, const char *reason)
              option->entry.name, (int)(value.length < 80 ? value.length : 80), value.start, reason);
 }
 
-static struct option *option_new(const char *variable, const tenon_option_def *def) {
+/* Only the core's own values are known to be lists. A plugin's may be JSON, or a command line. */
+static struct option *option_new(const char *variable, const tenon_option_def *def, bool is_list) {
     const char *raw = secure_getenv(variable);
     struct word typed = word_of(raw ? raw : "");
 
@@ -61,7 +62,7 @@ static struct option *option_new(const char *variable, const tenon_option_def *d
     option->fallback = entry_keep(&room, def->fallback);
     option->choices = entry_keep(&room, def->choices);
     option->help = entry_keep(&room, def->help);
-    typed = (struct word){room, clean_option_value(typed, room)};
+    typed = (struct word){room, clean_option_value(typed, is_list, room)};
     option->value.is_set = typed.length != 0;
     option->value.text = typed.length ? room : option->fallback;
     if (typed.length && parse_option_value(def, typed, &option->value.number)) {
@@ -93,7 +94,7 @@ tenon_status options_read(void) {
     }
     struct entry *chain = NULL;
     for (int32_t i = CORE_OPTIONS - 1; i >= 0; i--) {
-        struct option *option = option_new(core_defs[i].name, &core_defs[i]);
+        struct option *option = option_new(core_defs[i].name, &core_defs[i], true);
         if (!option) {
             registry_discard(chain);
             return TENON_NO_MEMORY;
@@ -161,7 +162,7 @@ tenon_status option_declare(const tenon_option_def *def, tenon_option_value *out
     }
     char variable[VARIABLE_SIZE];
     variable_name(loading->plugin->entry.name, own.name, variable);
-    struct option *option = option_new(variable, &own);
+    struct option *option = option_new(variable, &own, false);
     if (!option) {
         return TENON_NO_MEMORY;
     }

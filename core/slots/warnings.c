@@ -1,5 +1,6 @@
 #include "slots/warnings.h"
 
+#include "registry/loader.h"
 #include "registry/option.h"
 
 #include <sys/auxv.h>
@@ -74,6 +75,16 @@ static void check_left_out(const char *variable, enum entry_kind kind, struct wo
     visit(ctx, TENON_LOG_WARN, text.data);
 }
 
+static bool names_skipped_file(struct word name) {
+    for (const struct entry *entry = registry_first(SKIPPED); entry; entry = entry->next) {
+        const char *slash = strrchr(entry->name, '/');
+        if (slash && names_plugin(name, slash + 1)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void visit_warnings(warning_visitor visit, void *ctx) {
     struct word name;
     const char *rest = core_option(OPTION_BACKEND)->text;
@@ -83,7 +94,9 @@ void visit_warnings(warning_visitor visit, void *ctx) {
         }
     }
     for (rest = core_option(OPTION_SKIP_PLUGINS)->text; next_item(&rest, ',', &name);) {
-        check_left_out("TENON_SKIP_PLUGINS", PLUGINS, name, visit, ctx);
+        if (!names_skipped_file(name)) {
+            check_left_out("TENON_SKIP_PLUGINS", PLUGINS, name, visit, ctx);
+        }
     }
     for (size_t i = 0; !getauxval(AT_SECURE) && environ && environ[i]; i++) {
         check_variable(environ[i], visit, ctx);

@@ -6,20 +6,23 @@ static bool is_separator(char c) {
     return c == ',' || c == ':' || c == '^' || is_space(c);
 }
 
-/* The quote that closes one at `at`, if the two stand round whole items. */
-static const char *closing_quote(struct word typed, const char *at) {
+/* The quote that closes one at `at`, if the two stand round the value, or round items of a list. */
+static const char *closing_quote(struct word typed, bool is_list, const char *at) {
     const char *end = typed.start + typed.length;
-    if ((*at != '"' && *at != '\'') || (at > typed.start && !is_separator(at[-1]))) {
+    bool may_open = at == typed.start || (is_list && is_separator(at[-1]));
+    if (!may_open || (*at != '"' && *at != '\'')) {
         return NULL;
     }
     const char *closing = memchr(at + 1, *at, (size_t)(end - at - 1));
-    return closing && (closing + 1 == end || is_separator(closing[1])) ? closing : NULL;
+    return closing && (closing + 1 == end || (is_list && is_separator(closing[1]))) ? closing
+                                                                                    : NULL;
 }
 
-size_t clean_option_value(struct word typed, char *clean) {
+size_t clean_option_value(struct word typed, bool is_list, char *clean) {
+    typed = word_trim(typed);
     size_t length = 0;
     for (const char *at = typed.start; at < typed.start + typed.length; at++) {
-        const char *closing = closing_quote(typed, at);
+        const char *closing = closing_quote(typed, is_list, at);
         if (closing) {
             while (++at < closing) {
                 clean[length++] = *at;

@@ -4,9 +4,10 @@
 
 #include "base/text.h"
 
-/* Copies a value without the quotes that a shell would have removed from round it or its items, and
- * without spaces at its ends. `clean` has room for `typed` and a 0. Returns its length. */
-size_t clean_option_value(struct word typed, char *clean);
+/* Copies a value without the quotes that a shell would have removed from round it, or round the
+ * items of a list, and without spaces at its ends. `clean` has room for `typed` and a 0. Returns
+ * its length. */
+size_t clean_option_value(struct word typed, bool is_list, char *clean);
 /* `typed` is trimmed. Writes `number` only if the value parses. */
 bool parse_option_value(const tenon_option_def *def, struct word typed, int64_t *number);
 /* What a value of this option looks like, for the user who typed another. */

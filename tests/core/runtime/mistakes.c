@@ -65,6 +65,27 @@ TEST_EACH(quotes_round_a_value_or_its_items_do_not_count, COUNT_OF(quoted)) {
     EXPECT_TEXT(inspected("options", quoted[_i][0], "value"), quoted[_i][2]);
 }
 
+static const char *const texts[][2] = {
+    {"{\"a\": \"b\", \"c\": \"d\"}", NULL},
+    {"-I \"my dir\" -O2", NULL},
+    {"\"a\",\"b\"", NULL},
+    {" \"a, b\" ", "a, b"},
+};
+
+static tenon_status declare_text(const tenon_host *host) {
+    const tenon_option_def def = {sizeof def, "TEXT", TENON_OPTION_TEXT, NULL, NULL, "anything"};
+    tenon_option_value value;
+    return host->option(&def, &value);
+}
+
+TEST_EACH(quotes_inside_the_text_of_a_plugins_option_stay, COUNT_OF(texts)) {
+    static const tenon_plugin_def def = PLUGIN("wordy", declare_text);
+    setenv("TENON_WORDY_TEXT", texts[_i][0], 1);
+    ASSERT_OK(tenon_load_plugin(write_plugin("tenon-wordy.so", &def)));
+    EXPECT_TEXT(inspected("options", "TENON_WORDY_TEXT", "value"),
+                texts[_i][1] ? texts[_i][1] : texts[_i][0]);
+}
+
 TEST_EACH(a_level_of_the_log_has_the_names_that_other_programs_give_it, 5) {
     setenv("TENON_LOG", ((const char *[]){"0", "none", "False", "err", "WARNING"})[_i], 1);
     ASSERT_OK(tenon_init());
@@ -117,6 +138,13 @@ TEST(settings_that_work_or_are_empty_are_not_reported) {
     setenv("TENON_TESTDEV_COUNT", "2", 1);
     EXPECT_CONTAINS(values_of("warnings"), "TENON_TESTDEV_COUNT");
     load_testdev();
+    EXPECT_TEXT(values_of("warnings"), "");
+}
+
+TEST(leaving_out_a_file_whose_name_is_like_another_plugins_is_no_slip) {
+    write_plugin("tenon-cpux.so", &plain);
+    setenv("TENON_PLUGIN_PATH", scratch_folder(), 1);
+    setenv("TENON_SKIP_PLUGINS", "cpux", 1);
     EXPECT_TEXT(values_of("warnings"), "");
 }
 
