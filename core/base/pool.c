@@ -123,10 +123,16 @@ static void run_shares(struct loop loop, int32_t number) {
     }
 }
 
+static atomic_bool is_exiting;
+
+void pool_stop_retiring(void) {
+    is_exiting = true;
+}
+
 /* Never during a loop, whose caller may yet read this thread's state. */
 static bool retire(struct member *self) {
     core_lock(); /* against a trim */
-    bool has_retired = !busy && change_state(self, ASLEEP, ABSENT);
+    bool has_retired = !busy && !is_exiting && change_state(self, ASLEEP, ABSENT);
     core_unlock();
     return has_retired;
 }

@@ -8,6 +8,8 @@ void pool_parallel_for(int32_t threads, int64_t count, tenon_task task, void *ct
 /* Keeps loaded the code that the calling thread, which may be a worker, is to call at its end. */
 void pool_keep_farewell_loaded(void (*callback)(void *ctx));
 void pool_rest(void);
+/* From now on no worker ends, and so none makes its calls at thread exit. */
+void pool_stop_retiring(void);
 /* Frees what the workers keep for reuse, unless they are at work. */
 void pool_trim(void);
 void pool_after_fork(void);

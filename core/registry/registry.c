@@ -3,6 +3,7 @@
 #include "base/file_descriptors.h"
 #include "base/libraries.h"
 #include "base/lock.h"
+#include "base/pool.h"
 #include "registry/callbacks.h"
 
 static _Atomic(struct entry *) firsts[ENTRY_KINDS];
@@ -127,6 +128,7 @@ static void append(struct entry *entry) {
 /* exit() may destroy a plugin's statics before a global of the host's that still has tensors. This
  * runs just ahead of that, and leaves their memory to the system. */
 static void stop_freeing(void *plugin) {
+    pool_stop_retiring();
     core_lock();
     struct entry *lists[] = {firsts[ALLOCATORS], firsts[BACKENDS], unlisted};
     for (int32_t i = 0; i < COUNT_OF(lists); i++) {
@@ -142,8 +144,17 @@ static void stop_freeing(void *plugin) {
 /* The C++ ABI's atexit(), which passes an argument. */
 int call_at_exit(void (*callback)(void *), void *argument, void *library) __asm__("__cxa_atexit");
 
+/* It covers the statics that exist by now. `name` is an entry's `plugin`. */
+static void guard_statics(const char *name) {
+    for (struct entry *entry = registry_first(PLUGINS); entry; entry = entry->next) {
+        if (entry->name == name && library_uses_atexit(((struct plugin *)entry)->handle)) {
+            call_at_exit(stop_freeing, entry, NULL);
+        }
+    }
+}
+
 tenon_status registry_commit(struct entry *chain) {
-    struct plugin *plugin = chain->kind == PLUGINS ? (struct plugin *)chain : NULL;
+    const char *plugin = chain->kind == PLUGINS ? chain->name : NULL;
     const struct entry *rival = NULL;
     core_lock();
     for (const struct entry *entry = chain; entry && !rival; entry = entry->next) {
@@ -158,9 +169,7 @@ tenon_status registry_commit(struct entry *chain) {
     if (rival) {
         return fail_taken(rival);
     }
-    if (plugin && library_uses_atexit(plugin->handle)) {
-        call_at_exit(stop_freeing, plugin, NULL);
-    }
+    guard_statics(plugin);
     return TENON_OK;
 }
 
@@ -233,6 +242,9 @@ tenon_status entry_start(const struct entry *entry, atomic_bool *started,
     if (status != TENON_OK) {
         return FAIL(status, "the %s \"%s\" cannot start: %s", entry_kind_name(entry->kind),
                     entry->name, reason_since(mark));
+    }
+    if (start) {
+        guard_statics(entry->plugin);
     }
     *started = true;
     return TENON_OK;

@@ -111,13 +111,22 @@ static void take_block(void *ctx, DLDevice device, void *data, size_t bytes, siz
     count_call(ctx);
 }
 
+static tenon_status start_arena(void *ctx) {
+    (void)ctx;
+    return TENON_OK;
+}
+
 static tenon_status register_arena(const tenon_host *host) {
     static spy_backend spy;
     tenon_backend_def backend = spy_backend_def(&spy, "arena", 0);
     ASSERT_OK(host->register_backend(&backend, NULL));
-    tenon_allocator_def def = {
-        sizeof def,        "arena", kDLCPU, .allocate = give_block, .deallocate = take_block,
-        .trim = count_call};
+    tenon_allocator_def def = {sizeof def,
+                               "arena",
+                               kDLCPU,
+                               .allocate = give_block,
+                               .deallocate = take_block,
+                               .trim = count_call,
+                               .start = start_arena};
     return host->register_allocator(&def, NULL);
 }
 
@@ -133,17 +142,24 @@ static void release_after_the_plugins_end(void) {
     }
 }
 
+/* The plugin's statics may be made by its `start`, after the host's global. */
+static bool is_global_after_load;
+
 static int exit_with_tensors(void *path) {
+    if (is_global_after_load) {
+        ASSERT_OK(tenon_load_plugin(path));
+    }
     atexit(release_after_the_plugins_end);
     ASSERT_OK(tenon_load_plugin(path));
-    atexit(release_before_the_plugins_end);
     ASSERT_OK(tenon_set_allocator(kDLCPU, TENON_THREAD, allocator_named("arena"), NULL));
     early = MAKE(tenon_empty, CPU, F32, SHAPE(10));
     late = MAKE(tenon_empty, CPU, F32, SHAPE(10));
+    atexit(release_before_the_plugins_end);
     exit(EXIT_SUCCESS);
 }
 
-TEST(a_release_at_exit_calls_a_plugin_only_until_its_statics_are_destroyed) {
+TEST_EACH(a_release_at_exit_calls_a_plugin_only_until_its_statics_are_destroyed, 2) {
+    is_global_after_load = _i;
     static const tenon_plugin_def def = PLUGIN("arena", register_arena);
     EXPECT_EQ(in_child(exit_with_tensors, (void *)write_plugin("tenon-arena.so", &def)), 0);
 }
