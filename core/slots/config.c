@@ -149,7 +149,7 @@ static void blame(struct faults *faults, const char *variable, tenon_status stat
 }
 
 static tenon_status choose_all(struct config *config, bool may_start) {
-    struct faults faults = {TENON_OK};
+    struct faults faults = {0};
     for (const struct entry *entry = registry_first(OPTIONS); entry; entry = entry->next) {
         const struct option *option = (const struct option *)entry;
         if (*option->error) {
