@@ -257,8 +257,8 @@ static tenon_status find_function(const struct parser *parser, struct word name,
     }
     if (term->op) {
         return FAIL_AT(term->column,
-                       "%s is no plain elementwise op, so it cannot stand in an expression; call "
-                       "it first, and pass its result as an input",
+                       "\"%s\" is no plain elementwise op, so it cannot stand in an expression; "
+                       "call it first, and pass its result as an input",
                        term->op->info.name);
     }
     return fail_unknown(parser, name, term->column, true);

@@ -110,11 +110,12 @@ TEST(an_op_that_an_expression_cannot_call_is_refused_with_the_reason) {
     DEFINE_OP(.name = "acme.four", TAKES(4));
     DEFINE_OP(.name = "acme.real", TAKES(1), .dtypes = TENON_FLOATS);
     define_front();
-    const char *const cases[][2] = {{"acme.needy(a)", "needs an attribute"},
-                                    {"acme.four(a, a, a, a)", "more than 3 inputs"},
-                                    {"acme.front(a, a)", "acme.front is no plain elementwise op"},
-                                    {"acme.rael(a)", "did you mean \"acme.real\""},
-                                    {"acme.real(a, a)", "takes 1 argument"}};
+    const char *const cases[][2] = {
+        {"acme.needy(a)", "needs an attribute"},
+        {"acme.four(a, a, a, a)", "more than 3 inputs"},
+        {"acme.front(a, a)", "\"acme.front\" is no plain elementwise op"},
+        {"acme.rael(a)", "did you mean \"acme.real\""},
+        {"acme.real(a, a)", "takes 1 argument"}};
     for (int i = 0; i < COUNT_OF(cases); i++) {
         REFUSED(TENON_INVALID, cases[i][1], tenon_compile, cases[i][0], (const char *[]){"a"}, 1);
     }
