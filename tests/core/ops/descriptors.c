@@ -8,7 +8,7 @@
 static DLDataType asked_dtype;
 static struct {
     int32_t input_count;
-    uint32_t absent; /* a bit for each input that is NULL */
+    uint32_t absent; /* a bit for each of the first 32 inputs that is NULL */
     int64_t flat_count;
     int calls;
 } seen;
@@ -16,7 +16,7 @@ static struct {
 static void note_inputs(const DLTensor *const *inputs, int32_t count) {
     seen.input_count = count;
     seen.absent = 0;
-    for (int32_t i = 0; i < count; i++) {
+    for (int32_t i = 0; i < count && i < 32; i++) {
         seen.absent |= (uint32_t)!inputs[i] << i;
     }
 }
