@@ -83,6 +83,9 @@ static int use_pool_and_end_thread(void *unused) {
 
 TEST(a_process_ends_once_the_hosts_last_thread_has) {
     SKIP_IF(is_instrumented(), "the tool has threads of its own");
+#ifndef __GLIBC__
+    skip_test("musl 1.2.3 hangs by itself once a forked child's main thread ends before another");
+#endif
     EXPECT_EQ(in_child(use_pool_and_end_thread, NULL), 0);
 }
 
