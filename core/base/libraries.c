@@ -101,7 +101,10 @@ void *library_open_loaded(const char *const *prefixes) {
     return open_loaded(*search.path ? search.path : NULL);
 }
 
-static uintptr_t dynamic_value(const struct link_map *library, int64_t tag) {
+/* ThreadSanitizer cannot see the lock under which the dynamic linker wrote its records. */
+#define READS_LINK_MAP __attribute__((no_sanitize("thread")))
+
+READS_LINK_MAP static uintptr_t dynamic_value(const struct link_map *library, int64_t tag) {
     const ElfW(Dyn) *item = library->l_ld;
     while (item->d_tag != tag && item->d_tag != DT_NULL) {
         item++;
@@ -109,7 +112,7 @@ static uintptr_t dynamic_value(const struct link_map *library, int64_t tag) {
     return item->d_un.d_val;
 }
 
-bool library_uses_atexit(void *handle) {
+READS_LINK_MAP bool library_uses_atexit(void *handle) {
     const struct link_map *library;
     dlinfo(handle, RTLD_DI_LINKMAP, (void *)&library);
     uintptr_t names = dynamic_value(library, DT_STRTAB);

@@ -141,14 +141,15 @@ static void stop_freeing(void *plugin) {
     core_unlock();
 }
 
-/* The C++ ABI's atexit(), which passes an argument. */
+/* The C++ ABI's atexit(), which passes an argument. `library` is only a key, but if it is NULL
+ * ThreadSanitizer drops the argument. */
 int call_at_exit(void (*callback)(void *), void *argument, void *library) __asm__("__cxa_atexit");
 
 /* It covers the statics that exist by now. `name` is an entry's `plugin`. */
 static void guard_statics(const char *name) {
     for (struct entry *entry = registry_first(PLUGINS); entry; entry = entry->next) {
         if (entry->name == name && library_uses_atexit(((struct plugin *)entry)->handle)) {
-            call_at_exit(stop_freeing, entry, NULL);
+            call_at_exit(stop_freeing, entry, entry);
         }
     }
 }
