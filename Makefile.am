@@ -38,6 +38,7 @@ pkginclude_HEADERS = \
 	include/tenon/number.h \
 	include/tenon/ops.h \
 	include/tenon/plugin.h \
+	include/tenon/profile.h \
 	include/tenon/runtime.h \
 	include/tenon/slots.h \
 	include/tenon/spelling.h \

@@ -101,6 +101,9 @@ const tenon_host *tenon_host_services(void) {
         .event_record_timed = tenon_event_record_timed,
         .event_elapsed = tenon_event_elapsed,
         .event_free = tenon_event_free,
+        .get_precision = tenon_get_precision,
+        .parse_precision = tenon_parse_precision,
+        .profile_label = tenon_profile_label,
     };
     return &host;
 }

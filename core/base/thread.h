@@ -17,7 +17,11 @@ struct stream_slot {
 };
 
 struct tenon_slots {
+    const tenon_route *route;
+    uint64_t memory_limit;
+    struct budget *budget; /* counts against `memory_limit`, and is NULL if that slot is empty */
     int32_t threads;
+    tenon_precision precision;
     int32_t stream_count;
     struct stream_slot *streams;
     const tenon_allocator *allocators[DEVICE_TYPES];
@@ -42,6 +46,8 @@ struct thread {
     /* What the thread is in the middle of, for callbacks that call Tenon again. */
     struct loading *loading;
     const tenon_allocator *asking_framework;
+    struct span *span;       /* the innermost call that a profile is timing */
+    const char *label;       /* of its calls, in profiles */
     tenon_tensor *postponed; /* roots whose holds would have run too deep inside others */
     int32_t running_holds;
     int32_t decompositions;

@@ -179,6 +179,7 @@ static tenon_status fill(struct config *config, size_t room, bool may_start) {
     config->device = HOST;
     TRY(choose_all(config, may_start));
     config->strict = core_option(OPTION_STRICT)->number;
+    config->precision = TENON_PRECISION_EXACT + (int32_t)core_option(OPTION_PRECISION)->number;
     config->threads = chosen_thread_count();
     if (!config->threads) {
         config->threads = usable_cpu_count();

@@ -20,6 +20,7 @@ struct defaults {
 struct config {
     struct config *older;
     int32_t threads;
+    tenon_precision precision;
     bool strict;
     bool device_is_chosen;
     DLDevice device;

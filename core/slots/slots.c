@@ -145,6 +145,15 @@ tenon_status tenon_set_backend(DLDeviceType device, tenon_scope scope, const ten
     return TENON_OK;
 }
 
+static void set_number(tenon_scope scope, int32_t number, int32_t *own, _Atomic int32_t *shared,
+                       int32_t fallback, int32_t *previous) {
+    int32_t global = scope == TENON_GLOBAL ? atomic_exchange(shared, number) : *shared;
+    if (previous) {
+        *previous = *own ? *own : global ? global : fallback;
+    }
+    *own = scope == TENON_THREAD ? number : 0;
+}
+
 int32_t tenon_get_threads(void) {
     struct context context;
     return need_context(&context) == TENON_OK ? effective_threads(context) : 0;
@@ -166,14 +175,63 @@ tenon_status tenon_set_threads(tenon_scope scope, int32_t count, int32_t *previo
     }
     struct context context;
     TRY(begin_set(kDLCPU, scope, NULL, &context));
-    int32_t *own = &context.thread->slots.threads;
-    int32_t global = scope == TENON_GLOBAL ? atomic_exchange(&global_slots.threads, count)
-                                           : global_slots.threads;
-    if (previous) {
-        *previous = *own ? *own : global ? global : context.config->threads;
-    }
-    *own = scope == TENON_THREAD ? count : 0;
+    set_number(scope, count, &context.thread->slots.threads, &global_slots.threads,
+               context.config->threads, previous);
     return TENON_OK;
+}
+
+const char *tenon_precision_name(tenon_precision precision) {
+    static const char names[][9] = {"", "exact", "bfloat16", "int8"};
+    return names[precision > 0 && precision < COUNT_OF(names) ? precision : 0];
+}
+
+tenon_status tenon_parse_precision(const char *text, tenon_precision *out) {
+    if (!text || !out) {
+        return fail_null("tenon_parse_precision", "an argument");
+    }
+    for (*out = TENON_PRECISION_INT8; *out; --*out) {
+        if (word_is(word_trim(word_of(text)), tenon_precision_name(*out))) {
+            return TENON_OK;
+        }
+    }
+    return FAIL(TENON_INVALID, "no precision \"%.100s\"; there are: exact, bfloat16, int8", text);
+}
+
+tenon_precision tenon_get_precision(void) {
+    struct context context;
+    return need_context(&context) == TENON_OK ? effective_precision(context) : 0;
+}
+
+tenon_precision tenon_peek_precision(tenon_scope scope) {
+    return scope == TENON_THREAD   ? own_slots()->precision
+           : scope == TENON_GLOBAL ? global_slots.precision
+                                   : 0;
+}
+
+tenon_status tenon_set_precision(tenon_scope scope, tenon_precision precision,
+                                 tenon_precision *previous) {
+    if (previous) {
+        *previous = 0;
+    }
+    if (precision && !*tenon_precision_name(precision)) {
+        return FAIL(TENON_INVALID, "%d is no TENON_PRECISION_ value, nor 0 to empty the slot",
+                    precision);
+    }
+    struct context context;
+    TRY(begin_set(kDLCPU, scope, NULL, &context));
+    set_number(scope, precision, &context.thread->slots.precision, &global_slots.precision,
+               context.config->precision, previous);
+    return TENON_OK;
+}
+
+const char *tenon_profile_label(const char *label) {
+    struct thread *thread = this_thread();
+    if (!thread) {
+        return NULL;
+    }
+    const char *previous = thread->label;
+    thread->label = label;
+    return previous;
 }
 
 void *tenon_get_stream(DLDevice device) {

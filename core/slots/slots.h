@@ -6,6 +6,7 @@
 
 struct global_slots {
     _Atomic int32_t threads;
+    _Atomic tenon_precision precision;
     _Atomic(const tenon_allocator *) allocators[DEVICE_TYPES];
     _Atomic(const tenon_backend *) backends[DEVICE_TYPES];
 };
@@ -30,6 +31,12 @@ static inline int32_t effective_threads(struct context context) {
     int32_t threads = context.thread->slots.threads;
     threads = threads ? threads : global_slots.threads;
     return threads ? threads : context.config->threads;
+}
+
+static inline tenon_precision effective_precision(struct context context) {
+    tenon_precision precision = context.thread->slots.precision;
+    precision = precision ? precision : global_slots.precision;
+    return precision ? precision : context.config->precision;
 }
 
 static inline struct stream_slot *find_stream_slot(const struct thread *thread, DLDevice device) {

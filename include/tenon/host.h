@@ -6,6 +6,7 @@
 #include <tenon/descriptor.h>
 #include <tenon/device.h>
 #include <tenon/driver.h>
+#include <tenon/slots.h>
 #include <tenon/tensor.h>
 
 #ifdef __cplusplus
@@ -196,6 +197,12 @@ typedef struct {
     tenon_status (*event_elapsed)(const tenon_event *start, const tenon_event *end,
                                   double *seconds);
     void (*event_free)(tenon_event *event);
+
+    /* For the rule of an op that has a `precision`. */
+    tenon_precision (*get_precision)(void);
+    tenon_status (*parse_precision)(const char *text, tenon_precision *out);
+    /* For an op that runs others, such as the nodes of a model. */
+    const char *(*profile_label)(const char *label);
 } tenon_host;
 
 /** The same table, for a host program that registers kernels, ops or devices of its own. */

@@ -1,4 +1,4 @@
-/* Slots: which allocator, backend, thread count and stream a call uses.
+/* Slots: a call's allocator, backend, route, thread count, precision, memory limit and stream.
  *
  * The effective value is the calling thread's own, else the global one, else the environment's,
  * else the default. Every Set gives back the value that was effective for the caller just before,
@@ -65,6 +65,70 @@ TENON_API int32_t tenon_peek_threads(tenon_scope scope);
 /** Sets the thread count, from 1 to 1024, or empties the slot with 0. `previous`, if not NULL,
  * receives the count that was effective before. */
 TENON_API tenon_status tenon_set_threads(tenon_scope scope, int32_t count, int32_t *previous);
+
+/** How far a backend may round the operands of an op that has a `precision`. Each allows what those
+ * before it do. */
+typedef int32_t tenon_precision;
+enum { TENON_PRECISION_EXACT = 1, TENON_PRECISION_BFLOAT16, TENON_PRECISION_INT8 };
+
+/** Reads "exact", "bfloat16" or "int8", in any letter case. */
+TENON_API tenon_status tenon_parse_precision(const char *text, tenon_precision *out);
+
+/** What tenon_parse_precision() reads, or "" for a number that is no precision. */
+TENON_API const char *tenon_precision_name(tenon_precision precision);
+
+/** The precision of a call that gives none. 0 if the environment is bad. */
+TENON_API tenon_precision tenon_get_precision(void);
+
+/** What one precision slot holds, or 0 if it is empty. */
+TENON_API tenon_precision tenon_peek_precision(tenon_scope scope);
+
+/** Sets the precision, or empties the slot with 0. `previous`, if not NULL, receives the precision
+ * that was effective before. */
+TENON_API tenon_status tenon_set_precision(tenon_scope scope, tenon_precision precision,
+                                           tenon_precision *previous);
+
+/** Says which backend is asked for an op before all others, the backend slots' included. */
+typedef struct tenon_route tenon_route;
+
+/** Reads a text such as "matmul:float64=openblas,linear=onednn", and starts those backends. ""
+ * routes nothing. The handle is valid for the life of the process, and equal routes share one. */
+TENON_API tenon_status tenon_find_route(const char *text, const tenon_route **out);
+
+/** The route as tenon_find_route() reads it; "" for NULL. */
+TENON_API const char *tenon_route_text(const tenon_route *route);
+
+/** The effective route, which may be the one of "". NULL if the environment is bad. */
+TENON_API const tenon_route *tenon_get_route(void);
+
+/** What one route slot holds, or NULL if it is empty. */
+TENON_API const tenon_route *tenon_peek_route(tenon_scope scope);
+
+/** Fills a slot, or empties it with NULL. `previous`, if not NULL, receives the route that was
+ * effective before. Routes do not add up: only the effective one counts. */
+TENON_API tenon_status tenon_set_route(tenon_scope scope, const tenon_route *route,
+                                       const tenon_route **previous);
+
+/** The memory limit that refuses nothing. */
+#define TENON_NO_LIMIT UINT64_MAX
+
+/** Reads a size such as "4096", "512M" or "0.5 GiB", or "none" for TENON_NO_LIMIT. */
+TENON_API tenon_status tenon_parse_memory_limit(const char *text, uint64_t *out);
+
+/** The most live bytes on each device, or TENON_NO_LIMIT. 0 if the environment is bad. */
+TENON_API uint64_t tenon_get_memory_limit(void);
+
+/** What one limit slot holds, or 0 if it is empty. */
+TENON_API uint64_t tenon_peek_memory_limit(tenon_scope scope);
+
+/** Sets the limit, or empties the slot with 0. `previous`, if not NULL, receives the limit that was
+ * effective before.
+ *
+ * The global limit counts all of the process's live bytes. A thread's counts those that were
+ * allocated since its slot was last empty, so it is the budget of one request. The process's limit
+ * still holds for that thread, unless the thread's is the greater, and takes its place. */
+TENON_API tenon_status tenon_set_memory_limit(tenon_scope scope, uint64_t bytes,
+                                              uint64_t *previous);
 
 /** The stream on which this thread's work for `device` is queued. NULL is the default stream. */
 TENON_API void *tenon_get_stream(DLDevice device);

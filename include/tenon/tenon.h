@@ -12,6 +12,7 @@
 #include <tenon/memory.h>
 #include <tenon/number.h>
 #include <tenon/ops.h>
+#include <tenon/profile.h>
 #include <tenon/runtime.h>
 #include <tenon/slots.h>
 #include <tenon/spelling.h>
