@@ -83,11 +83,17 @@ typedef struct {
     int32_t far_transposed_bytes; /* of a tile in which operands from memory run both ways */
 } cpu_tuning;
 
+/* The backend's `prepare` for one op. The state is memory from `keep`, so nothing has to free it.
+ */
+typedef tenon_status (*cpu_preparer)(const tenon_kernel_args *args, uint64_t constants,
+                                     void **state);
+
 /* All that was compiled for one instruction set. Each function gives NULL for what it lacks. */
 typedef struct {
     const char *name;
     cpu_loop (*find_loop)(op_id op, dtype_id dtype);
     tenon_kernel (*find_kernel)(const char *op, DLDataType dtype);
+    cpu_preparer (*find_preparer)(const char *op);
     /* With `to_odd`, a step towards f16 or bf16 rounds so that the last step can round again. */
     cpu_loop (*find_cast)(dtype_id from, dtype_id to, int to_odd);
     /* The loop of outer(inner(a, b), c), or with `is_second` of outer(c, inner(a, b)). */
@@ -102,7 +108,16 @@ typedef struct {
 /* The instruction set in use, which never changes once the plugin has loaded. */
 extern const cpu_isa *cpu_active;
 
-/* Sets cpu_active from TENON_CPU_ISA and what the CPU has. */
+/* Instructions for dot products, which only some CPUs of an instruction set have: see simd/dots.h.
+ */
+typedef struct {
+    bool of_bytes; /* VNNI, or Arm's SDOT */
+    bool of_bf16;
+} cpu_dot_products;
+
+extern cpu_dot_products cpu_dots;
+
+/* Sets cpu_active and cpu_dots from the options and what the CPU has. */
 tenon_status cpu_choose_isa(void);
 
 #endif

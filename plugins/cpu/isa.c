@@ -4,9 +4,12 @@
 
 #ifdef __x86_64__
 #include <cpuid.h>
+#else
+#include <sys/auxv.h>
 #endif
 
 const cpu_isa *cpu_active;
+cpu_dot_products cpu_dots;
 
 /* In the order of the option's choices, and so from worst to best. */
 enum { AUTO, BASELINE, AVX2, AVX512, NEON, CHOICE_COUNT };
@@ -36,8 +39,8 @@ static int has_all(uint32_t found, uint32_t needed) {
 }
 
 /* One bit for each choice that the CPU can run. A virtual machine traps on CPUID, so this asks for
- * two leaves where __builtin_cpu_supports() would ask for many, in every process. */
-static uint32_t detect(void) {
+ * three leaves where __builtin_cpu_supports() would ask for many, in every process. */
+static uint32_t detect(cpu_dot_products dots[CHOICE_COUNT]) {
     enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xe6 };
     uint32_t runs = 1U << BASELINE;
     uint32_t eax, ebx, ecx, edx, saved;
@@ -47,6 +50,8 @@ static uint32_t detect(void) {
     }
     /* XSAVE is described by leaf 13, so leaf 7 exists. */
     __cpuid_count(7, 0, eax, ebx, ecx, edx);
+    bool has_subleaf = eax >= 1;
+    dots[AVX512].of_bytes = has_all(ecx, bit_AVX512VNNI);
     __asm__ volatile("xgetbv" : "=a"(saved), "=d"(edx) : "c"(0));
     if (has_all(saved, SAVES_YMM) && has_all(ebx, bit_AVX2)) {
         runs |= 1U << AVX2;
@@ -55,10 +60,16 @@ static uint32_t detect(void) {
                                                       bit_AVX512BW | bit_AVX512VL)) {
         runs |= 1U << AVX512;
     }
+    if (has_subleaf) {
+        __cpuid_count(7, 1, eax, ebx, ecx, edx);
+        dots[AVX2].of_bytes = has_all(eax, bit_AVXVNNI);
+        dots[AVX512].of_bf16 = has_all(eax, bit_AVX512BF16);
+    }
     return runs;
 }
 #else
-static uint32_t detect(void) {
+static uint32_t detect(cpu_dot_products dots[CHOICE_COUNT]) {
+    dots[NEON].of_bytes = getauxval(AT_HWCAP) & HWCAP_ASIMDDP;
     return 1U << BASELINE | 1U << NEON;
 }
 #endif
@@ -86,12 +97,22 @@ tenon_status cpu_choose_isa(void) {
         .choices = "auto, baseline, avx2, avx512, neon",
         .help = "the instruction set of the cpu backend; auto is the best that the CPU has",
     };
+    static const tenon_option_def dots_option = {
+        .struct_size = sizeof dots_option,
+        .name = "DOTS",
+        .kind = TENON_OPTION_BOOL,
+        .fallback = "1",
+        .help = "whether linear uses the CPU's instructions for dot products of bytes and of bf16",
+    };
     tenon_option_value value;
+    tenon_option_value wants_dots;
     tenon_status status = cpu_host->option(&option, &value);
+    status = status == TENON_OK ? cpu_host->option(&dots_option, &wants_dots) : status;
     if (status != TENON_OK) {
         return status;
     }
-    uint32_t runs = detect();
+    cpu_dot_products dots[CHOICE_COUNT] = {0};
+    uint32_t runs = detect(dots);
     int best = AUTO;
     for (int choice = BASELINE; choice < CHOICE_COUNT; choice++) {
         best = built[choice] && runs >> choice & 1 ? choice : best;
@@ -107,5 +128,6 @@ tenon_status cpu_choose_isa(void) {
         reject(asked, runs);
     }
     cpu_active = built[usable ? asked : best];
+    cpu_dots = wants_dots.number ? dots[usable ? asked : best] : dots[AUTO];
     return TENON_OK;
 }

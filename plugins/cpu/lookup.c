@@ -17,6 +17,12 @@ typedef tenon_kernel kernel_finder(const char *op, DLDataType dtype);
     X(find_matmul)                                                                                 \
     X(cpu_folds) X(cpu_positions) X(cpu_rows_float32) X(cpu_rows_float64) X(cpu_take) X(cpu_concat)
 
+/* The ops that repack their constants. Each has a cpu_preparer called cpu_prepare_NAME. */
+#define PREPARED_OPS(X)
+
+#define X(name) __typeof__(*(cpu_preparer)NULL) CPU_ISA_NAME(cpu_prepare_##name);
+PREPARED_OPS(X)
+#undef X
 #define X(finder) loop_finder CPU_ISA_NAME(finder);
 LOOP_FINDERS(X)
 #undef X
@@ -44,10 +50,17 @@ static tenon_kernel find_kernel(const char *op, DLDataType dtype) {
     return kernel;
 }
 
+static cpu_preparer find_preparer(const char *op) {
+#define X(name) strcmp(op, #name) == 0 ? CPU_ISA_NAME(cpu_prepare_##name):
+    return (void)op, PREPARED_OPS(X) NULL;
+#undef X
+}
+
 const cpu_isa CPU_ISA_NAME(cpu_isa) = {
     .name = CPU_ISA_TEXT,
     .find_loop = find_loop,
     .find_kernel = find_kernel,
+    .find_preparer = find_preparer,
     .find_cast = CPU_ISA_NAME(cpu_find_cast),
     .find_pair = CPU_ISA_NAME(cpu_find_pair),
     .find_streaming = CPU_ISA_NAME(cpu_find_streaming),

@@ -12,6 +12,13 @@ static tenon_kernel lookup(void *ctx, const char *op, DLDataType dtype) {
     return kernel ? kernel : cpu_active->find_kernel(op, dtype);
 }
 
+static tenon_status prepare(void *ctx, const tenon_kernel_args *args, uint64_t constants,
+                            void **state) {
+    (void)ctx;
+    cpu_preparer preparer = cpu_active->find_preparer(args->op);
+    return preparer ? preparer(args, constants, state) : TENON_UNSUPPORTED;
+}
+
 static void describe(void *ctx, char *text, size_t size) {
     (void)ctx;
     snprintf(text, size, "%s", cpu_active->name);
@@ -26,6 +33,7 @@ static tenon_status init(const tenon_host *host) {
         .lookup = lookup,
         .describe = describe,
         .in_place = 1,
+        .prepare = prepare,
     };
     cpu_host = host;
     tenon_status status = cpu_choose_isa();
