@@ -30,6 +30,7 @@ pkginclude_HEADERS = \
 	include/tenon/allocator.h \
 	include/tenon/backend.h \
 	include/tenon/call.h \
+	include/tenon/control.h \
 	include/tenon/descriptor.h \
 	include/tenon/device.h \
 	include/tenon/driver.h \
@@ -40,6 +41,7 @@ pkginclude_HEADERS = \
 	include/tenon/plugin.h \
 	include/tenon/profile.h \
 	include/tenon/runtime.h \
+	include/tenon/scope.h \
 	include/tenon/slots.h \
 	include/tenon/spelling.h \
 	include/tenon/status.h \

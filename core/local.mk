@@ -3,6 +3,7 @@ libtenon_la_SOURCES = \
 	core/api/inspect.c \
 	core/api/ops.c \
 	core/api/process.c \
+	core/api/scope.c \
 	core/api/services.c \
 	core/api/trim.c \
 	core/api/typed.c \

@@ -1,7 +1,7 @@
 /* Backends and kernels: what a plugin, or a host, registers to do the arithmetic.
  *
  * Every table starts with its own size and only ever grows at its end. Zero the fields that you do
- * not use. The core copies a table and its strings, and keeps it for the life of the process. */
+ * not use. The core copies a table and its strings, and keeps it while it is registered. */
 #ifndef TENON_BACKEND_H
 #define TENON_BACKEND_H
 

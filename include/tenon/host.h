@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
     const char *text;
     int64_t number;
-    int32_t is_set; /* by the environment */
+    int32_t is_set; /* by the environment, or by the host */
 } tenon_option_value;
 
 /** One part of a parallel loop. `worker` is below the loop's `threads`, and no two tasks of one
@@ -67,7 +67,7 @@ typedef struct {
     tenon_status (*register_device)(const tenon_device_def *def);
 
     const char *(*last_error)(void);
-    /* Writes one line to stderr, if TENON_LOG asks for that level. */
+    /* Writes one line to the log, if TENON_LOG asks for that level. */
     void (*log)(tenon_log_level level, const char *message);
 
     /* Declares an option and reads it; only during `init`. A value that does not parse yields the

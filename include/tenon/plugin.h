@@ -25,6 +25,13 @@ typedef struct {
 /** The only symbol that a plugin exports. The table lasts as long as the process. */
 __attribute__((visibility("default"))) const tenon_plugin_def *tenon_plugin(void);
 
+/** For a host: loads a plugin that is linked into it, compiled with -Dtenon_plugin=NAME. Before
+ * Tenon's first use it takes the place of a file's plugin of its name. A repeat does nothing. */
+TENON_API tenon_status tenon_register_plugin(const tenon_plugin_def *def);
+
+/** The plugin cpu, for a host that is linked with libtenon-cpu.a. */
+const tenon_plugin_def *tenon_cpu_plugin(void);
+
 #ifdef __cplusplus
 }
 #endif

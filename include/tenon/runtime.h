@@ -62,7 +62,7 @@ typedef void (*tenon_visitor)(void *ctx, const tenon_field *fields, int32_t fiel
  *     options     name value source default choices help plugin
  *
  * A slot is "allocator", "backend", "threads" or "device"; a source "thread", "global",
- * "environment" or "default". What does not apply is "". A warning is of an idle setting, with the
+ * "host", "environment" or "default". What does not apply is "". A warning is of an idle setting, with the
  * level "warn" or "info". A signal handler may ask which plugin its thread is "loading". */
 TENON_API tenon_status tenon_inspect(const char *topic, tenon_visitor visit, void *ctx);
 

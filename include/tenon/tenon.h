@@ -5,6 +5,7 @@
 #include <tenon/allocator.h>
 #include <tenon/backend.h>
 #include <tenon/call.h>
+#include <tenon/control.h>
 #include <tenon/descriptor.h>
 #include <tenon/device.h>
 #include <tenon/driver.h>
@@ -14,6 +15,7 @@
 #include <tenon/ops.h>
 #include <tenon/profile.h>
 #include <tenon/runtime.h>
+#include <tenon/scope.h>
 #include <tenon/slots.h>
 #include <tenon/spelling.h>
 #include <tenon/status.h>

@@ -58,6 +58,7 @@ tests_core_behaviour_SOURCES = \
 	tests/core/tensors/hold_chains.c \
 	tests/core/tensors/host_buffers.c \
 	tests/core/tensors/mappings.c \
+	tests/core/tensors/scopes.c \
 	tests/core/tensors/spares.c \
 	tests/core/tensors/streams.c \
 	tests/core/tensors/transfers.c \
