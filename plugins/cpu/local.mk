@@ -28,8 +28,10 @@ CPU_ISA_SOURCES = \
 	plugins/cpu/loops/pairs.c
 
 include plugins/cpu/allocators/local.mk
+include plugins/cpu/attention/local.mk
 include plugins/cpu/math/local.mk
 include plugins/cpu/matmul/local.mk
+include plugins/cpu/rows/local.mk
 
 noinst_HEADERS += \
 	plugins/common/axes.h \
@@ -49,6 +51,7 @@ noinst_HEADERS += \
 	plugins/cpu/iterator/iterator.h \
 	plugins/cpu/iterator/plan.h \
 	plugins/cpu/loops/loops.h \
+	plugins/cpu/simd/accumulate.h \
 	plugins/cpu/simd/bools.h \
 	plugins/cpu/simd/integers.h \
 	plugins/cpu/simd/shuffles.h \

@@ -14,8 +14,9 @@ typedef tenon_kernel kernel_finder(const char *op, DLDataType dtype);
 
 /* Whole kernels, for all other ops. */
 #define KERNEL_FINDERS(X)                                                                          \
-    X(find_matmul)                                                                                 \
-    X(cpu_folds) X(cpu_positions) X(cpu_rows_float32) X(cpu_rows_float64) X(cpu_take) X(cpu_concat)
+    X(cpu_attention_float32)                                                                       \
+    X(cpu_attention_float64) X(cpu_topk) X(find_matmul) X(cpu_folds) X(cpu_positions)              \
+        X(cpu_rows_float32) X(cpu_rows_float64) X(cpu_take) X(cpu_concat)
 
 /* The ops that repack their constants. Each has a cpu_preparer called cpu_prepare_NAME. */
 #define PREPARED_OPS(X)

@@ -1,7 +1,6 @@
-# The transcendental functions, and the ops that are not elementwise, matmul apart.
+# The transcendental functions, the reductions, and the ops that index.
 tenon_cpu_la_SOURCES += \
 	plugins/cpu/reduce/reduce.c \
-	plugins/cpu/rows/rows.c \
 	plugins/cpu/strided/axes.c \
 	plugins/cpu/strided/patch.c
 
@@ -13,9 +12,7 @@ CPU_ISA_SOURCES += \
 	plugins/cpu/math/float64.c \
 	plugins/cpu/reduce/folds.c \
 	plugins/cpu/reduce/positions.c \
-	plugins/cpu/reduce/products.c \
-	plugins/cpu/rows/float32.c \
-	plugins/cpu/rows/float64.c
+	plugins/cpu/reduce/products.c
 
 noinst_HEADERS += \
 	plugins/common/scaled.h \
@@ -29,10 +26,6 @@ noinst_HEADERS += \
 	plugins/cpu/math/trigonometric.h \
 	plugins/cpu/reduce/combine.h \
 	plugins/cpu/reduce/reduce.h \
-	plugins/cpu/rows/layer_norm.h \
-	plugins/cpu/rows/rows.h \
-	plugins/cpu/rows/softmax.h \
-	plugins/cpu/rows/sums.h \
 	plugins/cpu/simd/lanes.h \
 	plugins/cpu/strided/axes.h \
 	plugins/cpu/strided/patch.h

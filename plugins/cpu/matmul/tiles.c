@@ -1,5 +1,6 @@
 /* The arithmetic of matmul: which tiles an instruction set has, and how they cover a block. */
 #include "cpu/matmul/isa.h"
+#include "cpu/simd/accumulate.h"
 #include "cpu/simd/shuffles.h"
 
 enum {
@@ -41,20 +42,6 @@ VEC_INLINE vu8 load_panel_row(const char *from, int64_t bytes) {
 #endif
     return vload_bytes(from, HAS_MASKS ? bytes : VEC_BYTES);
 }
-
-/* Left to choose among the forms of x86's instruction, gcc shuffles the sums between registers. */
-#if (VEC_AVX2 || VEC_AVX512) && !defined(__clang__)
-#define DEFINE_ACCUMULATE(T, kind)                                                                 \
-    VEC_INLINE v##T accumulate_##T(v##T a, v##T b, v##T sum) {                                     \
-        __asm__ volatile("vfmadd231" #kind " %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));            \
-        return sum;                                                                                \
-    }
-DEFINE_ACCUMULATE(f32, ps)
-DEFINE_ACCUMULATE(f64, pd)
-#else
-#define accumulate_f32 vfused_f32
-#define accumulate_f64 vfused_f64
-#endif
 
 /* One pointer serves four rows of a. The empty statement hides it from the compiler, which would
  * otherwise keep a pointer for each row, and run out of registers. */

@@ -1,6 +1,8 @@
-/* softmax and layer_norm for f32, f16 and bf16. */
+/* softmax, layer_norm, rms_norm and rope for f32, f16 and bf16. */
 #define REAL_BITS 32
 #include "cpu/rows/layer_norm.h"
+#include "cpu/rows/rms_norm.h"
+#include "cpu/rows/rope.h"
 #include "cpu/rows/softmax.h"
 
 CPU_KERNEL_FINDER(cpu_rows_float32) {
@@ -10,5 +12,7 @@ CPU_KERNEL_FINDER(cpu_rows_float32) {
     }
     return strcmp(op, "softmax") == 0      ? softmax_kernel
            : strcmp(op, "layer_norm") == 0 ? layer_norm_kernel
+           : strcmp(op, "rms_norm") == 0   ? rms_norm_kernel
+           : strcmp(op, "rope") == 0       ? rope_kernel
                                            : NULL;
 }

@@ -1,6 +1,8 @@
-/* softmax and layer_norm for f64. */
+/* softmax, layer_norm, rms_norm and rope for f64. */
 #define REAL_BITS 64
 #include "cpu/rows/layer_norm.h"
+#include "cpu/rows/rms_norm.h"
+#include "cpu/rows/rope.h"
 #include "cpu/rows/softmax.h"
 
 CPU_KERNEL_FINDER(cpu_rows_float64) {
@@ -10,5 +12,7 @@ CPU_KERNEL_FINDER(cpu_rows_float64) {
     }
     return strcmp(op, "softmax") == 0      ? softmax_kernel
            : strcmp(op, "layer_norm") == 0 ? layer_norm_kernel
+           : strcmp(op, "rms_norm") == 0   ? rms_norm_kernel
+           : strcmp(op, "rope") == 0       ? rope_kernel
                                            : NULL;
 }

@@ -21,6 +21,7 @@ typedef struct {
     cpu_axis row;
     cpu_axes outer;
     cpu_patch parameters[2]; /* the weight and the bias, with no data if absent */
+    cpu_format parameter_formats[2];
     double eps;
 
     int32_t batch_axis;
@@ -63,10 +64,14 @@ static void collect_operands(rows_plan *plan, const tenon_kernel_args *args) {
     plan->direct_parameters = true;
     for (int32_t i = 0; i < 2; i++) {
         const DLTensor *vector = i + 1 < args->input_count ? args->inputs[i + 1] : NULL;
-        int64_t stride = vector && plan->row.size > 1 ? vector->strides[0] * size : size;
+        cpu_format format =
+            vector ? cpu_format_of(dtype_id_of(vector->dtype), plan->format.working) : plan->format;
+        int64_t stride =
+            (vector && plan->row.size > 1 ? vector->strides[0] : 1) * format.stored_size;
+        plan->parameter_formats[i] = format;
         plan->parameters[i] =
             (cpu_patch){vector ? vector->data : NULL, 1, 0, plan->row.size, stride};
-        plan->direct_parameters &= !vector || cpu_is_direct(&plan->format, stride);
+        plan->direct_parameters &= !vector || cpu_is_direct(&format, stride);
     }
     plan->eps = 0;
     if (args->input_count > 1) {
@@ -129,7 +134,7 @@ static cpu_rows read_parameters(const rows_plan *plan, int64_t start, int64_t le
             piece.length = length;
             data[i] = plan->direct_parameters ? piece.data
                                               : cpu_read_patch(buffer + i * plan->parameter_bytes,
-                                                               &piece, &plan->format)
+                                                               &piece, &plan->parameter_formats[i])
                                                     .data;
         }
     }

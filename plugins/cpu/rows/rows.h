@@ -1,5 +1,5 @@
 /* Ops that map each row, along the last axis, to a row. rows.c runs them on any strides and float
- * dtype; softmax.h and layer_norm.h have the loops, for f32 and f64. */
+ * dtype; softmax.h, layer_norm.h and rms_norm.h have the loops, for f32 and f64. */
 #ifndef CPU_ROWS_ROWS_H
 #define CPU_ROWS_ROWS_H
 

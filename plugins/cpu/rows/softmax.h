@@ -6,10 +6,6 @@
 #include "cpu/math/exponential.h"
 #include "cpu/rows/sums.h"
 
-static inline vu8 greater_lanes(vu8 a, vu8 b) {
-    return (vu8)at_least((vreal)a, (vreal)b);
-}
-
 /* The greatest value, in every lane. It is never -infinity, which less itself would be NaN. */
 VEC_INLINE vreal row_peak(const real *x, int64_t length) {
     vreal peak = splat(-REAL_MAX);

@@ -1,4 +1,4 @@
-/* What softmax and layer_norm share. */
+/* What the loops over rows share. */
 #ifndef CPU_ROWS_SUMS_H
 #define CPU_ROWS_SUMS_H
 
@@ -21,6 +21,10 @@ VEC_INLINE vpair add_compensated(vpair sum, vreal term) {
 
 static inline vu8 add_lanes(vu8 a, vu8 b) {
     return (vu8)((vreal)a + (vreal)b);
+}
+
+static inline vu8 greater_lanes(vu8 a, vu8 b) {
+    return (vu8)at_least((vreal)a, (vreal)b);
 }
 
 /* The sum of the lanes, in every lane. */

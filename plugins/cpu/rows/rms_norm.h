@@ -1,0 +1,89 @@
+/* The loops of rms_norm, which is layer_norm about a mean of 0. */
+#ifndef CPU_ROWS_RMS_NORM_H
+#define CPU_ROWS_RMS_NORM_H
+
+#include "cpu/rows/layer_norm.h"
+
+VEC_INLINE real sum_of_squares(const real *x, int64_t length, int64_t ahead) {
+    const int64_t paired = length / (2 * LANES) * (2 * LANES);
+    vpair total = {splat(0), splat(0)};
+    int64_t i = 0;
+    while (i < paired) {
+        vreal sums[2] = {splat(0), splat(0)};
+        for (int64_t end = cpu_least(i + 2 * BLOCK, paired); i < end; i += 2 * LANES) {
+#pragma GCC unroll 2
+            for (int64_t side = 0; side < 2; side++) {
+                prefetch(x + i + side * LANES, ahead);
+                vreal value = load_reals(x + i + side * LANES, LANES);
+                sums[side] = mul_add(value, value, sums[side]);
+            }
+        }
+        total = add_compensated(total, sums[0] + sums[1]);
+    }
+    for (; i < length; i += LANES) {
+        vreal value = load_reals(x + i, cpu_least(length - i, LANES));
+        total.high = mul_add(value, value, total.high);
+    }
+    return lane_sum(total.high)[0];
+}
+
+/* For the rare row whose squares are out of range. */
+static __attribute__((noinline)) long double wide_squares(const real *x, int64_t length) {
+    long double total = 0;
+    for (int64_t i = 0; i < length; i++) {
+        total += (long double)x[i] * x[i];
+    }
+    return total;
+}
+
+/* A shift of -0 keeps the sign of a zero. */
+static row_mapping scaling_of(cpu_row_summary summary, double eps) {
+    row_mapping mapping = mapping_of(summary, eps);
+    mapping.shift = -(real)0;
+    return mapping;
+}
+
+static void rms_norm_along(const cpu_rows *given) {
+    const cpu_rows rows = *given; /* a copy that no store can change */
+    const int64_t length = rows.in.length;
+    const int64_t group = group_size(length);
+    for (int64_t first = 0; first < rows.in.lines; first += group) {
+        int64_t count = cpu_least(group, rows.in.lines - first);
+        row_mapping mappings[GROUP];
+        for (int64_t i = 0; i < count; i++) {
+            const real *x = line_of(&rows.in, first + i);
+            real mean = sum_of_squares(x, length, group * rows.in.line_stride) / (real)length +
+                        (real)rows.eps;
+            mappings[i] =
+                __builtin_expect(is_in_range(mean), 1)
+                    ? (row_mapping){1, 0, 1 / LIBM(sqrt)(mean), -(real)0}
+                    : scaling_of((cpu_row_summary){length, 0, wide_squares(x, length)}, rows.eps);
+        }
+        for (int64_t i = 0; i < count; i++) {
+            normalize_with(&rows, first + i, mappings[i], group * rows.out.line_stride, rows.weight,
+                           false);
+        }
+    }
+}
+
+static void rms_norm_summarize(cpu_row_summary *summary, const cpu_rows *piece) {
+    const real *x = line_of(&piece->in, 0);
+    const int64_t length = piece->in.length;
+    real squares = sum_of_squares(x, length, 0);
+    summary->total +=
+        is_in_range(squares / (real)length + (real)piece->eps) ? squares : wide_squares(x, length);
+    summary->count += length;
+}
+
+static void rms_norm_apply(const cpu_row_summary *summary, const cpu_rows *piece) {
+    normalize_with(piece, 0, scaling_of(*summary, piece->eps), 0, piece->weight, false);
+}
+
+static tenon_status rms_norm_kernel(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx;
+    const cpu_row_loops loops = {REAL_DTYPE,    2, rms_norm_along, NULL, rms_norm_summarize,
+                                 rms_norm_apply};
+    return cpu_map_rows(&loops, args);
+}
+
+#endif
