@@ -84,16 +84,22 @@ libtenon_la_SOURCES = \
 	core/expression/program.c \
 	core/expression/token.c \
 	core/expression/token.h \
+	core/ops/attention.c \
+	core/ops/checks.c \
 	core/ops/data.c \
 	core/ops/descriptors.c \
 	core/ops/descriptors.h \
 	core/ops/elementwise.c \
+	core/ops/linear.c \
+	core/ops/pad.c \
 	core/ops/products.c \
 	core/ops/reductions.c \
 	core/ops/rows.c \
 	core/ops/support.c \
 	core/ops/support.h \
 	core/ops/views.c \
+	core/ops/windows.c \
+	core/ops/windows.h \
 	core/registry/allocator.c \
 	core/registry/allocator.h \
 	core/registry/backend.c \

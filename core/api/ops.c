@@ -330,6 +330,14 @@ tenon_status tenon_silu_into(const tenon_tensor *x, tenon_tensor *dst) {
     return unary_into(x, dst, BUILTIN(SILU), NULL);
 }
 
+tenon_status tenon_gelu_tanh(const tenon_tensor *x, tenon_tensor **out) {
+    return unary_new(x, out, BUILTIN(GELU_TANH), NULL);
+}
+
+tenon_status tenon_gelu_tanh_into(const tenon_tensor *x, tenon_tensor *dst) {
+    return unary_into(x, dst, BUILTIN(GELU_TANH), NULL);
+}
+
 tenon_status tenon_conj(const tenon_tensor *x, tenon_tensor **out) {
     return unary_new(x, out, BUILTIN(CONJ), NULL);
 }
@@ -555,4 +563,292 @@ tenon_status tenon_matmul(const tenon_tensor *a, const tenon_tensor *b, tenon_te
 
 tenon_status tenon_matmul_into(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor *dst) {
     return matrices_into(a, b, dst, BUILTIN(MATMUL));
+}
+
+tenon_status tenon_widening_matmul(const tenon_tensor *a, const tenon_tensor *b,
+                                   tenon_tensor **out) {
+    return typed_new(BUILTIN(WIDENING_MATMUL), INPUTS(a, b), NULL, 0, out);
+}
+
+tenon_status tenon_widening_matmul_into(const tenon_tensor *a, const tenon_tensor *b,
+                                        tenon_tensor *dst) {
+    return typed_into(BUILTIN(WIDENING_MATMUL), INPUTS(a, b), NULL, 0, dst);
+}
+
+tenon_status tenon_linear(const tenon_tensor *x, const tenon_tensor *weight,
+                          const tenon_tensor *bias, const tenon_tensor *scales,
+                          const tenon_tensor *zeros, const tenon_linear_options *options,
+                          tenon_tensor **out) {
+    tenon_linear_options given = options ? *options : (tenon_linear_options){0};
+    return typed_new(
+        BUILTIN(LINEAR), INPUTS(x, weight, bias, scales, zeros),
+        ATTRS({given.bits ? "bits" : NULL, TENON_ATTR_INT, {.integer = given.bits}},
+              {given.group ? "group" : NULL, TENON_ATTR_INT, {.integer = given.group}},
+              {given.activation ? "activation" : NULL, TENON_ATTR_TEXT, {.text = given.activation}},
+              {given.precision ? "precision" : NULL, TENON_ATTR_TEXT, {.text = given.precision}}),
+        out);
+}
+
+tenon_status tenon_linear_into(const tenon_tensor *x, const tenon_tensor *weight,
+                               const tenon_tensor *bias, const tenon_tensor *scales,
+                               const tenon_tensor *zeros, const tenon_linear_options *options,
+                               tenon_tensor *dst) {
+    tenon_linear_options given = options ? *options : (tenon_linear_options){0};
+    return typed_into(
+        BUILTIN(LINEAR), INPUTS(x, weight, bias, scales, zeros),
+        ATTRS({given.bits ? "bits" : NULL, TENON_ATTR_INT, {.integer = given.bits}},
+              {given.group ? "group" : NULL, TENON_ATTR_INT, {.integer = given.group}},
+              {given.activation ? "activation" : NULL, TENON_ATTR_TEXT, {.text = given.activation}},
+              {given.precision ? "precision" : NULL, TENON_ATTR_TEXT, {.text = given.precision}}),
+        dst);
+}
+
+tenon_status tenon_quantize(const tenon_tensor *w, int32_t bits, int32_t group, tenon_tensor **q,
+                            tenon_tensor **scales) {
+    return typed_new_several(BUILTIN(QUANTIZE), INPUTS(w),
+                             ATTRS({"bits", TENON_ATTR_INT, {.integer = bits}},
+                                   {"group", TENON_ATTR_INT, {.integer = group}}),
+                             (tenon_tensor * *[]){q, scales});
+}
+
+tenon_status tenon_quantize_into(const tenon_tensor *w, int32_t bits, int32_t group,
+                                 tenon_tensor *q, tenon_tensor *scales) {
+    return typed_into_several(BUILTIN(QUANTIZE), INPUTS(w),
+                              ATTRS({"bits", TENON_ATTR_INT, {.integer = bits}},
+                                    {"group", TENON_ATTR_INT, {.integer = group}}),
+                              (tenon_tensor *[]){q, scales});
+}
+
+tenon_status tenon_dequantize(const tenon_tensor *q, const tenon_tensor *scales,
+                              const tenon_tensor *zeros, const tenon_dequantize_options *options,
+                              tenon_tensor **out) {
+    tenon_dequantize_options given = options ? *options : (tenon_dequantize_options){0};
+    return typed_new(
+        BUILTIN(DEQUANTIZE), INPUTS(q, scales, zeros),
+        ATTRS({given.bits ? "bits" : NULL, TENON_ATTR_INT, {.integer = given.bits}},
+              {given.group ? "group" : NULL, TENON_ATTR_INT, {.integer = given.group}},
+              {given.dtype.bits ? "dtype" : NULL, TENON_ATTR_DTYPE, {.dtype = given.dtype}},
+              {given.size ? "size" : NULL, TENON_ATTR_INT, {.integer = given.size}}),
+        out);
+}
+
+tenon_status tenon_dequantize_into(const tenon_tensor *q, const tenon_tensor *scales,
+                                   const tenon_tensor *zeros,
+                                   const tenon_dequantize_options *options, tenon_tensor *dst) {
+    tenon_dequantize_options given = options ? *options : (tenon_dequantize_options){0};
+    return typed_into(
+        BUILTIN(DEQUANTIZE), INPUTS(q, scales, zeros),
+        ATTRS({given.bits ? "bits" : NULL, TENON_ATTR_INT, {.integer = given.bits}},
+              {given.group ? "group" : NULL, TENON_ATTR_INT, {.integer = given.group}},
+              {given.dtype.bits ? "dtype" : NULL, TENON_ATTR_DTYPE, {.dtype = given.dtype}},
+              {given.size ? "size" : NULL, TENON_ATTR_INT, {.integer = given.size}}),
+        dst);
+}
+
+tenon_status tenon_attention(const tenon_tensor *q, const tenon_tensor *k, const tenon_tensor *v,
+                             const tenon_tensor *mask, const tenon_attention_options *options,
+                             tenon_tensor **out) {
+    tenon_attention_options given = options ? *options : (tenon_attention_options){0};
+    return typed_new(
+        BUILTIN(ATTENTION), INPUTS(q, k, v, mask),
+        ATTRS({given.causal ? "causal" : NULL, TENON_ATTR_BOOL, {.integer = given.causal}},
+              {given.scale != 0 ? "scale" : NULL, TENON_ATTR_FLOAT, {.real = given.scale}},
+              {given.precision ? "precision" : NULL, TENON_ATTR_TEXT, {.text = given.precision}}),
+        out);
+}
+
+tenon_status tenon_attention_into(const tenon_tensor *q, const tenon_tensor *k,
+                                  const tenon_tensor *v, const tenon_tensor *mask,
+                                  const tenon_attention_options *options, tenon_tensor *dst) {
+    tenon_attention_options given = options ? *options : (tenon_attention_options){0};
+    return typed_into(
+        BUILTIN(ATTENTION), INPUTS(q, k, v, mask),
+        ATTRS({given.causal ? "causal" : NULL, TENON_ATTR_BOOL, {.integer = given.causal}},
+              {given.scale != 0 ? "scale" : NULL, TENON_ATTR_FLOAT, {.real = given.scale}},
+              {given.precision ? "precision" : NULL, TENON_ATTR_TEXT, {.text = given.precision}}),
+        dst);
+}
+
+tenon_status tenon_rms_norm(const tenon_tensor *x, const tenon_tensor *weight, double eps,
+                            tenon_tensor **out) {
+    return typed_new(BUILTIN(RMS_NORM), INPUTS(x, weight),
+                     ATTRS({"eps", TENON_ATTR_FLOAT, {.real = eps}}), out);
+}
+
+tenon_status tenon_rms_norm_into(const tenon_tensor *x, const tenon_tensor *weight, double eps,
+                                 tenon_tensor *dst) {
+    return typed_into(BUILTIN(RMS_NORM), INPUTS(x, weight),
+                      ATTRS({"eps", TENON_ATTR_FLOAT, {.real = eps}}), dst);
+}
+
+tenon_status tenon_rope(const tenon_tensor *x, const tenon_tensor *cos, const tenon_tensor *sin,
+                        int32_t interleaved, tenon_tensor **out) {
+    return typed_new(BUILTIN(ROPE), INPUTS(x, cos, sin),
+                     ATTRS({"interleaved", TENON_ATTR_BOOL, {.integer = interleaved}}), out);
+}
+
+tenon_status tenon_rope_into(const tenon_tensor *x, const tenon_tensor *cos,
+                             const tenon_tensor *sin, int32_t interleaved, tenon_tensor *dst) {
+    return typed_into(BUILTIN(ROPE), INPUTS(x, cos, sin),
+                      ATTRS({"interleaved", TENON_ATTR_BOOL, {.integer = interleaved}}), dst);
+}
+
+tenon_status tenon_topk(const tenon_tensor *x, int32_t k, int32_t axis, tenon_tensor **values,
+                        tenon_tensor **indices) {
+    return typed_new_several(
+        BUILTIN(TOPK), INPUTS(x),
+        ATTRS({"k", TENON_ATTR_INT, {.integer = k}}, {"axis", TENON_ATTR_INT, {.integer = axis}}),
+        (tenon_tensor * *[]){values, indices});
+}
+
+tenon_status tenon_topk_into(const tenon_tensor *x, int32_t k, int32_t axis, tenon_tensor *values,
+                             tenon_tensor *indices) {
+    return typed_into_several(
+        BUILTIN(TOPK), INPUTS(x),
+        ATTRS({"k", TENON_ATTR_INT, {.integer = k}}, {"axis", TENON_ATTR_INT, {.integer = axis}}),
+        (tenon_tensor *[]){values, indices});
+}
+
+tenon_status tenon_conv(const tenon_tensor *x, const tenon_tensor *weight, const tenon_tensor *bias,
+                        const tenon_conv_options *options, tenon_tensor **out) {
+    tenon_conv_options given = options ? *options : (tenon_conv_options){0};
+    return typed_new(
+        BUILTIN(CONV), INPUTS(x, weight, bias),
+        ATTRS({given.stride.count ? "stride" : NULL, TENON_ATTR_INTS, {.list = given.stride}},
+              {given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
+              {given.dilation.count ? "dilation" : NULL, TENON_ATTR_INTS, {.list = given.dilation}},
+              {given.groups ? "groups" : NULL, TENON_ATTR_INT, {.integer = given.groups}},
+              {given.activation ? "activation" : NULL, TENON_ATTR_TEXT, {.text = given.activation}},
+              {given.precision ? "precision" : NULL, TENON_ATTR_TEXT, {.text = given.precision}}),
+        out);
+}
+
+tenon_status tenon_conv_into(const tenon_tensor *x, const tenon_tensor *weight,
+                             const tenon_tensor *bias, const tenon_conv_options *options,
+                             tenon_tensor *dst) {
+    tenon_conv_options given = options ? *options : (tenon_conv_options){0};
+    return typed_into(
+        BUILTIN(CONV), INPUTS(x, weight, bias),
+        ATTRS({given.stride.count ? "stride" : NULL, TENON_ATTR_INTS, {.list = given.stride}},
+              {given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
+              {given.dilation.count ? "dilation" : NULL, TENON_ATTR_INTS, {.list = given.dilation}},
+              {given.groups ? "groups" : NULL, TENON_ATTR_INT, {.integer = given.groups}},
+              {given.activation ? "activation" : NULL, TENON_ATTR_TEXT, {.text = given.activation}},
+              {given.precision ? "precision" : NULL, TENON_ATTR_TEXT, {.text = given.precision}}),
+        dst);
+}
+
+tenon_status tenon_conv_transpose(const tenon_tensor *x, const tenon_tensor *weight,
+                                  const tenon_tensor *bias,
+                                  const tenon_conv_transpose_options *options, tenon_tensor **out) {
+    tenon_conv_transpose_options given = options ? *options : (tenon_conv_transpose_options){0};
+    return typed_new(
+        BUILTIN(CONV_TRANSPOSE), INPUTS(x, weight, bias),
+        ATTRS({given.stride.count ? "stride" : NULL, TENON_ATTR_INTS, {.list = given.stride}},
+              {given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
+              {given.dilation.count ? "dilation" : NULL, TENON_ATTR_INTS, {.list = given.dilation}},
+              {given.groups ? "groups" : NULL, TENON_ATTR_INT, {.integer = given.groups}},
+              {given.activation ? "activation" : NULL, TENON_ATTR_TEXT, {.text = given.activation}},
+              {given.precision ? "precision" : NULL, TENON_ATTR_TEXT, {.text = given.precision}},
+              {given.output_padding.count ? "output_padding" : NULL,
+               TENON_ATTR_INTS,
+               {.list = given.output_padding}}),
+        out);
+}
+
+tenon_status tenon_conv_transpose_into(const tenon_tensor *x, const tenon_tensor *weight,
+                                       const tenon_tensor *bias,
+                                       const tenon_conv_transpose_options *options,
+                                       tenon_tensor *dst) {
+    tenon_conv_transpose_options given = options ? *options : (tenon_conv_transpose_options){0};
+    return typed_into(
+        BUILTIN(CONV_TRANSPOSE), INPUTS(x, weight, bias),
+        ATTRS({given.stride.count ? "stride" : NULL, TENON_ATTR_INTS, {.list = given.stride}},
+              {given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
+              {given.dilation.count ? "dilation" : NULL, TENON_ATTR_INTS, {.list = given.dilation}},
+              {given.groups ? "groups" : NULL, TENON_ATTR_INT, {.integer = given.groups}},
+              {given.activation ? "activation" : NULL, TENON_ATTR_TEXT, {.text = given.activation}},
+              {given.precision ? "precision" : NULL, TENON_ATTR_TEXT, {.text = given.precision}},
+              {given.output_padding.count ? "output_padding" : NULL,
+               TENON_ATTR_INTS,
+               {.list = given.output_padding}}),
+        dst);
+}
+
+tenon_status tenon_max_pool(const tenon_tensor *x, const tenon_max_pool_options *options,
+                            tenon_tensor **out) {
+    tenon_max_pool_options given = options ? *options : (tenon_max_pool_options){0};
+    return typed_new(
+        BUILTIN(MAX_POOL), INPUTS(x),
+        ATTRS(
+            {given.kernel.count ? "kernel" : NULL, TENON_ATTR_INTS, {.list = given.kernel}},
+            {given.stride.count ? "stride" : NULL, TENON_ATTR_INTS, {.list = given.stride}},
+            {given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
+            {given.dilation.count ? "dilation" : NULL, TENON_ATTR_INTS, {.list = given.dilation}},
+            {given.ceil_mode ? "ceil_mode" : NULL, TENON_ATTR_BOOL, {.integer = given.ceil_mode}}),
+        out);
+}
+
+tenon_status tenon_max_pool_into(const tenon_tensor *x, const tenon_max_pool_options *options,
+                                 tenon_tensor *dst) {
+    tenon_max_pool_options given = options ? *options : (tenon_max_pool_options){0};
+    return typed_into(
+        BUILTIN(MAX_POOL), INPUTS(x),
+        ATTRS(
+            {given.kernel.count ? "kernel" : NULL, TENON_ATTR_INTS, {.list = given.kernel}},
+            {given.stride.count ? "stride" : NULL, TENON_ATTR_INTS, {.list = given.stride}},
+            {given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
+            {given.dilation.count ? "dilation" : NULL, TENON_ATTR_INTS, {.list = given.dilation}},
+            {given.ceil_mode ? "ceil_mode" : NULL, TENON_ATTR_BOOL, {.integer = given.ceil_mode}}),
+        dst);
+}
+
+tenon_status tenon_avg_pool(const tenon_tensor *x, const tenon_avg_pool_options *options,
+                            tenon_tensor **out) {
+    tenon_avg_pool_options given = options ? *options : (tenon_avg_pool_options){0};
+    return typed_new(
+        BUILTIN(AVG_POOL), INPUTS(x),
+        ATTRS({given.kernel.count ? "kernel" : NULL, TENON_ATTR_INTS, {.list = given.kernel}},
+              {given.stride.count ? "stride" : NULL, TENON_ATTR_INTS, {.list = given.stride}},
+              {given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
+              {given.dilation.count ? "dilation" : NULL, TENON_ATTR_INTS, {.list = given.dilation}},
+              {given.ceil_mode ? "ceil_mode" : NULL, TENON_ATTR_BOOL, {.integer = given.ceil_mode}},
+              {given.skips_padding ? "count_include_pad" : NULL, TENON_ATTR_BOOL, {.integer = 0}}),
+        out);
+}
+
+tenon_status tenon_avg_pool_into(const tenon_tensor *x, const tenon_avg_pool_options *options,
+                                 tenon_tensor *dst) {
+    tenon_avg_pool_options given = options ? *options : (tenon_avg_pool_options){0};
+    return typed_into(
+        BUILTIN(AVG_POOL), INPUTS(x),
+        ATTRS({given.kernel.count ? "kernel" : NULL, TENON_ATTR_INTS, {.list = given.kernel}},
+              {given.stride.count ? "stride" : NULL, TENON_ATTR_INTS, {.list = given.stride}},
+              {given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
+              {given.dilation.count ? "dilation" : NULL, TENON_ATTR_INTS, {.list = given.dilation}},
+              {given.ceil_mode ? "ceil_mode" : NULL, TENON_ATTR_BOOL, {.integer = given.ceil_mode}},
+              {given.skips_padding ? "count_include_pad" : NULL, TENON_ATTR_BOOL, {.integer = 0}}),
+        dst);
+}
+
+tenon_status tenon_pad(const tenon_tensor *x, const tenon_pad_options *options,
+                       tenon_tensor **out) {
+    tenon_pad_options given = options ? *options : (tenon_pad_options){0};
+    return typed_new(
+        BUILTIN(PAD), INPUTS(x),
+        ATTRS({given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
+              {given.mode ? "mode" : NULL, TENON_ATTR_TEXT, {.text = given.mode}},
+              {given.value != 0 ? "value" : NULL, TENON_ATTR_FLOAT, {.real = given.value}}),
+        out);
+}
+
+tenon_status tenon_pad_into(const tenon_tensor *x, const tenon_pad_options *options,
+                            tenon_tensor *dst) {
+    tenon_pad_options given = options ? *options : (tenon_pad_options){0};
+    return typed_into(
+        BUILTIN(PAD), INPUTS(x),
+        ATTRS({given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
+              {given.mode ? "mode" : NULL, TENON_ATTR_TEXT, {.text = given.mode}},
+              {given.value != 0 ? "value" : NULL, TENON_ATTR_FLOAT, {.real = given.value}}),
+        dst);
 }

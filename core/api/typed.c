@@ -32,9 +32,35 @@ tenon_status typed_new(const tenon_op *op, const tenon_tensor *const *inputs, in
 
 tenon_status typed_into(const tenon_op *op, const tenon_tensor *const *inputs, int32_t input_count,
                         tenon_attr *attrs, int32_t attr_count, tenon_tensor *dst) {
+    return typed_into_several(op, inputs, input_count, attrs, attr_count, &dst);
+}
+
+tenon_status typed_new_several(const tenon_op *op, const tenon_tensor *const *inputs,
+                               int32_t input_count, tenon_attr *attrs, int32_t attr_count,
+                               tenon_tensor **const *places) {
+    int32_t count = op->info.output_count;
+    tenon_tensor *results[MAX_OUTPUTS] = {NULL};
+    tenon_attrs given;
+    tenon_status status = gather(op, attrs, attr_count, &given);
+    for (int32_t i = 0; i < count; i++) {
+        status = places[i] ? status : fail_null(op->info.name, "an output");
+    }
+    status =
+        status == TENON_OK ? call_new(op, inputs, input_count, &given, results, count) : status;
+    for (int32_t i = 0; i < count; i++) {
+        if (places[i]) {
+            *places[i] = results[i];
+        }
+    }
+    return status;
+}
+
+tenon_status typed_into_several(const tenon_op *op, const tenon_tensor *const *inputs,
+                                int32_t input_count, tenon_attr *attrs, int32_t attr_count,
+                                tenon_tensor *const *destinations) {
     tenon_attrs given;
     TRY(gather(op, attrs, attr_count, &given));
-    return call_into(op, inputs, input_count, &given, &dst, 1);
+    return call_into(op, inputs, input_count, &given, destinations, op->info.output_count);
 }
 
 tenon_status typed_apply(const char *name, const tenon_tensor *const *inputs, int32_t input_count,

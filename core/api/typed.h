@@ -17,6 +17,13 @@ tenon_status typed_new(const tenon_op *op, const tenon_tensor *const *inputs, in
                        tenon_attr *attrs, int32_t attr_count, tenon_tensor **out);
 tenon_status typed_into(const tenon_op *op, const tenon_tensor *const *inputs, int32_t input_count,
                         tenon_attr *attrs, int32_t attr_count, tenon_tensor *dst);
+/* The same, with one place or destination for each of the op's outputs. */
+tenon_status typed_new_several(const tenon_op *op, const tenon_tensor *const *inputs,
+                               int32_t input_count, tenon_attr *attrs, int32_t attr_count,
+                               tenon_tensor **const *places);
+tenon_status typed_into_several(const tenon_op *op, const tenon_tensor *const *inputs,
+                                int32_t input_count, tenon_attr *attrs, int32_t attr_count,
+                                tenon_tensor *const *destinations);
 
 /* The host table's `apply`. */
 tenon_status typed_apply(const char *name, const tenon_tensor *const *inputs, int32_t input_count,

@@ -82,6 +82,28 @@ static tenon_status run_completed(struct call *call) {
     return status;
 }
 
+static tenon_status run_or_delegate(struct call *call) {
+    const tenon_op_def *def = call->op->def;
+    const char *name = NULL;
+    uint32_t mark = error_mark();
+    TRY(callback_result(call_name(call), mark,
+                        def->delegate(def->ctx, descriptions(call->inputs), call->input_count,
+                                      call->attrs, &name)));
+    if (!name) {
+        return run_completed(call);
+    }
+    const tenon_op *other;
+    TRY(tenon_find_op(name, &other));
+    if (other->def->delegate || other->info.kind != call->op->info.kind ||
+        other->info.output_count != call->output_count) {
+        return FAIL(TENON_INVALID,
+                    "%s: delegates to %s, which is of another kind, has other outputs or delegates",
+                    call_name(call), other->info.name);
+    }
+    call->op = other;
+    return call_perform(call);
+}
+
 tenon_status call_perform(struct call *call) {
     const tenon_op *op = call->op;
     TRY(check_inputs(call));
@@ -91,7 +113,10 @@ tenon_status call_perform(struct call *call) {
     } else {
         TRY(need_context(&call->context));
     }
-    return op->class ? op->class->run(call) : run_completed(call);
+    if (op->class) {
+        return op->class->run(call);
+    }
+    return UNLIKELY(op->def->delegate) && call->attrs ? run_or_delegate(call) : run_completed(call);
 }
 
 /* Field by field, since clearing all of the outputs would show in the time of a small op. */

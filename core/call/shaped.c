@@ -84,6 +84,44 @@ static bool is_open(const tenon_result *result) {
     return open;
 }
 
+/* In a compact layout an axis of size 1 has the stride of the one outside it. With that, an image
+ * of one channel still tells whether it is channels-last. */
+static bool lies_inside(const DLTensor *x, int32_t axis, int32_t other) {
+    int64_t stride = llabs(x->strides[axis]);
+    int64_t others = llabs(x->strides[other]);
+    return stride < others || (stride == others && x->shape[axis] == 1 && x->shape[other] > 1);
+}
+
+/* Axes that tell nothing of the order keep their places. */
+__attribute__((noinline)) static tenon_status make_in_order(struct call *call, int32_t index,
+                                                            const tenon_result *result) {
+    const DLTensor *x = call->input_count && call->inputs[0] ? &call->inputs[0]->dl : NULL;
+    if (!x || x->ndim != result->ndim) {
+        return call_make_output(call, index, result, NULL);
+    }
+    int32_t order[TENON_MAX_RANK];
+    int32_t places[TENON_MAX_RANK];
+    for (int32_t axis = 0, count = 0; axis < x->ndim; axis++) {
+        order[axis] = axis;
+        if (x->strides[axis] != 0 && x->shape[axis] > 0 && result->shape[axis] > 1) {
+            int32_t i = count++;
+            places[i] = axis;
+            for (; i > 0 && lies_inside(x, order[places[i - 1]], axis); i--) {
+                order[places[i]] = order[places[i - 1]];
+            }
+            order[places[i]] = axis;
+        }
+    }
+    int64_t strides[TENON_MAX_RANK];
+    int64_t stride = 1;
+    bool fits = true;
+    for (int32_t i = x->ndim - 1; i >= 0; i--) {
+        strides[order[i]] = stride;
+        fits &= !__builtin_mul_overflow(stride, result->shape[order[i]], &stride) && stride > 0;
+    }
+    return call_make_output(call, index, result, fits ? strides : NULL);
+}
+
 static tenon_status infer_and_launch(struct call *call, DLDataType lead, tenon_result *results) {
     TRY(call_infer(call, results));
     TRY(call_open_device(call));
@@ -91,6 +129,8 @@ static tenon_status infer_and_launch(struct call *call, DLDataType lead, tenon_r
     for (int32_t i = 0; i < call->output_count; i++) {
         if (UNLIKELY(is_open(&results[i]))) {
             unsettled |= 1U << i;
+        } else if (call->op->info.flags & TENON_OP_KEEPS_ORDER && !call->into) {
+            TRY(make_in_order(call, i, &results[i]));
         } else {
             TRY(call_make_output(call, i, &results[i], NULL));
         }

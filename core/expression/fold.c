@@ -282,6 +282,8 @@ static double complex complex_sign(double complex z) {
     X(ERF, erf(a))                                                                                 \
     X(SIGMOID, (a < 0 ? exp(a) : 1) / (1 + exp(-fabs(a))))                                         \
     X(RELU, a <= 0 ? 0 : a)                                                                        \
+    X(SILU, fmax(a, -1000) / (1 + exp(-a)))                                                        \
+    X(GELU_TANH, fmax(a, -30) / (1 + exp(-M_SQRT2 * M_2_SQRTPI * (a + 0.044715 * a * a * a))))     \
     X(GELU, a == -INFINITY ? -0.0 : a / 2 * erfc(-a * M_SQRT1_2))
 
 #define COMPLEX_RULES(X)                                                                           \

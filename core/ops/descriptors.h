@@ -45,6 +45,7 @@ enum op_id {
     OP_RELU,
     OP_GELU,
     OP_SILU,
+    OP_GELU_TANH,
     OP_CONJ,
     OP_SUM,
     OP_PROD,
@@ -62,6 +63,19 @@ enum op_id {
     OP_LOG_SOFTMAX,
     OP_LAYER_NORM,
     OP_MATMUL,
+    OP_WIDENING_MATMUL,
+    OP_LINEAR,
+    OP_QUANTIZE,
+    OP_DEQUANTIZE,
+    OP_ATTENTION,
+    OP_RMS_NORM,
+    OP_ROPE,
+    OP_TOPK,
+    OP_CONV,
+    OP_CONV_TRANSPOSE,
+    OP_MAX_POOL,
+    OP_AVG_POOL,
+    OP_PAD,
     OP_RESHAPE,
     OP_PERMUTE,
     OP_SLICE,
@@ -111,6 +125,35 @@ tenon_status infer_layer_norm(void *ctx, const DLTensor *const *inputs, int32_t 
 tenon_status infer_matmul(void *ctx, const DLTensor *const *inputs, int32_t input_count,
                           const tenon_attrs *attrs, tenon_result *results);
 tenon_status arrange_matmul(void *ctx, const tenon_kernel_args *args);
+tenon_status delegate_matmul(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                             const tenon_attrs *attrs, const char **op);
+tenon_status infer_widening_matmul(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                                   const tenon_attrs *attrs, tenon_result *results);
+tenon_status infer_linear(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                          const tenon_attrs *attrs, tenon_result *results);
+tenon_status arrange_linear(void *ctx, const tenon_kernel_args *args);
+tenon_status infer_quantize(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                            const tenon_attrs *attrs, tenon_result *results);
+tenon_status infer_dequantize(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                              const tenon_attrs *attrs, tenon_result *results);
+tenon_status infer_attention(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                             const tenon_attrs *attrs, tenon_result *results);
+tenon_status arrange_attention(void *ctx, const tenon_kernel_args *args);
+tenon_status infer_rope(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                        const tenon_attrs *attrs, tenon_result *results);
+tenon_status arrange_rope(void *ctx, const tenon_kernel_args *args);
+tenon_status infer_topk(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                        const tenon_attrs *attrs, tenon_result *results);
+tenon_status infer_conv(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                        const tenon_attrs *attrs, tenon_result *results);
+tenon_status arrange_window(void *ctx, const tenon_kernel_args *args);
+tenon_status infer_conv_transpose(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                                  const tenon_attrs *attrs, tenon_result *results);
+tenon_status infer_pool(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                        const tenon_attrs *attrs, tenon_result *results);
+tenon_status infer_pad(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                       const tenon_attrs *attrs, tenon_result *results);
+tenon_status arrange_pad(void *ctx, const tenon_kernel_args *args);
 tenon_status run_reshape(void *ctx, const tenon_op_args *args);
 tenon_status run_permute(void *ctx, const tenon_op_args *args);
 tenon_status run_slice(void *ctx, const tenon_op_args *args);

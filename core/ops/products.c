@@ -32,6 +32,36 @@ tenon_status infer_matmul(void *ctx, const DLTensor *const *inputs, int32_t inpu
     return TENON_OK;
 }
 
+tenon_status delegate_matmul(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                             const tenon_attrs *attrs, const char **op) {
+    (void)ctx, (void)input_count;
+    DLDataType dtype;
+    if (op_host->attr_dtype(attrs, "dtype", &dtype) && !is_same_dtype(dtype, inputs[0]->dtype)) {
+        *op = "widening_matmul";
+    }
+    return TENON_OK;
+}
+
+tenon_status infer_widening_matmul(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                                   const tenon_attrs *attrs, tenon_result *results) {
+    const DLTensor *a = inputs[0];
+    const DLTensor *b = inputs[1];
+    bool are_bytes = is_byte(a->dtype) && is_byte(b->dtype);
+    bool are_halves =
+        is_float(a->dtype) && a->dtype.bits == 16 && is_same_dtype(a->dtype, b->dtype);
+    DLDataType wide = are_bytes ? int32 : float32;
+    DLTensor asked = {.dtype = wide};
+    op_host->attr_dtype(attrs, "dtype", &asked.dtype);
+    if (!(are_bytes || are_halves) || !is_same_dtype(asked.dtype, wide)) {
+        return REFUSE("%s and %s cannot give %s; int8 and uint8 give int32, and two of float16 or "
+                      "of bfloat16 give float32",
+                      DTYPE_OF(a), DTYPE_OF(b), DTYPE_OF(&asked));
+    }
+    tenon_status status = infer_matmul(ctx, inputs, input_count, attrs, results);
+    results->dtype = wide;
+    return status;
+}
+
 /* Gives an operand the whole batch's axes, and both of a matrix's. */
 static void spread_matrix(tenon_layout *layout, const DLTensor *from, const int64_t *batch,
                           int32_t batch_ndim, bool has_rows, bool has_columns) {

@@ -1,8 +1,6 @@
 /* Reductions over any axes. */
 #include "support.h"
 
-static const DLDataType int64 = {kDLInt, 64, 1};
-
 /* One bit for each axis that is reduced. */
 static tenon_status find_axes(const DLTensor *x, const tenon_attrs *attrs, uint64_t *mask) {
     tenon_ints axes = list_attr(attrs, "axis");

@@ -2,8 +2,6 @@
 
 const tenon_host *op_host;
 
-static const DLDataType float32 = {kDLFloat, 32, 1};
-
 static bool has_room(steps *row) {
     if (row->status == TENON_OK && row->count == MOST_STEPS) {
         row->status = REFUSE("a decomposition has more than %d steps", MOST_STEPS);

@@ -4,12 +4,63 @@
 
 #include "descriptors.h"
 
+#include <inttypes.h>
 #include <stdbool.h>
 #include <string.h>
 
 #define COUNT_OF(array) ((int32_t)(sizeof(array) / sizeof((array)[0])))
 #define REFUSE(...) (op_host->failf(TENON_INVALID, __VA_ARGS__), TENON_INVALID)
+#define DTYPE_OF(tensor) op_host->dtype_name((tensor)->dtype, (char[TENON_NAME_SIZE]){0})
 #define SHAPE_OF(tensor) shape_of((tensor)->ndim, (tensor)->shape).text
+
+#define INT_ATTR(name, number)                                                                     \
+    {                                                                                              \
+        name, TENON_ATTR_INT, {                                                                    \
+            .integer = (number)                                                                    \
+        }                                                                                          \
+    }
+#define TEXT_ATTR(name, string)                                                                    \
+    {                                                                                              \
+        name, TENON_ATTR_TEXT, {                                                                   \
+            .text = (string)                                                                       \
+        }                                                                                          \
+    }
+#define LIST_ATTR(name, count, values)                                                             \
+    {                                                                                              \
+        name, TENON_ATTR_INTS, {                                                                   \
+            .list = { count, values }                                                              \
+        }                                                                                          \
+    }
+
+static const DLDataType int32 = {kDLInt, 32, 1};
+static const DLDataType int64 = {kDLInt, 64, 1};
+static const DLDataType float32 = {kDLFloat, 32, 1};
+
+static inline bool is_same_dtype(DLDataType a, DLDataType b) {
+    return a.code == b.code && a.bits == b.bits && a.lanes == b.lanes;
+}
+
+static inline bool is_float(DLDataType dtype) {
+    return dtype.lanes == 1 &&
+           (dtype.code == kDLBfloat
+                ? dtype.bits == 16
+                : dtype.code == kDLFloat &&
+                      (dtype.bits == 16 || dtype.bits == 32 || dtype.bits == 64));
+}
+
+/* int8 or uint8 */
+static inline bool is_byte(DLDataType dtype) {
+    return (dtype.code == kDLInt || dtype.code == kDLUInt) && dtype.bits == 8 && dtype.lanes == 1;
+}
+
+static inline int64_t last_size(const DLTensor *tensor) {
+    return tensor->shape[tensor->ndim - 1];
+}
+
+/* How many parts of `part` it takes to cover `size`. */
+static inline int64_t parts_of(int64_t size, int64_t part) {
+    return size ? (size - 1) / part + 1 : 0;
+}
 
 /* Returned by value so that it can stand in an argument list. */
 typedef struct {
@@ -47,6 +98,31 @@ static inline tenon_ints list_attr(const tenon_attrs *attrs, const char *name) {
     op_host->attr_ints(attrs, name, &list.count, &list.values);
     return list;
 }
+
+static inline const char *text_attr(const tenon_attrs *attrs, const char *name,
+                                    const char *fallback) {
+    op_host->attr_text(attrs, name, &fallback);
+    return fallback;
+}
+
+/* Refuses a text attribute that is set, and is none of `choices`, which read "a, b, c". */
+tenon_status check_choice(const tenon_attrs *attrs, const char *name, const char *choices);
+tenon_status check_activation(const tenon_attrs *attrs);
+tenon_status check_precision(const tenon_attrs *attrs);
+/* For `arrange`: those two attributes as kernels get them. */
+tenon_attr activation_attr(const tenon_attrs *attrs);
+tenon_attr precision_attr(const tenon_attrs *attrs);
+
+/* These refuse by `name`, and let an absent input pass. */
+tenon_status check_float(const char *name, const DLTensor *input);
+tenon_status check_has_axis(const char *name, const DLTensor *input);
+tenon_status check_broadcast(const char *name, const DLTensor *input, int32_t ndim,
+                             const int64_t *shape);
+/* `other` is the operand that asks for this length. */
+tenon_status check_vector(const char *name, const DLTensor *input, int64_t length,
+                          const char *other_name, const DLTensor *other);
+/* An input that has passed check_broadcast(), with that shape. */
+void spread(tenon_layout *layout, const DLTensor *input, int32_t ndim, const int64_t *shape);
 
 static inline tenon_status find_axis_attr(const tenon_attrs *attrs, const DLTensor *x,
                                           int32_t *axis) {

@@ -33,13 +33,16 @@ static tenon_status check_counts(const tenon_op_def *def, bool is_elementwise) {
 }
 
 static tenon_status check_rules(const tenon_op_def *def, bool is_elementwise) {
-    enum { KNOWN_FLAGS = 2 * TENON_OP_IN_PLACE - 1 };
+    enum { KNOWN_FLAGS = 2 * TENON_OP_KEEPS_ORDER - 1 };
     if (def->flags & ~KNOWN_FLAGS || def->dtypes & ~TENON_ALL_DTYPES ||
         (uint32_t)def->result > TENON_RESULT_REAL) {
         return refuse(def, "has a flag, a dtype or a result rule that this Tenon does not know");
     }
     if (def->run && (def->infer || def->arrange || def->decompose)) {
         return refuse(def, "has `run`, and so cannot have `infer`, `arrange` or `decompose`");
+    }
+    if (def->delegate && is_elementwise) {
+        return refuse(def, "is elementwise, and so cannot have `delegate`");
     }
     if (def->flags & TENON_OP_MAKES_VIEWS && !def->run) {
         return refuse(def, "makes views, and so needs `run`");

@@ -63,7 +63,31 @@ typedef struct tenon_turn tenon_turn;
  *     matmul      (..., m, k) and (..., k, n) give (..., m, n). All three have one rank, 2 or more,
  *                 and the same leading sizes, broadcast by strides of 0. k may be 0.
  *     take        The data, which may be empty, and the indices; "axis" is never negative.
- *     concat      Inputs may be empty; "axis" is never negative. */
+ *     concat      Inputs may be empty; "axis" is never negative.
+ *
+ * The ops for models keep absent inputs in their places, as NULL, and have every attribute that is
+ * named here. "activation" may be "none". "precision" is the call's own, else the slot's.
+ *
+ *     widening_matmul
+ *                 As matmul.
+ *     linear      x is (..., m, k) and the output (..., m, n), with as many leading axes merged
+ *                 into m as their strides allow. k may be 0. "bits" is 0 for a float weight;
+ *                 "group", "activation", "precision".
+ *     quantize, dequantize
+ *                 "bits", "group". The floats' last axis gives the length of a row.
+ *     attention   The mask is broadcast to (batch, heads, queries, keys). There may be no keys.
+ *                 "causal", "scale", "precision".
+ *     rms_norm    "eps".
+ *     rope        cos and sin are broadcast to half of x; "interleaved".
+ *     topk        The axis is the last one, and the outputs' size there is k.
+ *     conv, conv_transpose, max_pool, avg_pool
+ *                 x and the output have a batch axis. "stride", "dilation", a pool's "kernel" and
+ *                 conv_transpose's "output_padding" have one entry for each spatial axis, and
+ *                 "padding" two: before and after. Those, and the spatial sizes of x, fit 32 bits.
+ *                 A convolution has "groups", "activation" and "precision", and avg_pool
+ *                 "count_include_pad". The output's shape stands for a pool's ceil_mode.
+ *     pad         "mode"; "padding" has before and after for every axis, the first one first. The
+ *                 value is a second input: a kDLCPU tensor of rank 0. x may be empty. */
 typedef struct {
     size_t struct_size;
     const char *op;

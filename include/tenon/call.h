@@ -72,6 +72,11 @@ typedef struct {
     const int64_t *values;
 } tenon_ints;
 
+/** A list that lasts to the end of the enclosing block, in C: `TENON_INTS(3, 3)`. */
+#define TENON_INTS(...)                                                                            \
+    ((tenon_ints){(int32_t)(sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t)),                   \
+                  (const int64_t[]){__VA_ARGS__}})
+
 /** The value of an attribute, in the field of its kind. */
 typedef union {
     int64_t integer; /* a bool too */
@@ -138,6 +143,9 @@ enum {
     /* Its output may be exactly its first input, on backends that have `in_place`, and in its
      * decomposition. */
     TENON_OP_IN_PLACE = 32,
+    /* A new result with the rank of the first input has its axes in that input's order in memory.
+     */
+    TENON_OP_KEEPS_ORDER = 64,
 };
 
 /** How an op treats its operands. */

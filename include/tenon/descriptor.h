@@ -75,6 +75,11 @@ typedef struct {
     /* Optional, in place of `infer`. Makes the results with no backend: views, or memory that the
      * op maps. Every output starts as NULL, and tenon_call_into() copies it to the destination. */
     tenon_status (*run)(void *ctx, const tenon_op_args *args);
+    /* Optional, for an op that is not elementwise. Sees a call that has attributes, before its
+     * dtypes are checked, and may set `*op` to the name of another op, which then gets the call. So
+     * an attribute can ask for what this op's kernels would misread. That op cannot delegate. */
+    tenon_status (*delegate)(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                             const tenon_attrs *attrs, const char **op);
 } tenon_op_def;
 
 /** A description with room for its own shape and strides, for `arrange`. */

@@ -3,11 +3,14 @@
  * tenon_NAME allocates its result from the effective allocator. tenon_NAME_into writes to `dst`, by
  * the rules of tenon_call_into(). Operands share one dtype and one device, and those of an
  * elementwise op broadcast as in NumPy. Negative axes count from the end. A reduction takes all
- * axes if `axes` is NULL, and with `keepdims` leaves them in the shape with size 1. */
+ * axes if `axes` is NULL, and with `keepdims` leaves them in the shape with size 1.
+ *
+ * An op with many attributes takes them in a struct. A field that is zero has its default, and so
+ * have all if `options` is NULL: `&(tenon_conv_options){.stride = TENON_INTS(2), .groups = 8}`. */
 #ifndef TENON_OPS_H
 #define TENON_OPS_H
 
-#include <tenon/status.h>
+#include <tenon/call.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -210,6 +213,11 @@ TENON_API tenon_status tenon_gelu_into(const tenon_tensor *x, tenon_tensor *dst)
 TENON_API tenon_status tenon_silu(const tenon_tensor *x, tenon_tensor **out);
 TENON_API tenon_status tenon_silu_into(const tenon_tensor *x, tenon_tensor *dst);
 
+/** x * (1 + tanh(sqrt(2 / pi) * (x + 0.044715 * x**3))) / 2. It approximates gelu. -inf gives 0,
+ * its limit. */
+TENON_API tenon_status tenon_gelu_tanh(const tenon_tensor *x, tenon_tensor **out);
+TENON_API tenon_status tenon_gelu_tanh_into(const tenon_tensor *x, tenon_tensor *dst);
+
 /** The complex conjugate. Other dtypes are copied. */
 TENON_API tenon_status tenon_conj(const tenon_tensor *x, tenon_tensor **out);
 TENON_API tenon_status tenon_conj_into(const tenon_tensor *x, tenon_tensor *dst);
@@ -312,6 +320,188 @@ TENON_API tenon_status tenon_matmul(const tenon_tensor *a, const tenon_tensor *b
                                     tenon_tensor **out);
 TENON_API tenon_status tenon_matmul_into(const tenon_tensor *a, const tenon_tensor *b,
                                          tenon_tensor *dst);
+
+/** The matrix product in a wider dtype. int8 and uint8, in any mix, give int32, which is exact
+ * until it wraps. float16 or bfloat16 give float32. Shapes are as for matmul. */
+TENON_API tenon_status tenon_widening_matmul(const tenon_tensor *a, const tenon_tensor *b,
+                                             tenon_tensor **out);
+TENON_API tenon_status tenon_widening_matmul_into(const tenon_tensor *a, const tenon_tensor *b,
+                                                  tenon_tensor *dst);
+
+/** The attributes of linear. */
+typedef struct {
+    int32_t bits;           /* of a quantised weight; by default 8 for int8, and 4 for uint8 */
+    int32_t group;          /* how many values of a row share a scale; 32 by default */
+    const char *activation; /* relu, relu6, gelu, gelu_tanh, silu, sigmoid, tanh or none */
+    const char *precision;  /* exact, bfloat16 or int8; the slot's by default */
+} tenon_linear_options;
+
+/** x @ weight.T + bias, and an activation. `weight` is (n, k), in any float dtype or quantised as
+ * dequantize reads it. The result has the dtype of `x`. */
+TENON_API tenon_status tenon_linear(const tenon_tensor *x, const tenon_tensor *weight,
+                                    const tenon_tensor *bias, const tenon_tensor *scales,
+                                    const tenon_tensor *zeros, const tenon_linear_options *options,
+                                    tenon_tensor **out);
+TENON_API tenon_status tenon_linear_into(const tenon_tensor *x, const tenon_tensor *weight,
+                                         const tenon_tensor *bias, const tenon_tensor *scales,
+                                         const tenon_tensor *zeros,
+                                         const tenon_linear_options *options, tenon_tensor *dst);
+
+/** w as integers of 8 or 4 bits, and a scale for each group of its last axis. 8 bits give int8. 4
+ * bits give uint8: two values a byte, the first in the low half, each stored plus 8. The scales
+ * have the dtype of `w`. */
+TENON_API tenon_status tenon_quantize(const tenon_tensor *w, int32_t bits, int32_t group,
+                                      tenon_tensor **q, tenon_tensor **scales);
+TENON_API tenon_status tenon_quantize_into(const tenon_tensor *w, int32_t bits, int32_t group,
+                                           tenon_tensor *q, tenon_tensor *scales);
+
+/** The attributes of dequantize. */
+typedef struct {
+    int32_t bits;     /* 8 or 4; 8 by default */
+    int32_t group;    /* how many values of a row share a scale; 32 by default */
+    DLDataType dtype; /* of the result; float32 by default */
+    int32_t size;     /* the length of a row, if it is odd at 4 bits */
+} tenon_dequantize_options;
+
+/** (value - zero) * scale, for the values in q. `scales` has one entry for each group of the last
+ * axis, and `zeros` has its shape and dtype. */
+TENON_API tenon_status tenon_dequantize(const tenon_tensor *q, const tenon_tensor *scales,
+                                        const tenon_tensor *zeros,
+                                        const tenon_dequantize_options *options,
+                                        tenon_tensor **out);
+TENON_API tenon_status tenon_dequantize_into(const tenon_tensor *q, const tenon_tensor *scales,
+                                             const tenon_tensor *zeros,
+                                             const tenon_dequantize_options *options,
+                                             tenon_tensor *dst);
+
+/** The attributes of attention. */
+typedef struct {
+    int32_t causal;        /* no query sees a later key; the last of each line up */
+    double scale;          /* of the scores; 1 / sqrt(size) by default */
+    const char *precision; /* exact, bfloat16 or int8; the slot's by default */
+} tenon_attention_options;
+
+/** softmax(scale * q @ k.T + mask) @ v, for each head. Operands are (batch, heads, tokens, size).
+ * `k` and `v` may have fewer heads and another float dtype. A bool mask keeps where it is true. A
+ * row with nothing kept gives zeros. */
+TENON_API tenon_status tenon_attention(const tenon_tensor *q, const tenon_tensor *k,
+                                       const tenon_tensor *v, const tenon_tensor *mask,
+                                       const tenon_attention_options *options, tenon_tensor **out);
+TENON_API tenon_status tenon_attention_into(const tenon_tensor *q, const tenon_tensor *k,
+                                            const tenon_tensor *v, const tenon_tensor *mask,
+                                            const tenon_attention_options *options,
+                                            tenon_tensor *dst);
+
+/** x / sqrt(mean(x * x) + eps) over its last axis, times weight. `weight` is an optional vector of
+ * that axis's size, in any float dtype. */
+TENON_API tenon_status tenon_rms_norm(const tenon_tensor *x, const tenon_tensor *weight, double eps,
+                                      tenon_tensor **out);
+TENON_API tenon_status tenon_rms_norm_into(const tenon_tensor *x, const tenon_tensor *weight,
+                                           double eps, tenon_tensor *dst);
+
+/** x with pairs of its last axis rotated. A pair (a, b) becomes (a * cos - b * sin, b * cos + a *
+ * sin). `cos` and `sin` have half that axis's size, and broadcast. */
+TENON_API tenon_status tenon_rope(const tenon_tensor *x, const tenon_tensor *cos,
+                                  const tenon_tensor *sin, int32_t interleaved, tenon_tensor **out);
+TENON_API tenon_status tenon_rope_into(const tenon_tensor *x, const tenon_tensor *cos,
+                                       const tenon_tensor *sin, int32_t interleaved,
+                                       tenon_tensor *dst);
+
+/** The k greatest values along one axis, and where they are. The greatest comes first, and the
+ * first of equals. NaN is greatest. The indices are int64. */
+TENON_API tenon_status tenon_topk(const tenon_tensor *x, int32_t k, int32_t axis,
+                                  tenon_tensor **values, tenon_tensor **indices);
+TENON_API tenon_status tenon_topk_into(const tenon_tensor *x, int32_t k, int32_t axis,
+                                       tenon_tensor *values, tenon_tensor *indices);
+
+/** The attributes of conv. */
+typedef struct {
+    tenon_ints stride;      /* the step between windows; 1 by default */
+    tenon_ints padding;     /* one for all axes, one for each, or before and after for each */
+    tenon_ints dilation;    /* the step within a window; 1 by default */
+    int32_t groups;         /* how many sets of channels stay apart; 1 by default */
+    const char *activation; /* relu, relu6, gelu, gelu_tanh, silu, sigmoid, tanh or none */
+    const char *precision;  /* exact, bfloat16 or int8; the slot's by default */
+} tenon_conv_options;
+
+/** The convolution of x with weight, plus bias, and an activation. `x` is (batch, channels, 1 to 3
+ * spatial axes), and `weight` (out channels, channels / groups, window). It is not flipped. */
+TENON_API tenon_status tenon_conv(const tenon_tensor *x, const tenon_tensor *weight,
+                                  const tenon_tensor *bias, const tenon_conv_options *options,
+                                  tenon_tensor **out);
+TENON_API tenon_status tenon_conv_into(const tenon_tensor *x, const tenon_tensor *weight,
+                                       const tenon_tensor *bias, const tenon_conv_options *options,
+                                       tenon_tensor *dst);
+
+/** The attributes of conv_transpose. */
+typedef struct {
+    tenon_ints stride;         /* the step between windows; 1 by default */
+    tenon_ints padding;        /* one for all axes, one for each, or before and after for each */
+    tenon_ints dilation;       /* the step within a window; 1 by default */
+    int32_t groups;            /* how many sets of channels stay apart; 1 by default */
+    const char *activation;    /* relu, relu6, gelu, gelu_tanh, silu, sigmoid, tanh or none */
+    const char *precision;     /* exact, bfloat16 or int8; the slot's by default */
+    tenon_ints output_padding; /* added to the end of each axis of the result */
+} tenon_conv_transpose_options;
+
+/** The transpose of conv, plus bias, and an activation. `weight` is (channels, out channels /
+ * groups, window). Padding is cut from the result. */
+TENON_API tenon_status tenon_conv_transpose(const tenon_tensor *x, const tenon_tensor *weight,
+                                            const tenon_tensor *bias,
+                                            const tenon_conv_transpose_options *options,
+                                            tenon_tensor **out);
+TENON_API tenon_status tenon_conv_transpose_into(const tenon_tensor *x, const tenon_tensor *weight,
+                                                 const tenon_tensor *bias,
+                                                 const tenon_conv_transpose_options *options,
+                                                 tenon_tensor *dst);
+
+/** The attributes of max_pool. */
+typedef struct {
+    tenon_ints kernel;   /* the size of a window */
+    tenon_ints stride;   /* the step between windows; their size by default */
+    tenon_ints padding;  /* one for all axes, one for each, or before and after for each */
+    tenon_ints dilation; /* the step within a window; 1 by default */
+    int32_t ceil_mode;   /* keep a last window that runs past the end */
+} tenon_max_pool_options;
+
+/** The greatest value of each window. `x` is (batch, channels, 1 to 3 spatial axes). NaN spreads,
+ * and padding never wins. */
+TENON_API tenon_status tenon_max_pool(const tenon_tensor *x, const tenon_max_pool_options *options,
+                                      tenon_tensor **out);
+TENON_API tenon_status tenon_max_pool_into(const tenon_tensor *x,
+                                           const tenon_max_pool_options *options,
+                                           tenon_tensor *dst);
+
+/** The attributes of avg_pool. */
+typedef struct {
+    tenon_ints kernel;     /* the size of a window */
+    tenon_ints stride;     /* the step between windows; their size by default */
+    tenon_ints padding;    /* one for all axes, one for each, or before and after for each */
+    tenon_ints dilation;   /* the step within a window; 1 by default */
+    int32_t ceil_mode;     /* keep a last window that runs past the end */
+    int32_t skips_padding; /* the opposite of count_include_pad */
+} tenon_avg_pool_options;
+
+/** The average of each window. `x` is (batch, channels, 1 to 3 spatial axes). */
+TENON_API tenon_status tenon_avg_pool(const tenon_tensor *x, const tenon_avg_pool_options *options,
+                                      tenon_tensor **out);
+TENON_API tenon_status tenon_avg_pool_into(const tenon_tensor *x,
+                                           const tenon_avg_pool_options *options,
+                                           tenon_tensor *dst);
+
+/** The attributes of pad. */
+typedef struct {
+    tenon_ints padding; /* before and after for each axis, from the last one backwards */
+    const char *mode;   /* constant, reflect, replicate or circular; constant by default */
+    double value;       /* of a constant; 0 by default */
+} tenon_pad_options;
+
+/** x with more entries at the ends of its axes. Negative padding crops, before the rest is added.
+ * */
+TENON_API tenon_status tenon_pad(const tenon_tensor *x, const tenon_pad_options *options,
+                                 tenon_tensor **out);
+TENON_API tenon_status tenon_pad_into(const tenon_tensor *x, const tenon_pad_options *options,
+                                      tenon_tensor *dst);
 
 /* End of what is written. */
 

@@ -47,6 +47,7 @@
     X(RELU, relu, 1) \
     X(GELU, gelu, 1) \
     X(SILU, silu, 1) \
+    X(GELU_TANH, gelu_tanh, 1) \
     X(CONJ, conj, 1)
 
 /* The same, with the dtypes that each takes. X(ID, bools, integers, floats, complexes, cost) */
@@ -91,6 +92,7 @@
     X(RELU, 0, 1, 1, 0, 0) \
     X(GELU, 0, 0, 1, 0, 5) \
     X(SILU, 0, 0, 1, 0, 4) \
+    X(GELU_TANH, 0, 0, 1, 0, 5) \
     X(CONJ, 1, 1, 1, 1, 0)
 
 /* clang-format on */

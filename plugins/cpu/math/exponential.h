@@ -71,6 +71,12 @@ VEC_INLINE vreal vector_silu(vreal x) {
     return choose(is_less(x, splat(0)), at_least(x, splat(EXP_LOWEST)) * small, x) / (small + 1);
 }
 
+/* (1 + tanh(u)) / 2 is sigmoid(2u), which does not cancel on the left. */
+VEC_INLINE vreal vector_gelu_tanh(vreal x) {
+    vreal slope = mul_add(x * x, splat((real)0.07135481627260025), splat((real)1.5957691216057308));
+    return at_least(x, splat(-30)) * vector_sigmoid(x * slope);
+}
+
 /* The logarithm of erfc is so smooth that one polynomial covers the whole range. */
 VEC_INLINE vreal vector_erf(vreal x) {
     vreal a = at_most(magnitude(x), splat(ERF_LIMIT));
@@ -95,6 +101,8 @@ VEC_INLINE vreal vector_gelu(vreal x) {
 /* Each gets its loops from vector_NAME. X(ID, name, inputs) */
 #define BRANCHLESS_OPS(X)                                                                          \
     X(EXP, exp, 1)                                                                                 \
-    X(TANH, tanh, 1) X(ERF, erf, 1) X(SIGMOID, sigmoid, 1) X(GELU, gelu, 1) X(SILU, silu, 1)
+    X(TANH, tanh, 1)                                                                               \
+    X(ERF, erf, 1) X(SIGMOID, sigmoid, 1) X(GELU, gelu, 1) X(SILU, silu, 1)                        \
+        X(GELU_TANH, gelu_tanh, 1)
 
 #endif

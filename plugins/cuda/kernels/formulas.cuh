@@ -23,6 +23,11 @@ template <class Real> DEVICE Real silu_from(Real x, Real sigmoid) {
     return sigmoid == 0 ? -sigmoid : x * sigmoid;
 }
 
+/* gelu_tanh is x times the sigmoid of this. */
+template <class Real> DEVICE Real gelu_gate(Real x) {
+    return x * ((Real)1.5957691216057308 + (Real)0.07135481627260025 * x * x);
+}
+
 /* Each list calls X(ID, T, an expression of a, b and c). */
 #define UNARY(X, ID, op, T) X(ID, T, scalar_##op##_##T(a))
 #define BINARY(X, ID, op, T) X(ID, T, scalar_##op##_##T(a, b))
@@ -72,7 +77,8 @@ template <class Real> DEVICE Real silu_from(Real x, Real sigmoid) {
     BINARY(X, REM, rem, T) BINARY(X, POW, pow, T)                                                  \
     BINARY(X, FLOOR_DIV, floor_div, T) BINARY(X, MOD, mod, T)                                      \
     X(RSQRT, T, 1 / sqrtf(a)) X(SIN, T, sinf(a)) X(COS, T, cosf(a))                                \
-    X(SILU, T, silu_from(a, float_sigmoid(a)))
+    X(SILU, T, silu_from(a, float_sigmoid(a)))                                                     \
+    X(GELU_TANH, T, silu_from(a, float_sigmoid(gelu_gate(a))))
 
 #define ANALYTIC_OPS(X, T)                                                                         \
     UNARY(X, SQRT, sqrt, T) UNARY(X, RSQRT, rsqrt, T) UNARY(X, EXP, exp, T) UNARY(X, LOG, log, T)  \
@@ -81,7 +87,8 @@ template <class Real> DEVICE Real silu_from(Real x, Real sigmoid) {
 
 #define LONG_DOUBLE_OPS(X, T)                                                                      \
     LONG_INTEGER_OPS(X, T) ANALYTIC_OPS(X, T) UNARY(X, ERF, erf, T) UNARY(X, GELU, gelu, T)     \
-    X(SILU, T, silu_from(a, scalar_sigmoid_##T(a)))
+    X(SILU, T, silu_from(a, scalar_sigmoid_##T(a)))                                                \
+    X(GELU_TANH, T, silu_from(a, scalar_sigmoid_##T(gelu_gate(a))))
 
 #define LONG_C64_OPS(X, T) BINARY(X, DIV, div, T) X(ABS, T, make_##T(scalar_abs_##T(a), 0))
 

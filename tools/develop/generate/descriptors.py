@@ -16,7 +16,10 @@ PROTOTYPES = {
     "arrange": "void *ctx, const tenon_kernel_args *args",
     "decompose": "void *ctx, const tenon_op_args *args",
     "run": "void *ctx, const tenon_op_args *args",
+    "delegate": "void *ctx, const DLTensor *const *inputs, int32_t input_count, "
+    "const tenon_attrs *attrs, const char **op",
 }
+DTYPES = {"float32": "{kDLFloat, 32, 1}"}
 
 
 def quoted(text: str) -> str:
@@ -33,15 +36,20 @@ def attr_def(attr: Attr) -> str:
 
 
 def default(attr: Attr) -> str:
+    kind = "int" if attr.kind == "ints" and isinstance(attr.default, int) else attr.kind
     if isinstance(attr.default, list):
         value = f".list = {{{len(attr.default)}, {array('int64_t', list(map(str, attr.default)))}}}"
     elif isinstance(attr.default, str):
-        value = f".text = {quoted(attr.default)}"
+        value = (
+            f".dtype = {DTYPES[attr.default]}"
+            if kind == "dtype"
+            else f".text = {quoted(attr.default)}"
+        )
     else:
         value = (
             f".real = {attr.default}" if attr.kind == "float" else f".integer = {attr.default:d}"
         )
-    return f'{{"{attr.name}", TENON_ATTR_{attr.kind.upper()}, {{{value}}}}}'
+    return f'{{"{attr.name}", TENON_ATTR_{kind.upper()}, {{{value}}}}}'
 
 
 def formula(op: Op, text: str) -> str:
@@ -64,7 +72,7 @@ def descriptor(op: Op) -> str:
         "roles": roles and not has_usual_roles and array("tenon_role", roles),
         "min_inputs": sum(not each.is_optional for each in op.inputs),
         "max_inputs": "INT32_MAX" if op.is_variadic else len(op.inputs),
-        "output_count": 1,
+        "output_count": len(op.outputs),
         "dtypes": "TENON_ALL_DTYPES"
         if tuple(op.dtypes) == GROUPS
         else " | ".join(DTYPE_SETS[group] for group in op.dtypes),

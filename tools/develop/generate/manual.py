@@ -1,11 +1,15 @@
 """The table of all ops in docs/ops.md."""
 
-from .table import GROUPS, Op
+from .table import GROUPS, Attr, Op
+
+
+def has_default(attr: Attr) -> bool:
+    return attr.required is False or attr.default is not None
 
 
 def call(op: Op) -> str:
     inputs = [each.name + "=None" * each.is_optional for each in op.inputs]
-    attrs = [attr.name + f"={attr.default}" * (attr.required is False) for attr in op.attrs]
+    attrs = [attr.name + f"={attr.default!r}" * has_default(attr) for attr in op.attrs]
     return f"`{op.name}({', '.join(inputs + attrs)})`"
 
 

@@ -47,9 +47,11 @@ def definition(op: Op, is_own: bool) -> str:
         parameters.append(attr_parameter(attr, any("=" in each for each in parameters)))
     if spreads_value(op):
         parameters.append("dtype: _Dtype = None")
+    result = ", ".join(["Tensor" if is_own else "Any"] * len(op.outputs))
+    result = f"tuple[{result}]" if len(op.outputs) > 1 else result
     if not op.is_view:
-        parameters += ["*", "out: Tensor | None = None" if is_own else "out: Any = None"]
-    return f"def {op.name}({', '.join(parameters)}) -> {'Tensor' if is_own else 'Any'}: ...\n"
+        parameters += ["*", f"out: {result} | None = None" if is_own else "out: Any = None"]
+    return f"def {op.name}({', '.join(parameters)}) -> {result}: ...\n"
 
 
 def stubs(ops: list[Op]) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 GROUPS = ("bool", "integer", "float", "complex")
 INPUT = re.compile(r"(\w+)(\?|\.\.\.)?(?:: (condition|index|own))?")
-RULES = ("infer", "arrange", "decompose", "run")
+RULES = ("infer", "arrange", "decompose", "run", "delegate")
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Attr:
     help: str
     default: bool | int | float | str | list[int] | None = None
     required: bool | str = False
+    c_negated: str | None = None
 
     @property
     def is_implied(self) -> bool:
@@ -37,6 +38,7 @@ class Op:
     name: str
     help: str
     inputs: list[Input]
+    outputs: list[str]
     dtypes: list[str]
     attrs: list[Attr]
     flags: list[str]
@@ -47,6 +49,7 @@ class Op:
     formula: str | None = None
     cost: int = 0
     c_attrs: list[str] | None = None
+    c_options: bool = False
     c_into: str | None = None
 
     @property
@@ -92,6 +95,7 @@ def parse_op(name: str, row: dict[str, Any]) -> Op:
         return Op(
             name=name,
             inputs=[parse_input(each) for each in row.pop("inputs").split(", ") if each],
+            outputs=row.pop("outputs", "out").split(", "),
             dtypes=parse_dtypes(row.pop("dtypes", "")),
             attrs=[Attr(**each) for each in row.pop("attrs", [])],
             flags=row.pop("flags", []),

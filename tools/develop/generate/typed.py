@@ -18,9 +18,43 @@ SCALARS = {
 
 def attrs_of(op: Op, into: bool) -> list[Attr]:
     """A destination stands in for the attributes that describe the result."""
+    if op.c_options:
+        return []
     by_name = {attr.name: attr for attr in op.attrs}
     attrs = op.attrs if op.c_attrs is None else [by_name[name] for name in op.c_attrs]
     return [attr for attr in attrs if not (into and (attr.is_implied or attr.kind == "device"))]
+
+
+def option_field(attr: Attr) -> str:
+    kind = "tenon_ints" if attr.kind == "ints" else SCALARS[attr.kind][0]
+    if attr.c_negated:
+        return f"{kind} {attr.c_negated}; /* the opposite of {attr.name} */"
+    fallback = f"; {attr.default} by default" if attr.default else ""
+    return f"{kind} {attr.name}; /* {attr.help}{fallback} */"
+
+
+def options_struct(op: Op) -> str:
+    fields = "\n".join(map(option_field, op.attrs))
+    return f"/** The attributes of {op.name}. */\ntypedef struct {{\n{fields}\n}} {options_type(op)};\n\n"
+
+
+def options_type(op: Op) -> str:
+    return f"tenon_{op.name}_options"
+
+
+def option_value(attr: Attr) -> str:
+    """One that is zero has no name, and so is left out."""
+    given = f"given.{attr.c_negated or attr.name}"
+    test = given + {"ints": ".count", "dtype": ".bits", "float": " != 0"}.get(attr.kind, "")
+    field = "list" if attr.kind == "ints" else SCALARS[attr.kind][1]
+    value = "0" if attr.c_negated else given
+    return (
+        f'{{{test} ? "{attr.name}" : NULL, TENON_ATTR_{attr.kind.upper()}, {{.{field} = {value}}}}}'
+    )
+
+
+def targets(op: Op, into: bool) -> list[str]:
+    return ["dst"] if into and len(op.outputs) == 1 else op.outputs
 
 
 def list_names(attr: Attr) -> tuple[str, str]:
@@ -43,7 +77,8 @@ def signature(op: Op, into: bool) -> str:
         for each in op.inputs
     ]
     parameters += map(attr_parameters, attrs_of(op, into))
-    parameters.append("tenon_tensor *dst" if into else "tenon_tensor **out")
+    parameters += [f"const {options_type(op)} *options"] * op.c_options
+    parameters += [f"tenon_tensor {'*' if into else '**'}{name}" for name in targets(op, into)]
     return f"tenon_status tenon_{op.name}{'_into' * into}({', '.join(parameters)})"
 
 
@@ -70,7 +105,14 @@ def body(op: Op, into: bool) -> str:
     inputs = f"{names}, input_count" if op.is_variadic else f"INPUTS({names})"
     values = f"ATTRS({', '.join(map(attr_value, attrs))})" if attrs else "NULL, 0"
     room = "int64_t room[TENON_MAX_RANK];\n" * ("axes_attr" in values)
-    call = f"typed_{'into' if into else 'new'}({handle}, {inputs}, {values}, {target})"
+    if op.c_options:
+        room = f"{options_type(op)} given = options ? *options : ({options_type(op)}){{0}};\n"
+        values = f"ATTRS({', '.join(map(option_value, op.attrs))})"
+    function = "typed_into" if into else "typed_new"
+    if len(op.outputs) > 1:
+        function += "_several"
+        target = f"(tenon_tensor {'*' if into else '**'}[]){{{', '.join(op.outputs)}}}"
+    call = f"{function}({handle}, {inputs}, {values}, {target})"
     return f"{room}return {call};"
 
 
@@ -95,6 +137,7 @@ def declaration(op: Op) -> str:
     )
     text = text[0].upper() + text[1:] if starts_with_word else text
     comment = textwrap.fill(f"{text} */", 100, initial_indent="/** ", subsequent_indent=" * ")
+    comment = options_struct(op) + comment if op.c_options else comment
     return f"{comment}\nTENON_API {signature(op, False)};\nTENON_API {signature(op, True)};\n"
 
 

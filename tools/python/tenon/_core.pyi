@@ -288,6 +288,10 @@ def silu(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
 @overload
 def silu(x: _Operand, *, out: Any = None) -> Any: ...
 @overload
+def gelu_tanh(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def gelu_tanh(x: _Operand, *, out: Any = None) -> Any: ...
+@overload
 def conj(x: Tensor, *, out: Tensor | None = None) -> Tensor: ...
 @overload
 def conj(x: _Operand, *, out: Any = None) -> Any: ...
@@ -450,9 +454,266 @@ def layer_norm(
     out: Any = None,
 ) -> Any: ...
 @overload
-def matmul(a: Tensor, b: _Operand, *, out: Tensor | None = None) -> Tensor: ...
+def matmul(
+    a: Tensor, b: _Operand, dtype: _Dtype | None = None, *, out: Tensor | None = None
+) -> Tensor: ...
 @overload
-def matmul(a: _Operand, b: _Operand, *, out: Any = None) -> Any: ...
+def matmul(a: _Operand, b: _Operand, dtype: _Dtype | None = None, *, out: Any = None) -> Any: ...
+@overload
+def widening_matmul(
+    a: Tensor, b: _Operand, dtype: _Dtype | None = None, *, out: Tensor | None = None
+) -> Tensor: ...
+@overload
+def widening_matmul(
+    a: _Operand, b: _Operand, dtype: _Dtype | None = None, *, out: Any = None
+) -> Any: ...
+@overload
+def linear(
+    x: Tensor,
+    weight: _Operand,
+    bias: _Operand | None = None,
+    scales: _Operand | None = None,
+    zeros: _Operand | None = None,
+    bits: SupportsIndex | None = None,
+    group: SupportsIndex | None = ...,
+    activation: str | None = None,
+    precision: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor: ...
+@overload
+def linear(
+    x: _Operand,
+    weight: _Operand,
+    bias: _Operand | None = None,
+    scales: _Operand | None = None,
+    zeros: _Operand | None = None,
+    bits: SupportsIndex | None = None,
+    group: SupportsIndex | None = ...,
+    activation: str | None = None,
+    precision: str | None = None,
+    *,
+    out: Any = None,
+) -> Any: ...
+@overload
+def quantize(
+    w: Tensor,
+    bits: SupportsIndex | None = ...,
+    group: SupportsIndex | None = ...,
+    *,
+    out: tuple[Tensor, Tensor] | None = None,
+) -> tuple[Tensor, Tensor]: ...
+@overload
+def quantize(
+    w: _Operand,
+    bits: SupportsIndex | None = ...,
+    group: SupportsIndex | None = ...,
+    *,
+    out: Any = None,
+) -> tuple[Any, Any]: ...
+@overload
+def dequantize(
+    q: Tensor,
+    scales: _Operand,
+    zeros: _Operand | None = None,
+    bits: SupportsIndex | None = ...,
+    group: SupportsIndex | None = ...,
+    dtype: _Dtype | None = ...,
+    size: SupportsIndex | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor: ...
+@overload
+def dequantize(
+    q: _Operand,
+    scales: _Operand,
+    zeros: _Operand | None = None,
+    bits: SupportsIndex | None = ...,
+    group: SupportsIndex | None = ...,
+    dtype: _Dtype | None = ...,
+    size: SupportsIndex | None = None,
+    *,
+    out: Any = None,
+) -> Any: ...
+@overload
+def attention(
+    q: Tensor,
+    k: _Operand,
+    v: _Operand,
+    mask: _Operand | None = None,
+    causal: bool | None = ...,
+    scale: float | None = None,
+    precision: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor: ...
+@overload
+def attention(
+    q: _Operand,
+    k: _Operand,
+    v: _Operand,
+    mask: _Operand | None = None,
+    causal: bool | None = ...,
+    scale: float | None = None,
+    precision: str | None = None,
+    *,
+    out: Any = None,
+) -> Any: ...
+@overload
+def rms_norm(
+    x: Tensor, weight: _Operand | None = None, eps: float | None = ..., *, out: Tensor | None = None
+) -> Tensor: ...
+@overload
+def rms_norm(
+    x: _Operand, weight: _Operand | None = None, eps: float | None = ..., *, out: Any = None
+) -> Any: ...
+@overload
+def rope(
+    x: Tensor,
+    cos: _Operand,
+    sin: _Operand,
+    interleaved: bool | None = ...,
+    *,
+    out: Tensor | None = None,
+) -> Tensor: ...
+@overload
+def rope(
+    x: _Operand, cos: _Operand, sin: _Operand, interleaved: bool | None = ..., *, out: Any = None
+) -> Any: ...
+@overload
+def topk(
+    x: Tensor,
+    k: SupportsIndex,
+    axis: SupportsIndex | None = ...,
+    *,
+    out: tuple[Tensor, Tensor] | None = None,
+) -> tuple[Tensor, Tensor]: ...
+@overload
+def topk(
+    x: _Operand, k: SupportsIndex, axis: SupportsIndex | None = ..., *, out: Any = None
+) -> tuple[Any, Any]: ...
+@overload
+def conv(
+    x: Tensor,
+    weight: _Operand,
+    bias: _Operand | None = None,
+    stride: _Integers | None = ...,
+    padding: _Integers | None = ...,
+    dilation: _Integers | None = ...,
+    groups: SupportsIndex | None = ...,
+    activation: str | None = None,
+    precision: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor: ...
+@overload
+def conv(
+    x: _Operand,
+    weight: _Operand,
+    bias: _Operand | None = None,
+    stride: _Integers | None = ...,
+    padding: _Integers | None = ...,
+    dilation: _Integers | None = ...,
+    groups: SupportsIndex | None = ...,
+    activation: str | None = None,
+    precision: str | None = None,
+    *,
+    out: Any = None,
+) -> Any: ...
+@overload
+def conv_transpose(
+    x: Tensor,
+    weight: _Operand,
+    bias: _Operand | None = None,
+    stride: _Integers | None = ...,
+    padding: _Integers | None = ...,
+    dilation: _Integers | None = ...,
+    groups: SupportsIndex | None = ...,
+    activation: str | None = None,
+    precision: str | None = None,
+    output_padding: _Integers | None = ...,
+    *,
+    out: Tensor | None = None,
+) -> Tensor: ...
+@overload
+def conv_transpose(
+    x: _Operand,
+    weight: _Operand,
+    bias: _Operand | None = None,
+    stride: _Integers | None = ...,
+    padding: _Integers | None = ...,
+    dilation: _Integers | None = ...,
+    groups: SupportsIndex | None = ...,
+    activation: str | None = None,
+    precision: str | None = None,
+    output_padding: _Integers | None = ...,
+    *,
+    out: Any = None,
+) -> Any: ...
+@overload
+def max_pool(
+    x: Tensor,
+    kernel: _Integers,
+    stride: _Integers | None = None,
+    padding: _Integers | None = ...,
+    dilation: _Integers | None = ...,
+    ceil_mode: bool | None = ...,
+    *,
+    out: Tensor | None = None,
+) -> Tensor: ...
+@overload
+def max_pool(
+    x: _Operand,
+    kernel: _Integers,
+    stride: _Integers | None = None,
+    padding: _Integers | None = ...,
+    dilation: _Integers | None = ...,
+    ceil_mode: bool | None = ...,
+    *,
+    out: Any = None,
+) -> Any: ...
+@overload
+def avg_pool(
+    x: Tensor,
+    kernel: _Integers,
+    stride: _Integers | None = None,
+    padding: _Integers | None = ...,
+    dilation: _Integers | None = ...,
+    ceil_mode: bool | None = ...,
+    count_include_pad: bool | None = ...,
+    *,
+    out: Tensor | None = None,
+) -> Tensor: ...
+@overload
+def avg_pool(
+    x: _Operand,
+    kernel: _Integers,
+    stride: _Integers | None = None,
+    padding: _Integers | None = ...,
+    dilation: _Integers | None = ...,
+    ceil_mode: bool | None = ...,
+    count_include_pad: bool | None = ...,
+    *,
+    out: Any = None,
+) -> Any: ...
+@overload
+def pad(
+    x: Tensor,
+    padding: _Integers,
+    mode: str | None = ...,
+    value: float | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor: ...
+@overload
+def pad(
+    x: _Operand,
+    padding: _Integers,
+    mode: str | None = ...,
+    value: float | None = None,
+    *,
+    out: Any = None,
+) -> Any: ...
 @overload
 def reshape(x: Tensor, shape: _Integers) -> Tensor: ...
 @overload

@@ -47,6 +47,7 @@ typedef enum {
     RELU,
     GELU,
     SILU,
+    GELU_TANH,
     CONJ,
     COPY,
     FORMULA_COUNT
@@ -93,6 +94,7 @@ static const formula formulas[FORMULA_COUNT] = {
     [RELU] = {"relu", EXACT},
     [GELU] = {"gelu", GATED},
     [SILU] = {"silu", GATED},
+    [GELU_TANH] = {"gelu_tanh", GATED},
     [CONJ] = {"conj", EXACT},
     [COPY] = {"copy", MOVES},
 };
@@ -303,6 +305,10 @@ static long double real_formula(formula_id id, const element_type *type, double 
         return 1 / (1 + expl(-a));
     case SILU:
         return a == -INFINITY ? 0 : a / (1 + expl(-a));
+    case GELU_TANH:
+        return a == -INFINITY
+                   ? 0
+                   : a * (1 + tanhl(sqrtl(2 / acosl(-1)) * (a + 0.044715L * a * a * a))) / 2;
     case GELU:
         return a == -INFINITY ? 0 : a * erfcl(-a / sqrtl(2)) / 2;
     case FLOOR_DIV:

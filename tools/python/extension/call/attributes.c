@@ -31,6 +31,12 @@ static int set_integers(call_options *options, const tenon_attr_def *def, PyObje
 }
 
 static int set_number(tenon_attrs *attrs, const tenon_attr_def *def, PyObject *value) {
+    /* An integer stays one, for an op that needs all of its 64 bits. */
+    int overflows = 1;
+    int64_t whole = PyLong_Check(value) ? PyLong_AsLongLongAndOverflow(value, &overflows) : 0;
+    if (def->kind == TENON_ATTR_FLOAT && !overflows) {
+        return check_status(tenon_attrs_set_int(attrs, def->name, whole));
+    }
     if (def->kind == TENON_ATTR_FLOAT) {
         double real = PyFloat_AsDouble(value);
         return real == -1 && PyErr_Occurred()

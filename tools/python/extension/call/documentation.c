@@ -135,9 +135,12 @@ static void append_example(PyObject **text, const op_binding *binding) {
         if (strcmp(examples[i].name, binding->info->name) == 0) {
             const char *details = examples[i].details;
             PyUnicode_AppendAndDel(text, PyUnicode_FromFormat(*details ? "\n%s\n" : "%s", details));
-            PyUnicode_AppendAndDel(text, PyUnicode_FromFormat("\n>>> tenon.%s(%s).tolist()\n%s\n",
-                                                              binding->name, examples[i].arguments,
-                                                              examples[i].result));
+            const char *format = binding->info->output_count > 1
+                                     ? "\n>>> [each.tolist() for each in tenon.%s(%s)]\n%s\n"
+                                     : "\n>>> tenon.%s(%s).tolist()\n%s\n";
+            PyUnicode_AppendAndDel(text,
+                                   PyUnicode_FromFormat(format, binding->name,
+                                                        examples[i].arguments, examples[i].result));
         }
     }
 }
