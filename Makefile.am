@@ -49,6 +49,7 @@ pkginclude_HEADERS = \
 	include/tenon/tenon.h
 
 include core/local.mk
+include io/local.mk
 include plugins/cpu/local.mk
 include plugins/openblas/local.mk
 include plugins/cuda/local.mk

@@ -10,14 +10,14 @@ DLPACK_LICENSE = $(firstword $(wildcard $(srcdir)/.cache/dlpack/LICENSE \
 pkgconfigdir = $(libdir)/pkgconfig
 cmakedir = $(libdir)/cmake/Tenon
 completiondir = $(datadir)/bash-completion/completions
-pkgconfig_DATA = tenon.pc
+pkgconfig_DATA = tenon.pc tenon-io.pc
 cmake_DATA = TenonConfig.cmake TenonConfigVersion.cmake
 man1_MANS = tenon.1
 
 # The way from one installed folder to another. Nothing installed holds an absolute path.
 relative_path = $(shell realpath -ms --relative-to='$(1)' '$(2)')
 
-FROM_TEMPLATES = tenon.pc TenonConfig.cmake TenonConfigVersion.cmake tenon.1
+FROM_TEMPLATES = tenon.pc tenon-io.pc TenonConfig.cmake TenonConfigVersion.cmake tenon.1
 CLEANFILES += $(FROM_TEMPLATES)
 $(FROM_TEMPLATES): %: $(srcdir)/packaging/%.in Makefile
 	$(AM_V_GEN)sed -e 's|[@]version@|$(VERSION)|' \
@@ -32,7 +32,7 @@ install-data-local:
 
 # Libtool's .la files name the folder that they were installed in, and nothing here reads them.
 install-exec-hook:
-	rm -f '$(DESTDIR)$(libdir)/libtenon.la'
+	rm -f $(lib_LTLIBRARIES:%='$(DESTDIR)$(libdir)/%')
 
 # tenon.pc says what the link is for.
 install-data-hook:
@@ -42,7 +42,8 @@ install-data-hook:
 # Without the .la files Libtool cannot find the libraries. Folders go only if they are empty, so
 # other people's plugins stay.
 uninstall-hook:
-	rm -f '$(DESTDIR)$(libdir)'/libtenon.so* $(plugin_LTLIBRARIES:%.la='$(DESTDIR)$(plugindir)/%.so')
+	rm -f $(lib_LTLIBRARIES:%.la='$(DESTDIR)$(libdir)'/%.so*)
+	rm -f $(plugin_LTLIBRARIES:%.la='$(DESTDIR)$(plugindir)/%.so')
 	rm -f '$(DESTDIR)$(pkgconfigdir).tenon'
 	rm -f '$(DESTDIR)$(completiondir)/tenon' '$(DESTDIR)$(dlpackdir)/LICENSE'
 	for folder in '$(dlpackdir)' '$(pkgincludedir)/third-party' '$(pkgincludedir)' \

@@ -33,12 +33,6 @@ def with_shape(shape, data=b""):
     return crafted(f"{{'descr': '<f8', 'fortran_order': False, 'shape': {shape}}}\n", data)
 
 
-def zipped():
-    file = io.BytesIO()
-    np.savez(file, A)
-    return file.getvalue()
-
-
 def misaligned():
     header = "{'descr': '<f8', 'fortran_order': False, 'shape': (2, 3, 4)}".ljust(70) + "\n"
     return crafted(header, A.tobytes())
@@ -150,7 +144,6 @@ def test_a_result_in_neither_order_is_written_row_major(compute):
 FAULTS = {
     "empty": (b"", "empty"),
     "text": (b"1,2,3\n", "not a .npy file"),
-    "npz": (zipped(), ".npz"),
     "gzip": (gzip.compress(saved(A)), "gzip"),
     "pickle": (pickle.dumps(A), "pickle"),
     "objects": (saved(np.array([{}, 1], object)), "pickled"),

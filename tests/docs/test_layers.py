@@ -13,6 +13,7 @@ SUFFIXES = {".c", ".h", ".cc", ".cu", ".cuh"}
 MAY_USE = {
     "include/tenon": [],
     "core": [],
+    "io": [],
     "plugins/common": [],
     "plugins/cpu": ["plugins/common"],
     "plugins/openblas": ["plugins/common"],
@@ -37,6 +38,7 @@ def included_files(path):
             ROOT / "tools/cli",
             ROOT / "tools/python/extension",
             ROOT / "core",
+            ROOT / "io",
             ROOT,
         ]
         # The core and the Python extension have headers of one name, and each means its own.
@@ -55,7 +57,7 @@ def test_a_part_includes_only_what_it_may_use(part):
     assert [pair for pair in used if not any(map(pair[1].is_relative_to, allowed))] == []
 
 
-@pytest.mark.parametrize("part", ["tools/cli", "plugins/cpu"])
+@pytest.mark.parametrize("part", ["tools/cli", "plugins/cpu", "io"])
 def test_the_folders_of_a_part_depend_one_way(part):
     """Each file at its top counts as a folder of its own."""
 

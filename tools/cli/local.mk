@@ -19,21 +19,15 @@ tools_cli_tenon_SOURCES = \
 	tools/cli/common/suggest.c tools/cli/common/suggest.h \
 	tools/cli/info.c \
 	tools/cli/main.c \
-	tools/cli/npy/header.c tools/cli/npy/header.h \
-	tools/cli/npy/npy.h \
-	tools/cli/npy/read.c \
-	tools/cli/npy/watch.c tools/cli/npy/watch.h \
-	tools/cli/npy/write.c \
 	tools/cli/run/eval.c \
+	tools/cli/run/inputs.c tools/cli/run/inputs.h \
 	tools/cli/run/job.c tools/cli/run/job.h \
-	tools/cli/run/metadata.c tools/cli/run/metadata.h \
 	tools/cli/run/operands.c tools/cli/run/operands.h \
-	tools/cli/run/output.c tools/cli/run/output.h \
-	tools/cli/run/overwrite.c tools/cli/run/overwrite.h \
+	tools/cli/run/outputs.c tools/cli/run/outputs.h \
 	tools/cli/run/run.c \
 	tools/cli/run/summary.c tools/cli/run/summary.h
 tools_cli_tenon_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tools/cli
-tools_cli_tenon_LDADD = libtenon.la -lm
+tools_cli_tenon_LDADD = libtenon-io.la libtenon.la -lm
 
 # The command finds the library by a path relative to itself, so that a moved tree and a wheel work.
 # Libtool would add the absolute one, unless told that the system searches that folder anyway.

@@ -26,6 +26,7 @@ SOURCES = [
     "core",
     "docs",
     "include",
+    "io",
     "packaging",
     "plugins",
     "tests",
@@ -35,7 +36,7 @@ LEFTOVERS = shutil.ignore_patterns("*.o", "*.lo", "*.la", ".libs", ".deps", "__p
 TOOLS = {"make": "make", "autoreconf": "autoconf", "automake": "automake", "libtoolize": "libtool"}
 
 # What a portable wheel may link to. The plugins open OpenBLAS and CUDA only when they are used.
-ALWAYS_THERE = re.compile(r"lib(tenon|c|m|dl|rt|pthread|gcc_s)\.so\.\d+|ld-.*|libc\.(musl-.*|so)")
+ALWAYS_THERE = re.compile(r"lib(tenon|tenon-io|c|m|dl|rt|pthread|gcc_s)\.so\.\d+|ld-.*|libc\.(musl-.*|so)")
 OLDEST_GLIBC = 17  # 2.17, the first with AArch64.
 
 
@@ -81,14 +82,14 @@ def install_tenon(source: Path, prefix: Path) -> None:
 
 def fit_for_wheel(prefix: Path) -> None:
     """A wheel has no symbolic links, and get_include() is one folder."""
-    library = prefix / "lib" / "libtenon.so"
-    real = library.resolve()
-    soname = ".".join(real.name.split(".")[:3])
-    for link in list(prefix.glob("lib/libtenon.so*")):
-        if link.is_symlink():
-            link.unlink()
-    real.rename(real.with_name(soname))
-    library.write_text(f"INPUT({soname})\n")  # A linker script, so that -ltenon works.
+    for library in list(prefix.glob("lib/*.so")):
+        real = library.resolve()
+        soname = ".".join(real.name.split(".")[:3])
+        for link in list(prefix.glob(f"lib/{library.name}*")):
+            if link.is_symlink():
+                link.unlink()
+        real.rename(real.with_name(soname))
+        library.write_text(f"INPUT({soname})\n")  # A linker script, so that -ltenon works.
     (prefix / "lib" / "pkgconfig.tenon").unlink()  # It would become a second copy of the plugins.
     for archive in list(prefix.rglob("*.la")):
         archive.unlink()

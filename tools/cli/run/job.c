@@ -3,8 +3,7 @@
 #include "common/arguments.h"
 #include "common/report.h"
 #include "common/start.h"
-#include "npy/npy.h"
-#include "npy/watch.h"
+#include "run/inputs.h"
 #include "run/operands.h"
 #include "run/summary.h"
 
@@ -56,27 +55,20 @@ static void on_bus_error(int number, siginfo_t *cause, void *context) {
     while (atomic_flag_test_and_set(&reported)) {
         pause();
     }
-    if (watch_check() == CLI_OK) {
+    if (inputs_check() == CLI_OK) {
         cli_report(CLI_FAILED, "a mapped file shrank, or its disk failed, during the op");
     }
-    output_close_all();
+    outputs_abandon();
     _exit(CLI_FAILED);
 }
 
 /* This comes before the op, so that a mistyped folder does not cost a long computation. */
-static int open_outputs(const cli_job *job, const output_file **files) {
-    for (int32_t i = 0; i < job->output_count; i++) {
-        if (output_open(job->outputs[i], &files[i]) != CLI_OK) {
-            return CLI_FAILED;
-        }
-        for (int32_t earlier = 0; earlier < i; earlier++) {
-            if (output_same_target(files[earlier], files[i])) {
-                return cli_wrong_use("%s: two results would go to %s", job->command,
-                                     files[i]->path);
-            }
-        }
+static int open_outputs(const cli_job *job) {
+    int status = CLI_OK;
+    for (int32_t i = 0; status == CLI_OK && i < job->output_count; i++) {
+        status = outputs_open(job->command, job->outputs[i]);
     }
-    return CLI_OK;
+    return status;
 }
 
 static int call(const cli_job *job, tenon_tensor **inputs, tenon_tensor **results,
@@ -85,40 +77,42 @@ static int call(const cli_job *job, tenon_tensor **inputs, tenon_tensor **result
                            job->attrs, results, result_count) == TENON_OK &&
                 tenon_synchronize(job->device) == TENON_OK;
     /* An input that changed may also be why the op failed. */
-    if (watch_check() != CLI_OK) {
+    if (inputs_check() != CLI_OK) {
         return CLI_FAILED;
     }
     return done ? CLI_OK : cli_fail_library();
 }
 
 static int call_and_deliver(const cli_job *job, tenon_tensor **inputs, int32_t result_count) {
-    const output_file *files[OUTPUT_LIMIT] = {NULL};
     tenon_tensor *results[OUTPUT_LIMIT] = {NULL};
-    int status = open_outputs(job, files);
+    int status = open_outputs(job);
     if (status == CLI_OK) {
         status = call(job, inputs, results, result_count);
     }
+    if (status == CLI_OK) {
+        status = outputs_write(results, result_count);
+    }
     for (int32_t i = 0; i < result_count; i++) {
-        if (status == CLI_OK) {
-            status = files[i] != NULL ? npy_write(results[i], files[i]->fd, files[i]->path)
-                                      : summary_print(results[i]);
+        if (status == CLI_OK && job->output_count == 0) {
+            status = summary_print(results[i]);
         }
         tenon_release(results[i]);
     }
     /* A view reads its input only as it is delivered. */
     if (status == CLI_OK && tenon_op_describe(job->op)->kind == TENON_OP_VIEW) {
-        status = watch_check();
+        status = inputs_check();
     }
     if (status == CLI_OK) {
-        status = output_commit_all();
+        status = outputs_commit();
     }
-    output_close_all();
+    outputs_close();
     return status;
 }
 
 int job_run(const cli_job *job) {
     const tenon_op_info *info = tenon_op_describe(job->op);
-    if (job->output_count != 0 && job->output_count != info->output_count) {
+    bool takes_all = job->output_count == 1 && outputs_has_members(job->outputs[0]);
+    if (job->output_count != 0 && !takes_all && job->output_count != info->output_count) {
         return cli_wrong_use("%s has %d result%s, and -o is given %d time%s", info->name,
                              info->output_count, info->output_count == 1 ? "" : "s",
                              job->output_count, job->output_count == 1 ? "" : "s");
@@ -138,6 +132,6 @@ int job_run(const cli_job *job) {
         tenon_release(inputs[i]);
     }
     free(inputs);
-    watch_end();
+    inputs_end();
     return status;
 }

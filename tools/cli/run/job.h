@@ -2,7 +2,7 @@
 #ifndef TENON_CLI_JOB_H
 #define TENON_CLI_JOB_H
 
-#include "run/output.h"
+#include "run/outputs.h"
 
 #include <tenon/status.h>
 

@@ -3,7 +3,7 @@
 #include "common/descriptor.h"
 #include "common/number.h"
 #include "common/report.h"
-#include "npy/npy.h"
+#include "run/inputs.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -36,7 +36,7 @@ static int load_files(const cli_job *job, tenon_tensor **inputs) {
             return cli_fail("\"%s\" is neither a file nor a number; write numbers as in 1234.5",
                             word);
         }
-        if (npy_read(word, job->device, &inputs[i]) != CLI_OK) {
+        if (inputs_read(word, job->device, &inputs[i]) != CLI_OK) {
             return CLI_FAILED;
         }
     }

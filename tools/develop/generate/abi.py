@@ -116,7 +116,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
-    code = Code("\n".join(header.code.text for header in read_headers(arguments.include)))
+    headers = [header for header in read_headers(arguments.include) if header.is_of_core]
+    code = Code("\n".join(header.code.text for header in headers))
     symbols = exported_symbols(arguments.library)
     declared = set(code.functions) - {PLUGIN_ENTRY}
     faults = [f"{name} is declared but not exported" for name in sorted(declared - set(symbols))]

@@ -80,6 +80,11 @@ class Header:
     code: Code
 
     @property
+    def is_of_core(self) -> bool:
+        """Whether its functions are in libtenon, and not in libtenon-io."""
+        return self.name not in {"tenon/io.h", "tenon/json.h"}
+
+    @property
     def introduction(self) -> str:
         return self.code.text[2 : self.code.text.index("*/")]
 

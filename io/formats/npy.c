@@ -3,15 +3,13 @@
  *     {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }
  *
  * padded with spaces up to a newline, and then the elements. */
-#include "npy/header.h"
+#include "formats/npy.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define MAGIC "\x93NUMPY"
 #define NATIVE_ORDER (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>')
 
 enum { MAGIC_SIZE = 6, VERSION_1_PREFIX_SIZE = 10, WORD_SIZE = 32 };
@@ -40,66 +38,29 @@ static const struct {
     {"c16", {kDLComplex, 128, 1}, "D", " complex128 complex complex_ cdouble cfloat "},
 };
 
-/* Files that get mistaken for .npy, by their first bytes. */
-static const struct {
-    const char *start;
-    const char *what;
-} impostors[] = {
-    {"PK", "a zip archive, such as .npz; unzip it to get its .npy files"},
-    {"\x1f\x8b", "compressed with gzip; give it as <(zcat FILE)"},
-    {"\x80", "a Python pickle; save the array with numpy.save()"},
-    {"\xc2\x93NUMPY", "one that was saved again as UTF-8 text; copy it in binary mode"},
-    {"\xef\xbf\xbdNUMPY", "one that was saved again as UTF-8 text; copy it in binary mode"},
-    {"\xef\xbb\xbf", "text with a byte-order mark; save the array with numpy.save()"},
-    {"\xff\xfe", "UTF-16 text, as PowerShell's > makes of any file; copy it in binary mode"},
-    {"version http", "a Git LFS pointer; run `git lfs pull`"},
-};
-
 typedef struct {
     const char *start; /* of the file */
     const char *next;
     const char *end;
-    char *error;
 } scanner;
 
-__attribute__((format(printf, 2, 3))) static void explain(char *error, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error, NPY_ERROR_SIZE, format, arguments);
-    va_end(arguments);
-}
-
-#define refuse(...) (explain(__VA_ARGS__), false)
+#define refuse(...) (io_explain(__VA_ARGS__), false)
 
 static bool expected(const scanner *text, const char *what) {
-    return refuse(text->error, "the .npy header is damaged: expected %s at byte %td", what,
+    return refuse("the .npy header is damaged: expected %s at byte %td", what,
                   text->next - text->start);
 }
 
-static bool refuse_other_format(const void *bytes, size_t size, char *error) {
-    for (size_t i = 0; i < sizeof impostors / sizeof impostors[0]; i++) {
-        size_t length = strlen(impostors[i].start);
-        if (size >= length && memcmp(bytes, impostors[i].start, length) == 0) {
-            return refuse(error, "not a .npy file but %s", impostors[i].what);
-        }
-    }
-    return refuse(error, "not a .npy file: it does not start with \\x93NUMPY; save the array with "
-                         "numpy.save()");
-}
-
-bool npy_header_size(const void *bytes, size_t size, size_t *out, char error[NPY_ERROR_SIZE]) {
+tenon_status npy_header_size(const void *bytes, size_t size, size_t *out) {
     const unsigned char *prefix = bytes;
-    if (size == 0) {
-        return refuse(error, "not a .npy file: it is empty");
-    }
-    if (memcmp(prefix, MAGIC, size < MAGIC_SIZE ? size : MAGIC_SIZE) != 0) {
-        return refuse_other_format(bytes, size, error);
+    if (size == 0 || memcmp(prefix, NPY_MAGIC, size < MAGIC_SIZE ? size : MAGIC_SIZE) != 0) {
+        return REFUSE("not a .npy file: it does not start with \\x93NUMPY");
     }
     if (size < NPY_PREFIX_SIZE) {
-        return refuse(error, "truncated: it ends after %zu bytes, inside the header", size);
+        return REFUSE("truncated: it ends after %zu bytes, inside the header", size);
     }
     if (prefix[6] < 1 || prefix[6] > 3 || prefix[7] != 0) {
-        return refuse(error, "its .npy format is %d.%d; Tenon reads 1.0, 2.0 and 3.0", prefix[6],
+        return REFUSE("its .npy format is %d.%d; Tenon reads 1.0, 2.0 and 3.0", prefix[6],
                       prefix[7]);
     }
     uint64_t length = prefix[8] | (uint64_t)prefix[9] << 8;
@@ -108,14 +69,14 @@ bool npy_header_size(const void *bytes, size_t size, size_t *out, char error[NPY
     }
     uint64_t total = length + (prefix[6] > 1 ? NPY_PREFIX_SIZE : VERSION_1_PREFIX_SIZE);
     if (length < 2) {
-        return refuse(error, "the .npy header is damaged: its length is %" PRIu64, length);
+        return REFUSE("the .npy header is damaged: its length is %" PRIu64, length);
     }
     if (total > NPY_HEADER_LIMIT) {
-        return refuse(error, "it claims a header of %" PRIu64 " bytes, and the limit is %d", length,
+        return REFUSE("it claims a header of %" PRIu64 " bytes, and the limit is %d", length,
                       NPY_HEADER_LIMIT - NPY_PREFIX_SIZE);
     }
     *out = (size_t)total;
-    return true;
+    return TENON_OK;
 }
 
 /* Skips spaces, and returns the next character without taking it: 0 at the end. */
@@ -175,7 +136,7 @@ static bool find_dtype(const char *descr, const char *code, DLDataType *out) {
     snprintf(word, sizeof word, " %s ", descr);
     char *end = NULL;
     long size = code[0] != '\0' ? strtol(code + 1, &end, 10) : 0;
-    for (size_t i = 0; code[0] != '\0' && i < sizeof dtypes / sizeof dtypes[0]; i++) {
+    for (size_t i = 0; code[0] != '\0' && i < COUNT_OF(dtypes); i++) {
         bool by_size = code[0] == dtypes[i].name[0] && size == dtypes[i].dtype.bits / 8 && !*end;
         bool by_letter = code[1] == '\0' && strchr(dtypes[i].letters, code[0]) != NULL;
         bool by_word = strchr(descr, ' ') == NULL && strstr(dtypes[i].words, word) != NULL;
@@ -187,22 +148,22 @@ static bool find_dtype(const char *descr, const char *code, DLDataType *out) {
     return false;
 }
 
-static bool refuse_structured(const scanner *text) {
-    return refuse(text->error, "it holds a structured array; save each field to its own file");
+static bool refuse_structured(void) {
+    return refuse("it holds a structured array; save each field to its own file");
 }
 
 /* A dtype may come with the empty shape of its elements, as in ('<f4', ()) and '()<f4'. */
-static bool read_dtype(scanner *text, npy_header *out) {
+static bool read_dtype(scanner *text, io_array *out) {
     bool in_tuple = take(text, "(");
     char descr[WORD_SIZE];
     if (peek(text) == '[' || peek(text) == '(') {
-        return refuse_structured(text);
+        return refuse_structured();
     }
     if (!read_string(text, descr)) {
         return false;
     }
     if (in_tuple && !(take(text, ",") && take(text, "(") && take(text, ")") && take(text, ")"))) {
-        return refuse_structured(text);
+        return refuse_structured();
     }
     char *shape = strstr(descr, "()");
     if (shape != NULL && shape <= descr + 1) {
@@ -210,37 +171,36 @@ static bool read_dtype(scanner *text, npy_header *out) {
     }
     const char *code = descr + (descr[0] != '\0' && strchr("<>|=", descr[0]) != NULL);
     if (!find_dtype(descr, code, &out->dtype)) {
-        return strchr(code, ',') != NULL ? refuse_structured(text)
-                                         : refuse(text->error, "its dtype '%s' holds %s", descr,
-                                                  why_not_a_tensor(code[0]));
+        return strchr(code, ',') != NULL
+                   ? refuse_structured()
+                   : refuse("its dtype '%s' holds %s", descr, why_not_a_tensor(code[0]));
     }
     out->swapped = out->dtype.bits > 8 && descr[0] == (NATIVE_ORDER == '<' ? '>' : '<');
     return true;
 }
 
-static bool read_order(scanner *text, npy_header *out) {
+static bool read_order(scanner *text, io_array *out) {
     out->fortran_order = take(text, "True");
     return out->fortran_order || take(text, "False") || expected(text, "True or False");
 }
 
 static bool read_size(scanner *text, int64_t *out) {
     if (peek(text) == '-') {
-        return refuse(text->error, "its shape has a negative size");
+        return refuse("its shape has a negative size");
     }
     const char *first = text->next;
     for (*out = 0; text->next < text->end && *text->next >= '0' && *text->next <= '9';
          text->next++) {
         if (__builtin_mul_overflow(*out, 10, out) ||
             __builtin_add_overflow(*out, *text->next - '0', out)) {
-            return refuse(text->error, "its shape has a size that overflows 64 bits");
+            return refuse("its shape has a size that overflows 64 bits");
         }
     }
     if (text->next == first) {
         return expected(text, "a size");
     }
     if (*first == '0' && text->next - first > 1) {
-        return refuse(text->error,
-                      "its shape has a size with a leading zero at byte %td, as if its writer "
+        return refuse("its shape has a size with a leading zero at byte %td, as if its writer "
                       "separated thousands",
                       first - text->start);
     }
@@ -248,13 +208,13 @@ static bool read_size(scanner *text, int64_t *out) {
     return true;
 }
 
-static bool read_shape(scanner *text, npy_header *out) {
+static bool read_shape(scanner *text, io_array *out) {
     if (!take(text, "(")) {
         return expected(text, "a shape in brackets");
     }
     for (out->ndim = 0; !take(text, ")"); out->ndim++) {
         if (out->ndim == TENON_MAX_RANK) {
-            return refuse(text->error, "its shape has over %d dimensions", TENON_MAX_RANK);
+            return refuse("its shape has over %d dimensions", TENON_MAX_RANK);
         }
         if (!read_size(text, &out->shape[out->ndim])) {
             return false;
@@ -266,11 +226,11 @@ static bool read_shape(scanner *text, npy_header *out) {
     return true;
 }
 
-static bool read_dict(scanner *text, npy_header *out) {
+static bool read_dict(scanner *text, io_array *out) {
     enum { KEY_COUNT = 3 };
     struct {
         const char *name;
-        bool (*read)(scanner *text, npy_header *out);
+        bool (*read)(scanner *text, io_array *out);
         bool seen;
     } keys[KEY_COUNT] = {
         {"descr", read_dtype, false},
@@ -290,7 +250,7 @@ static bool read_dict(scanner *text, npy_header *out) {
             key++;
         }
         if (key == KEY_COUNT || keys[key].seen) {
-            return refuse(text->error, "the .npy header is damaged: the key '%s' is %s", name,
+            return refuse("the .npy header is damaged: the key '%s' is %s", name,
                           key == KEY_COUNT ? "unknown" : "repeated");
         }
         keys[key].seen = true;
@@ -303,59 +263,42 @@ static bool read_dict(scanner *text, npy_header *out) {
     }
     for (int key = 0; key < KEY_COUNT; key++) {
         if (!keys[key].seen) {
-            return refuse(text->error, "the .npy header is damaged: it lacks '%s'", keys[key].name);
+            return refuse("the .npy header is damaged: it lacks '%s'", keys[key].name);
         }
     }
     peek(text);
     return text->next == text->end || expected(text, "only spaces");
 }
 
-/* Sizes of 0 are left out of the check, so that the strides cannot overflow either. */
-static bool count_bytes(npy_header *header, char *error) {
-    int64_t bytes = header->dtype.bits / 8;
-    bool empty = false;
-    for (int32_t i = 0; i < header->ndim; i++) {
-        if (header->shape[i] == 0) {
-            empty = true;
-        } else if (__builtin_mul_overflow(bytes, header->shape[i], &bytes)) {
-            return refuse(error, "its shape is too large: the size in bytes overflows 64 bits");
-        }
-    }
-    header->data_bytes = empty ? 0 : bytes;
-    return true;
-}
-
-bool npy_parse_header(const void *bytes, size_t size, npy_header *out, char error[NPY_ERROR_SIZE]) {
-    *out = (npy_header){0};
-    if (!npy_header_size(bytes, size, &out->data_offset, error)) {
-        return false;
-    }
-    if (size < out->data_offset) {
-        return refuse(error, "truncated: it ends after %zu bytes, inside a header of %zu", size,
-                      out->data_offset);
+tenon_status npy_parse_header(const void *bytes, size_t size, io_array *out) {
+    *out = (io_array){0};
+    size_t header_size = 0;
+    TRY(npy_header_size(bytes, size, &header_size));
+    if (size < header_size) {
+        return REFUSE("truncated: it ends after %zu bytes, inside a header of %zu", size,
+                      header_size);
     }
     const char *start = bytes;
     scanner text = {
         .start = start,
         .next = start + (start[MAGIC_SIZE] > 1 ? NPY_PREFIX_SIZE : VERSION_1_PREFIX_SIZE),
-        .end = start + out->data_offset,
-        .error = error,
+        .end = start + header_size,
     };
     if (!read_dict(&text, out)) {
-        return false;
+        return TENON_INVALID;
     }
     /* NumPy overlooks this, and then returns every element shifted by a byte. */
     if (text.end[-1] == '\r') {
-        return refuse(error, "its line endings were converted, which damages the data; copy it in "
-                             "binary mode");
+        return REFUSE("its line endings were converted, which damages the data; copy it in "
+                      "binary mode");
     }
-    return count_bytes(out, error);
+    return io_array_count_bytes(out);
 }
 
-size_t npy_format_header(const npy_header *header, char buffer[NPY_WRITTEN_HEADER_SIZE]) {
+size_t npy_format_header(const io_array *header, char buffer[NPY_WRITTEN_HEADER_SIZE]) {
     const char *name = NULL;
-    for (size_t i = 0; i < sizeof dtypes / sizeof dtypes[0]; i++) {
-        if (memcmp(&dtypes[i].dtype, &header->dtype, sizeof header->dtype) == 0) {
+    for (size_t i = 0; i < COUNT_OF(dtypes); i++) {
+        if (io_same_dtype(dtypes[i].dtype, header->dtype)) {
             name = dtypes[i].name;
         }
     }

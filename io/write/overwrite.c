@@ -1,18 +1,23 @@
-#include "run/overwrite.h"
+#include "write/overwrite.h"
+
+#include "base/source.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { PIECE_SIZE = 1 << 18 };
+
 bool overwrite_open(overwrite *self, const char *path) {
-    *self = (overwrite){.fd = open(path, O_RDWR | O_CLOEXEC)};
+    *self = (overwrite){.fd = io_own_descriptor(open(path, O_RDWR | O_CLOEXEC))};
     self->readable = self->fd >= 0;
     if (!self->readable) {
-        self->fd = open(path, O_WRONLY | O_CLOEXEC);
+        self->fd = io_own_descriptor(open(path, O_WRONLY | O_CLOEXEC));
     }
     return self->fd >= 0;
 }
@@ -33,10 +38,10 @@ static bool flush(const overwrite *self) {
 }
 
 static bool exchange(overwrite *self, size_t end) {
-    static char old[1 << 18];
+    char *old = self->piece;
     while (self->exchanged < end) {
         char *next = self->bytes + self->exchanged;
-        ssize_t count = (ssize_t)MIN(end - self->exchanged, sizeof old);
+        ssize_t count = (ssize_t)MIN(end - self->exchanged, (size_t)PIECE_SIZE);
         if (self->readable) {
             errno = EIO; /* for a file that ends early */
             count = pread(self->fd, old, (size_t)count, (off_t)self->exchanged);
@@ -54,7 +59,8 @@ static bool exchange(overwrite *self, size_t end) {
 bool overwrite_apply(overwrite *self, int staged) {
     struct stat old;
     struct stat fresh;
-    if (fstat(self->fd, &old) != 0 || fstat(staged, &fresh) != 0) {
+    self->piece = calloc(1, PIECE_SIZE);
+    if (self->piece == NULL || fstat(self->fd, &old) != 0 || fstat(staged, &fresh) != 0) {
         return false;
     }
     self->old_size = (size_t)old.st_size;
@@ -87,6 +93,7 @@ bool overwrite_finish(const overwrite *self) {
 }
 
 void overwrite_close(overwrite *self) {
+    free(self->piece);
     if (self->bytes != NULL) {
         munmap(self->bytes, self->size);
     }

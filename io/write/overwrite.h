@@ -1,6 +1,6 @@
 /* Giving a file new contents in place, in such a way that a failure can be undone. */
-#ifndef TENON_CLI_OVERWRITE_H
-#define TENON_CLI_OVERWRITE_H
+#ifndef IO_OVERWRITE_H
+#define IO_OVERWRITE_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -8,6 +8,7 @@
 typedef struct {
     int fd;      /* of the file, or -1 */
     char *bytes; /* the new contents, where each part that is written gives way to the old one */
+    char *piece; /* holds a part of the old contents meanwhile */
     size_t size;
     size_t old_size;
     size_t exchanged;

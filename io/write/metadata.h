@@ -1,6 +1,6 @@
 /* What a file is, apart from its contents. */
-#ifndef TENON_CLI_METADATA_H
-#define TENON_CLI_METADATA_H
+#ifndef IO_METADATA_H
+#define IO_METADATA_H
 
 #include <stdbool.h>
 #include <sys/stat.h>
