@@ -19,6 +19,7 @@ libtenon_la_SOURCES = \
 	core/base/error.h \
 	core/base/file_descriptors.c \
 	core/base/file_descriptors.h \
+	core/base/float_mode.c \
 	core/base/float_mode.h \
 	core/base/libraries.c \
 	core/base/libraries.h \

@@ -14,7 +14,7 @@ struct search {
     char path[PATH_MAX]; /* of the library that was found */
 };
 
-static int32_t linker_calls; /* under the core's lock */
+static int32_t linker_calls, waiting_forks; /* under the core's lock */
 
 void linker_enter(void) {
     core_lock();
@@ -26,18 +26,26 @@ void linker_leave(void) {
     core_lock();
     linker_calls -= linker_calls > 0; /* 0 in a child that a library's constructor forked */
     core_notify();
+    /* A fork that has waited goes first. It is too far along to run the handlers that were
+     * registered meanwhile, so it must not find this thread in the code that they guard. */
+    struct timespec deadline = seconds_from_now(1);
+    while (linker_calls == 0 && waiting_forks > 0 && core_wait(&deadline)) {
+    }
     core_unlock();
 }
 
 /* The wait has an end, since the caller may hold the dynamic linker's lock. */
 void linker_before_fork(void) {
     struct timespec deadline = seconds_from_now(1);
+    waiting_forks++;
     while (linker_calls > 0 && core_wait(&deadline)) {
     }
+    waiting_forks--;
+    core_notify();
 }
 
 void linker_after_fork(void) {
-    linker_calls = 0;
+    linker_calls = waiting_forks = 0;
 }
 
 static void visit_libraries(int (*visit)(struct dl_phdr_info *, size_t, void *), void *ctx) {

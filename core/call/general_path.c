@@ -1,5 +1,6 @@
 #include "call/general_path.h"
 
+#include "base/float_mode.h"
 #include "call/elementwise.h"
 #include "call/operands.h"
 #include "call/overlap.h"
@@ -113,6 +114,7 @@ tenon_status call_perform(struct call *call) {
     } else {
         TRY(need_context(&call->context));
     }
+    GUARD_FLOAT_STATE();
     if (op->class) {
         return op->class->run(call);
     }

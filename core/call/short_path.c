@@ -1,5 +1,6 @@
 #include "call/short_path.h"
 
+#include "base/float_mode.h"
 #include "call/dispatch.h"
 #include "call/general_path.h"
 #include "tensor/allocate.h"
@@ -69,6 +70,7 @@ ALWAYS_INLINE tenon_status launch(struct context context, const tenon_op *op,
         .threads = effective_threads(context),
         .turn = &turn,
     };
+    GUARD_FLOAT_STATE();
     return dispatch(context, kDLCPU, lead->type, &turn, &args);
 }
 

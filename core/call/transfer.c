@@ -3,6 +3,7 @@
  */
 #include "call/transfer.h"
 
+#include "base/float_mode.h"
 #include "call/dispatch.h"
 #include "tensor/allocate.h"
 #include "tensor/layout.h"
@@ -86,6 +87,7 @@ static tenon_status copy_by_kernel(struct context context, struct queue queue,
         .flat_count = is_one_run(src, dst) ? dst->count : 0,
         .threads = effective_threads(context),
     };
+    GUARD_FLOAT_STATE();
     uint32_t mark = error_mark();
     tenon_status status = dispatch_in_turn(context, &args);
     if (status == TENON_UNSUPPORTED) {

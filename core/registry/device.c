@@ -1,6 +1,8 @@
 #include "registry/device.h"
 
 #include "base/file_descriptors.h"
+#include "base/float_mode.h"
+#include "base/libraries.h"
 #include "registry/discovery.h"
 #include "value/option_value.h"
 
@@ -170,7 +172,10 @@ tenon_status driver_count(struct driver *driver, int32_t *out) {
         uint32_t mark = error_mark();
         int32_t count = 0;
         unsigned covered = descriptors_cover(); /* this is where a driver starts */
+        GUARD_FLOAT_STATE();
+        linker_enter();
         tenon_status status = DRIVE(driver, mark, count, &count);
+        linker_leave();
         descriptors_uncover(covered);
         TRY(status);
         *out = count > 0 ? count : 0;

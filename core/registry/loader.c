@@ -13,6 +13,8 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libintl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -45,6 +47,18 @@ static void *open_library(const char *path, bool *starved) {
     *starved = errno == ENOMEM;
     linker_leave();
     return handle;
+}
+
+/* glibc words a failed mapping alike whether addresses or rights were lacking. */
+static bool blames_address_space(const char *reason) {
+    const size_t ample = (size_t)1 << 30;
+    if (!strstr(reason, dgettext("libc", "failed to map segment from shared object")) &&
+        !strstr(reason, dgettext("libc", "cannot map zero-fill pages"))) {
+        return false;
+    }
+    void *room = mmap(NULL, ample, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return room == MAP_FAILED || munmap(room, ample) != 0;
 }
 
 bool names_plugin(struct word item, const char *name) {
@@ -228,6 +242,10 @@ static tenon_status open_and_start(const char *path, const struct stat *file,
             *outcome = STARVED;
             return fail_no_memory("dlopen");
         }
+        if (strstr(reason, strerror(EMFILE)) || blames_address_space(reason)) {
+            *outcome = STARVED;
+            return FAIL(TENON_NO_MEMORY, "no room to load it now: %s", reason);
+        }
         return FAIL(TENON_INVALID, "%s", reason);
     }
     tenon_plugin_def def;
@@ -259,11 +277,10 @@ static tenon_status check_and_load(const char *path, enum load_outcome *outcome)
         }
     }
     /* A library that was linked with -ffast-math turns on flush-to-zero as it loads. */
-    uint64_t float_mode = float_mode_get();
+    GUARD_FLOAT_STATE();
     thread->loading = &loading;
     tenon_status status = open_and_start(path, &file, &loading, outcome);
     thread->loading = loading.outer;
-    float_mode_set(float_mode);
     if (status == TENON_OK) {
         *outcome = LOADED;
     }

@@ -1,6 +1,7 @@
 #include "registry/registry.h"
 
 #include "base/file_descriptors.h"
+#include "base/float_mode.h"
 #include "base/libraries.h"
 #include "base/lock.h"
 #include "base/pool.h"
@@ -231,15 +232,24 @@ tenon_status copy_table(const char *what, void *to, size_t size, const void *fro
     return TENON_OK;
 }
 
+/* It is likely to open a library. */
+static tenon_status run_start(tenon_status (*start)(void *ctx), void *ctx) {
+    GUARD_FLOAT_STATE();
+    unsigned covered = descriptors_cover();
+    linker_enter();
+    tenon_status status = start(ctx);
+    linker_leave();
+    descriptors_uncover(covered);
+    return status;
+}
+
 tenon_status entry_start(const struct entry *entry, atomic_bool *started,
                          tenon_status (*start)(void *ctx), void *ctx) {
     if (*started) {
         return TENON_OK;
     }
     uint32_t mark = error_mark();
-    unsigned covered = start ? descriptors_cover() : 0;
-    tenon_status status = start ? start(ctx) : TENON_OK;
-    descriptors_uncover(covered);
+    tenon_status status = start ? run_start(start, ctx) : TENON_OK;
     if (status != TENON_OK) {
         return FAIL(status, "the %s \"%s\" cannot start: %s", entry_kind_name(entry->kind),
                     entry->name, reason_since(mark));

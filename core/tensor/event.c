@@ -1,4 +1,5 @@
 /* Events: points in a stream, which a host can wait for and time. */
+#include "base/float_mode.h"
 #include "tensor/queue.h"
 
 #include <time.h>
@@ -73,6 +74,7 @@ tenon_status tenon_event_elapsed(const tenon_event *start, const tenon_event *en
     if (queue.driver != end->queue.driver || queue.id != end->queue.id) {
         return FAIL(TENON_INVALID, "tenon_event_elapsed: the events are of different devices");
     }
+    GUARD_FLOAT_STATE();
     if (!has_streams(queue.driver)) {
         *seconds = (double)(end->time.tv_sec - start->time.tv_sec) +
                    (double)(end->time.tv_nsec - start->time.tv_nsec) / 1e9;

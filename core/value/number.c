@@ -214,14 +214,10 @@ static double load_part(const void *part, struct format format) {
         memcpy(&wide, part, sizeof wide);
         return wide;
     }
-    if (format.bits == 32) {
-        float single;
-        memcpy(&single, part, sizeof single);
-        return single;
-    }
-    uint16_t half;
-    memcpy(&half, part, sizeof half);
-    return real_to_double(decode(half, format));
+    /* In integers too, since widening a subnormal or a signalling NaN may trap. */
+    uint32_t bits = 0;
+    memcpy(&bits, part, (size_t)format.bits / 8);
+    return real_to_double(decode(bits, format));
 }
 
 tenon_status tenon_number_load(const void *element, DLDataType dtype, tenon_number *out) {

@@ -1,5 +1,7 @@
 #include "value/option_value.h"
 
+#include "base/float_mode.h"
+
 #include <stdio.h>
 
 static bool is_separator(char c) {
@@ -87,6 +89,7 @@ static bool parse_bytes(struct word typed, int64_t *number) {
         !take_digits(&typed, &whole)) {
         return false;
     }
+    GUARD_FLOAT_STATE();
     double fraction = 0;
     double scale = 1;
     if (take(&typed, '.')) {

@@ -38,6 +38,7 @@ tests_core_behaviour_SOURCES = \
 	tests/core/ops/prepared.c \
 	tests/core/ops/short_path.c \
 	tests/core/runtime/environment.c \
+	tests/core/runtime/float_state.c \
 	tests/core/runtime/hardship.c \
 	tests/core/runtime/inspect.c \
 	tests/core/runtime/loader.c \
@@ -48,6 +49,7 @@ tests_core_behaviour_SOURCES = \
 	tests/core/runtime/pool.c \
 	tests/core/runtime/quota.c \
 	tests/core/runtime/registry.c \
+	tests/core/runtime/shortages.c \
 	tests/core/runtime/slots.c \
 	tests/core/runtime/spelling.c \
 	tests/core/runtime/unloading.c \
