@@ -34,16 +34,12 @@ static bool starts_with(const first_bytes *first, const char *start) {
     return strncmp(first->bytes, start, strlen(start)) == 0;
 }
 
-static bool has_length(const first_bytes *first) {
-    return memcmp(first->bytes + 4, "\0\0\0", 4) == 0;
-}
-
 /* It has no mark, but a length far below 2**32 and then a JSON object. The length's first bytes may
  * look like any other format's. */
 static bool is_safetensors(const first_bytes *first) {
     char next = first->bytes[SAFETENSORS_PREFIX_SIZE];
-    return has_length(first) && next != '\0' && strchr("{ \t\r\n", next) != NULL &&
-           !starts_with(first, "PK\5\6");
+    return memcmp(first->bytes + 4, "\0\0\0", 4) == 0 && next != '\0' &&
+           strchr("{ \t\r\n", next) != NULL && !starts_with(first, "PK\5\6");
 }
 
 static bool is_json_object(const first_bytes *first) {
@@ -60,9 +56,8 @@ static tenon_status list_unknown(tenon_file *file, const first_bytes *first) {
     if (first->size == 0) {
         return REFUSE("not %s: it is empty", wanted);
     }
-    bool is_damaged_safetensors = io_ends_with(path, ".safetensors") && has_length(first);
     for (size_t i = 0; i < COUNT_OF(impostors); i++) {
-        if (starts_with(first, impostors[i].start) && !is_damaged_safetensors) {
+        if (starts_with(first, impostors[i].start)) {
             return REFUSE("not %s but %s", wanted, impostors[i].what);
         }
     }

@@ -57,7 +57,8 @@ def build_extension(prefix: Path, package: Path, objects: Path) -> None:
 
     with ThreadPoolExecutor(job_count()) as pool:
         outputs = list(pool.map(compile_one, sorted(SOURCES.glob("*/*.c"))))
-    link = [*LINK_FLAGS.split(), *words("CFLAGS"), *words("LDFLAGS"), f"-L{prefix}/lib", "-ltenon"]
+    link = [*LINK_FLAGS.split(), *words("CFLAGS"), *words("LDFLAGS")]
+    link += [f"-L{prefix}/lib", "-ltenon-io", "-ltenon"]
     if (
         platform.libc_ver()[0] != "glibc"
     ):  # manylinux promises the unwinder, and musllinux does not.
