@@ -22,7 +22,9 @@ void spares_start(struct spares *spares) {
 }
 
 void spares_drop(struct spares *spares) {
-    while (spares->count) {
-        free(spares->blocks[--spares->count]);
+    for (int32_t kind = 0; kind < SPARE_KINDS; kind++) {
+        while (spares->counts[kind]) {
+            free(spares->blocks[kind][--spares->counts[kind]]);
+        }
     }
 }

@@ -5,13 +5,14 @@
 
 #include "base/base.h"
 
-/* Tensors up to this rank all have blocks of one size, and only those are kept. */
-enum { SPARE_RANK = 6, MOST_SPARES = 16 };
+/* The blocks of one kind have one size. Each rank up to SPARE_RANK is a kind, and so are
+ * storage, and storage in one block with a tensor of any of those ranks. */
+enum { SPARE_RANK = 6, SPARE_STORAGE, SPARE_HELD, SPARE_KINDS, MOST_SPARES = 16 };
 
 struct spares {
-    uint32_t count;
-    uint32_t limit;
-    void *blocks[MOST_SPARES];
+    uint32_t limit; /* for each kind */
+    uint32_t counts[SPARE_KINDS];
+    void *blocks[SPARE_KINDS][MOST_SPARES];
 };
 
 void spares_start(struct spares *spares);

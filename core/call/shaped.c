@@ -45,7 +45,7 @@ tenon_status shaped_run_own(struct call *call) {
  * or a broadcast, and is then copied. */
 static tenon_status settle(struct call *call, int32_t index, tenon_tensor *result, void *stream) {
     TRY(call_check_open_result(call, index, &result->dl));
-    if (!call->into && owns_memory(result->root) && result->row_major && !is_read_only(result)) {
+    if (!call->into && owns_memory(root_of(result)) && result->row_major && !is_read_only(result)) {
         call->outputs[index] = tenon_retain(result);
         call_note_settled(call, index);
         return TENON_OK;

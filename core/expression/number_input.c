@@ -42,6 +42,6 @@ tenon_status tenon_number_input(const tenon_number *number, tenon_tensor **out) 
 }
 
 const struct value *value_of_input(const tenon_tensor *tensor) {
-    const tenon_hold *hold = &tensor->root->storage.hold;
-    return tensor->root == tensor && hold->release == free_input ? hold->ctx : NULL;
+    const struct storage *storage = tensor->storage;
+    return storage && storage->hold.release == free_input ? storage->hold.ctx : NULL;
 }

@@ -8,7 +8,6 @@
 ALWAYS_INLINE tenon_status give_memory(struct thread *thread, const tenon_allocator *allocator,
                                        tenon_tensor *tensor) {
     DLDevice device = tensor->dl.device;
-    struct storage *storage = &tensor->storage;
     if (UNLIKELY(!allocator)) {
         explain_no_default("allocator", device.device_type);
         return TENON_NOT_FOUND;
@@ -17,23 +16,29 @@ ALWAYS_INLINE tenon_status give_memory(struct thread *thread, const tenon_alloca
         tensor_place(tensor, NULL, 0);
         return TENON_OK;
     }
-    storage->bytes = compact_bytes(tensor);
-    storage->stream = effective_stream(thread, device);
+    void *stream = effective_stream(thread, device);
+    if (UNLIKELY(stream || allocator->framework || !is_on_host(tensor))) {
+        struct storage *storage = need_storage(tensor);
+        if (!storage) {
+            return TENON_NO_MEMORY;
+        }
+        storage->stream = stream;
+        atomic_init(&storage->frees_in_order, !allocator->framework);
+    }
     if (UNLIKELY(allocator->framework)) {
         return framework_allocate(thread, allocator, tensor);
     }
     void *data;
-    TRY(allocate_block(thread, allocator, device, storage->bytes, alignment_for(storage->bytes),
-                       storage->stream, &data));
-    storage->allocator = allocator;
-    atomic_init(&storage->frees_in_order, true);
+    size_t bytes = compact_bytes(tensor);
+    TRY(allocate_block(thread, allocator, device, bytes, alignment_for(bytes), stream, &data));
+    tensor->allocator = allocator;
     tensor_place(tensor, data, 0);
     return TENON_OK;
 }
 
 static tenon_status hand_over(tenon_status status, tenon_tensor *tensor, tenon_tensor **out) {
     if (UNLIKELY(status != TENON_OK)) {
-        free(tensor);
+        tensor_free(NULL, tensor);
         return status;
     }
     *out = tensor;
@@ -62,19 +67,17 @@ tenon_status tensor_allocate(struct context context, const char *who, const DLTe
 ALWAYS_INLINE tenon_status allocate_plain(struct context context, DLDataType dtype, int32_t ndim,
                                           const int64_t *shape, tenon_tensor **out) {
     const tenon_allocator *allocator = effective_allocator(context, kDLCPU);
-    tenon_tensor *tensor = LIKELY(allocator && !allocator->framework)
-                               ? plain_describe(context.thread, dtype, ndim, shape, NULL)
-                               : NULL;
+    tenon_tensor *tensor =
+        LIKELY(allocator && !allocator->framework && !effective_stream(context.thread, HOST))
+            ? plain_describe(context.thread, dtype, ndim, shape, NULL, false)
+            : NULL;
     if (UNLIKELY(!tensor)) {
         return TENON_OK;
     }
-    struct storage *storage = &tensor->storage;
-    storage->allocator = allocator;
-    storage->bytes = (size_t)tensor->count * (dtype.bits / 8);
-    storage->stream = effective_stream(context.thread, HOST);
-    tenon_status status =
-        allocate_block(context.thread, allocator, HOST, storage->bytes,
-                       alignment_for(storage->bytes), storage->stream, &tensor->dl.data);
+    size_t bytes = (size_t)tensor->count * (dtype.bits / 8);
+    tensor->allocator = allocator;
+    tenon_status status = allocate_block(context.thread, allocator, HOST, bytes,
+                                         alignment_for(bytes), NULL, &tensor->dl.data);
     return hand_over(status, tensor, out);
 }
 
@@ -86,10 +89,10 @@ tenon_status tensor_allocate_plain(struct context context, DLDataType dtype, int
 static tenon_status give_heap_memory(tenon_tensor *tensor) {
     size_t bytes = compact_bytes(tensor);
     void *data;
-    if (posix_memalign(&data, alignment_for(bytes), bytes) != 0) {
+    if (!need_storage(tensor) || posix_memalign(&data, alignment_for(bytes), bytes) != 0) {
         return FAIL(TENON_NO_MEMORY, "out of memory for a temporary of %zu bytes", bytes);
     }
-    tensor->storage.hold = (tenon_hold){free, data};
+    tensor->storage->hold = (tenon_hold){free, data};
     tensor_place(tensor, data, 0);
     return TENON_OK;
 }

@@ -31,7 +31,8 @@ tenon_status import_versioned(const char *who, DLManagedTensorVersioned *managed
 
 static void free_versioned_export(DLManagedTensorVersioned *managed) {
     const tenon_tensor *tensor = managed->manager_ctx;
-    if (managed != &tensor->sole_export) {
+    const struct storage *storage = tensor->storage;
+    if (!storage || managed != &storage->sole_export) {
         free(managed);
     }
 }
@@ -51,9 +52,10 @@ static void end_legacy_export(DLManagedTensor *managed) {
 /* Turns the import of one of Tenon's own exports into a view, so that round trips form no chain.
  * The export's reference to `exported` is taken over. */
 static void become_view(tenon_tensor *imported, tenon_tensor *exported) {
-    imported->storage.hold.release = NULL;
-    imported->root = exported->root;
-    if (exported != exported->root) {
+    imported->storage->hold.release = NULL;
+    imported->is_view = true;
+    imported->root = root_of(exported);
+    if (exported->is_view) {
         tenon_retain(exported->root);
         tensor_release(exported);
     }
@@ -98,7 +100,10 @@ tenon_status tenon_to_dlpack(tenon_tensor *tensor, DLManagedTensorVersioned **ou
     }
     /* Every export holds a reference, so if the caller's was the only one there is no export. */
     bool is_sole = atomic_fetch_add_explicit(&tensor->references, 1, memory_order_acquire) == 1;
-    DLManagedTensorVersioned *managed = is_sole ? &tensor->sole_export : malloc(sizeof *managed);
+    struct storage *storage = tensor->storage;
+    storage = is_sole && !storage ? need_storage(tensor) : storage;
+    DLManagedTensorVersioned *managed =
+        is_sole && storage ? &storage->sole_export : malloc(sizeof *managed);
     *out = managed;
     if (UNLIKELY(!managed)) {
         tenon_release(tensor);

@@ -56,7 +56,7 @@ tenon_status framework_allocate(struct thread *thread, const tenon_allocator *al
     int failed = allocator->framework(&prototype, &managed, NULL, take_error);
     thread->asking_framework = outer;
     if (failed || !managed) {
-        explain_failed_allocation(allocator, asked.device, tensor->storage.bytes, mark);
+        explain_failed_allocation(allocator, asked.device, compact_bytes(tensor), mark);
         return TENON_NO_MEMORY;
     }
 
@@ -66,13 +66,11 @@ tenon_status framework_allocate(struct thread *thread, const tenon_allocator *al
     if (status != TENON_OK) {
         return release_after(status, given);
     }
-    tensor->storage.hold = given->storage.hold;
-    if (!tensor->storage.hold.release) {
-        tensor->storage.hold.release = nothing_to_release;
-    }
-    tensor->storage.allocator = allocator;
+    tensor->storage->hold =
+        has_hold(given) ? given->storage->hold : (tenon_hold){nothing_to_release, NULL};
+    tensor->allocator = allocator;
     tensor_place(tensor, given->dl.data, given->dl.byte_offset);
     tensor_free(thread, given);
-    count_allocation(thread, allocator, tensor->storage.bytes);
+    count_allocation(thread, allocator, compact_bytes(tensor));
     return TENON_OK;
 }

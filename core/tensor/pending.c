@@ -18,12 +18,13 @@ static int32_t sweeps;
 static bool has_sweeper;
 
 static bool is_own_stream(const tenon_tensor *root, struct queue queue) {
-    return root->storage.frees_in_order && root->storage.stream == queue.stream &&
+    const struct storage *storage = root->storage;
+    return storage && storage->frees_in_order && storage->stream == queue.stream &&
            same_device(root->dl.device, (DLDevice){queue.driver->entry.device_type, queue.id});
 }
 
 static struct use *find_use(const tenon_tensor *root, struct queue queue) {
-    struct use *use = root->storage.uses;
+    struct use *use = root->storage ? root->storage->uses : NULL;
     while (use && (use->queue.stream != queue.stream || use->queue.id != queue.id ||
                    use->queue.driver != queue.driver)) {
         use = use->next;
@@ -32,11 +33,14 @@ static struct use *find_use(const tenon_tensor *root, struct queue queue) {
 }
 
 tenon_status pending_reserve(const tenon_tensor *tensor, struct queue queue) {
-    tenon_tensor *root = tensor->root;
-    struct storage *storage = &root->storage;
+    tenon_tensor *root = root_of(tensor);
     if (!has_streams(queue.driver) || !owns_memory(root) || is_own_stream(root, queue) ||
         find_use(root, queue)) {
         return TENON_OK;
+    }
+    struct storage *storage = need_storage(root);
+    if (!storage) {
+        return TENON_NO_MEMORY;
     }
     struct use *use = atomic_exchange(&storage->first_use_taken, true) ? malloc(sizeof *use)
                                                                        : &storage->first_use;
@@ -50,7 +54,7 @@ tenon_status pending_reserve(const tenon_tensor *tensor, struct queue queue) {
 }
 
 void pending_stamp(const tenon_tensor *tensor, struct queue queue) {
-    struct use *use = find_use(tensor->root, queue);
+    struct use *use = find_use(root_of(tensor), queue);
     if (use && queue.id < TRACKED_DEVICES) {
         raise_to(&use->epoch, queue.driver->epochs[queue.id].begun);
     }
@@ -69,12 +73,11 @@ static bool is_idle(struct queue queue) {
 
 /* Whether the memory goes back to an allocator of the device that `use` is on. */
 static bool is_freed_on_stream(const tenon_tensor *root, const struct use *use) {
-    return !root->storage.hold.release &&
-           root->dl.device.device_type == use->queue.driver->entry.device_type;
+    return !has_hold(root) && root->dl.device.device_type == use->queue.driver->entry.device_type;
 }
 
 static struct queue own_queue(const tenon_tensor *root, const struct use *use) {
-    return (struct queue){use->queue.driver, root->dl.device.device_id, root->storage.stream};
+    return (struct queue){use->queue.driver, root->dl.device.device_id, root->storage->stream};
 }
 
 static bool is_outstanding(const tenon_tensor *root, const struct use *use) {
@@ -82,7 +85,7 @@ static bool is_outstanding(const tenon_tensor *root, const struct use *use) {
 }
 
 static bool meets_capture(const tenon_tensor *root) {
-    for (const struct use *use = root->storage.uses; use; use = use->next) {
+    for (const struct use *use = root->storage->uses; use; use = use->next) {
         if (use->queue.id < TRACKED_DEVICES && is_outstanding(root, use) &&
             (queue_is_captured(use->queue) ||
              (is_freed_on_stream(root, use) && queue_is_captured(own_queue(root, use))))) {
@@ -114,7 +117,7 @@ static void settle(const tenon_tensor *root, struct use *use) {
 /* Whether all of a root's events have been reached. After an error of the device no more work will
  * run, so that counts as reached too. */
 static bool reached(tenon_tensor *root, bool wait) {
-    for (struct use *use = root->storage.uses; use; use = use->next) {
+    for (struct use *use = root->storage->uses; use; use = use->next) {
         if (!use->awaited) {
             continue;
         }
@@ -135,9 +138,9 @@ static bool reached(tenon_tensor *root, bool wait) {
 }
 
 static void destroy(tenon_tensor *root) {
-    for (struct use *use = root->storage.uses, *next; use; use = next) {
+    for (struct use *use = root->storage->uses, *next; use; use = next) {
         next = use->next;
-        if (use != &root->storage.first_use) {
+        if (use != &root->storage->first_use) {
             free(use);
         }
     }
@@ -163,11 +166,11 @@ static bool sweep(struct thread *thread, void (*prepare)(void)) {
     while (*link) {
         tenon_tensor *root = *link;
         if (reached(root, false)) {
-            *link = root->storage.next_pending;
+            *link = root->storage->next_pending;
             destroy(root);
             progress = true;
         } else {
-            link = &root->storage.next_pending;
+            link = &root->storage->next_pending;
         }
     }
     if (thread) {
@@ -235,7 +238,7 @@ static bool defer(tenon_tensor *root) {
         core_lock();
     }
     if (swept) {
-        root->storage.next_pending = waiting;
+        root->storage->next_pending = waiting;
         waiting = root;
         core_notify();
     } else {
@@ -247,7 +250,7 @@ static bool defer(tenon_tensor *root) {
 
 static void put_aside(tenon_tensor *root) {
     core_lock();
-    root->storage.next_pending = set_aside;
+    root->storage->next_pending = set_aside;
     set_aside = root;
     core_unlock();
 }
@@ -255,10 +258,10 @@ static void put_aside(tenon_tensor *root) {
 /* The allocator's stream may be gone too by the time of the free, which then goes on the default
  * one. So the wait has to cover the work that is on the allocator's stream now. */
 static void leave_to_synchronize(tenon_tensor *root) {
-    for (struct use *use = root->storage.uses; use; use = use->next) {
+    for (struct use *use = root->storage->uses; use; use = use->next) {
         if (is_freed_on_stream(root, use) && use->queue.id == root->dl.device.device_id) {
             pending_stamp(root, use->queue);
-            root->storage.stream = NULL;
+            root->storage->stream = NULL;
         }
     }
     put_aside(root);
@@ -271,8 +274,8 @@ static void destroy_synchronized(void) {
     core_unlock();
     while (batch) {
         tenon_tensor *root = batch;
-        batch = root->storage.next_pending;
-        const struct use *use = root->storage.uses;
+        batch = root->storage->next_pending;
+        const struct use *use = root->storage->uses;
         while (use && was_synchronized(use)) {
             use = use->next;
         }
@@ -291,7 +294,7 @@ void pending_destroy(tenon_tensor *root) {
     }
     struct saved_error saved;
     error_save(&saved);
-    for (struct use *use = root->storage.uses; use; use = use->next) {
+    for (struct use *use = root->storage->uses; use; use = use->next) {
         settle(root, use);
     }
     bool finished = reached(root, false) || (!defer(root) && reached(root, true));

@@ -50,14 +50,30 @@ static bool adopt_strides(tenon_tensor *tensor, const int64_t *strides) {
     return !__builtin_mul_overflow(reach, (int64_t)(tensor->element_bits + 7) / 8, &reach);
 }
 
-tenon_status tensor_describe(const char *who, const DLTensor *view, uint64_t flags,
+struct storage *need_storage(tenon_tensor *tensor) {
+    struct storage *storage = tensor->storage;
+    if (storage) {
+        return storage;
+    }
+    struct storage *fresh = take_spare(thread_if_any(), SPARE_STORAGE, sizeof *fresh);
+    if (!fresh) {
+        fail_no_memory("a tensor");
+    } else if (!atomic_compare_exchange_strong(&tensor->storage, &storage,
+                                               storage_start(fresh, false))) {
+        free(fresh);
+        return storage;
+    }
+    return fresh;
+}
+
+static tenon_status describe(const char *who, const DLTensor *view, uint64_t flags, bool is_held,
                              tenon_tensor **out) {
     int32_t ndim = view->ndim;
     uint32_t bits = (uint32_t)view->dtype.bits * view->dtype.lanes;
     if (UNLIKELY((uint32_t)ndim > TENON_MAX_RANK || (ndim && !view->shape) || !bits)) {
         return fail_description(who, view);
     }
-    tenon_tensor *tensor = tensor_malloc(thread_if_any(), ndim);
+    tenon_tensor *tensor = tensor_new(thread_if_any(), ndim, is_held);
     if (UNLIKELY(!tensor)) {
         return fail_no_memory("a tensor");
     }
@@ -94,14 +110,25 @@ tenon_status tensor_describe(const char *who, const DLTensor *view, uint64_t fla
     tensor->flags = (uint8_t)(flags & KEPT_FLAGS);
     tensor->row_major = true;
     tensor->renamed = !same_device(tensor->dl.device, view->device);
-    tensor->as_given.device = view->device;
-    tensor_start(tensor);
+    tensor->is_view = false;
     if (differences && !adopt_strides(tensor, view->strides)) {
         free(tensor);
         return fail_shape(who, view, "has strides that overflow 64 bits");
     }
+    if (UNLIKELY(tensor->renamed)) {
+        if (!need_storage(tensor)) {
+            free(tensor);
+            return TENON_NO_MEMORY;
+        }
+        tensor->storage->as_given.device = view->device;
+    }
     *out = tensor;
     return TENON_OK;
+}
+
+tenon_status tensor_describe(const char *who, const DLTensor *view, uint64_t flags,
+                             tenon_tensor **out) {
+    return describe(who, view, flags, false, out);
 }
 
 void tensor_place(tenon_tensor *tensor, void *data, uint64_t byte_offset) {
@@ -119,9 +146,10 @@ void tensor_place(tenon_tensor *tensor, void *data, uint64_t byte_offset) {
                  (tensor->type != TYPE_OTHER) & is_on_host(tensor);
     tensor->plain = plain ? plain_code(dl->ndim, tensor->type) : 0;
     if (UNLIKELY(tensor->renamed)) {
-        DLDevice device = tensor->as_given.device;
-        tensor->as_given = *dl;
-        tensor->as_given.device = device;
+        DLTensor *as_given = &tensor->storage->as_given;
+        DLDevice device = as_given->device;
+        *as_given = *dl;
+        as_given->device = device;
     }
 }
 
@@ -135,7 +163,7 @@ void drop_hold_quietly(tenon_hold hold) {
 }
 
 ALWAYS_INLINE tenon_status describe_existing(const char *who, const DLTensor *view, uint64_t flags,
-                                             tenon_tensor **out) {
+                                             bool is_held, tenon_tensor **out) {
     if (UNLIKELY(!view || !out)) {
         return fail_null(who, view ? "out" : "the description");
     }
@@ -145,12 +173,12 @@ ALWAYS_INLINE tenon_status describe_existing(const char *who, const DLTensor *vi
         TRY(device_locate_managed(view->data, &located.device));
         view = &located;
     }
-    TRY(tensor_describe(who, view, flags, out));
+    TRY(describe(who, view, flags, is_held, out));
     tenon_tensor *tensor = *out;
     if (UNLIKELY(tensor->count &&
                  (!view->data || view->byte_offset > INT64_MAX ||
                   (uintptr_t)view->data + view->byte_offset < view->byte_offset))) {
-        free(tensor);
+        tensor_free(NULL, tensor);
         return fail_shape(who, view,
                           view->data ? "has a byte_offset that overflows"
                                      : "has elements, and its data is NULL");
@@ -162,9 +190,11 @@ ALWAYS_INLINE tenon_status describe_existing(const char *who, const DLTensor *vi
 __attribute__((noinline)) static tenon_status wrap_any(const char *who, const DLTensor *view,
                                                        uint64_t flags, tenon_hold hold,
                                                        tenon_tensor **out) {
-    tenon_status status = describe_existing(who, view, flags, out);
+    tenon_status status = describe_existing(who, view, flags, hold.release, out);
     if (LIKELY(status == TENON_OK)) {
-        (*out)->storage.hold = hold;
+        if (hold.release) {
+            (*out)->storage->hold = hold;
+        }
         return TENON_OK;
     }
     if (out) {
@@ -180,16 +210,18 @@ tenon_status tensor_wrap(const char *who, const DLTensor *view, uint64_t flags, 
                         same_device(view->device, HOST) &&
                         !((uintptr_t)view->data & (view->dtype.bits / 8U - 1)) &&
                         !(flags & DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED);
-    tenon_tensor *tensor =
-        LIKELY(may_be_plain)
-            ? plain_describe(this_thread(), view->dtype, view->ndim, view->shape, view->strides)
-            : NULL;
+    tenon_tensor *tensor = LIKELY(may_be_plain)
+                               ? plain_describe(this_thread(), view->dtype, view->ndim, view->shape,
+                                                view->strides, hold.release)
+                               : NULL;
     if (UNLIKELY(!tensor)) {
         return wrap_any(who, view, flags, hold, out);
     }
+    if (hold.release) {
+        tensor->storage->hold = hold;
+    }
     tensor->dl.data = view->data;
     tensor->flags = (uint8_t)(flags & KEPT_FLAGS);
-    tensor->storage.hold = hold;
     *out = tensor;
     return TENON_OK;
 }
@@ -212,7 +244,8 @@ tenon_status tensor_view(const char *who, const tenon_tensor *base, const DLTens
     bool backwards = byte_offset > INT64_MAX;
     tensor_place(*out, (void *)((uintptr_t)base->dl.data + (backwards ? byte_offset : 0)),
                  backwards ? 0 : byte_offset);
-    (*out)->root = tenon_retain(base->root);
+    (*out)->is_view = true;
+    (*out)->root = tenon_retain(root_of(base));
     return TENON_OK;
 }
 
@@ -232,7 +265,7 @@ tenon_status tenon_scalar(DLDataType dtype, double value, tenon_tensor **out) {
     }
     DLTensor view = {.device = HOST, .dtype = dtype};
     TRY(tensor_describe("tenon_scalar", &view, 0, out));
-    _Static_assert(sizeof element <= 2 * sizeof(int64_t) * SPARE_RANK, "it lies in the block");
+    _Static_assert(sizeof element <= 2 * sizeof(int64_t), "it lies in the block");
     tensor_place(*out, memcpy((*out)->sizes, element, sizeof element), 0);
     return TENON_OK;
 }
@@ -297,10 +330,9 @@ tenon_status tenon_mutable_data(tenon_tensor *tensor, DLDataType dtype, int32_t 
 
 void tenon_set_owner_stream(tenon_tensor *tensor, void *stream) {
     /* A view has no hold of its own, and says nothing of its root's owner. */
-    struct storage *storage = tensor ? &tensor->storage : NULL;
-    if (storage && storage->hold.release && !is_on_host(tensor)) {
-        storage->stream = stream;
-        storage->frees_in_order = true;
+    if (tensor && has_hold(tensor) && !is_on_host(tensor)) {
+        tensor->storage->stream = stream;
+        tensor->storage->frees_in_order = true;
     }
 }
 
@@ -313,9 +345,9 @@ tenon_tensor *tenon_retain(tenon_tensor *tensor) {
 
 /* Runs the hold of a root, which it frees first. */
 ALWAYS_INLINE void run_hold(struct thread *thread, tenon_tensor *root) {
-    tenon_hold hold = root->storage.hold;
-    if (root->storage.allocator) {
-        count_free(thread, root->storage.allocator, root->storage.bytes);
+    tenon_hold hold = root->storage->hold;
+    if (root->allocator) {
+        count_free(thread, root->allocator, compact_bytes(root));
     }
     tensor_free(thread, root);
     hold.release(hold.ctx);
@@ -331,7 +363,7 @@ __attribute__((noinline)) static void destroy_held(tenon_tensor *root) {
         return;
     }
     if (UNLIKELY(thread->running_holds == MOST_NESTED_HOLDS)) {
-        root->storage.next_pending = thread->postponed;
+        root->storage->next_pending = thread->postponed;
         thread->postponed = root;
         return;
     }
@@ -342,28 +374,32 @@ __attribute__((noinline)) static void destroy_held(tenon_tensor *root) {
         if (LIKELY(!root)) {
             break;
         }
-        thread->postponed = root->storage.next_pending;
+        thread->postponed = root->storage->next_pending;
     }
     thread->running_holds--;
 }
 
-void tensor_destroy(tenon_tensor *root) {
-    if (root->storage.hold.release) {
-        destroy_held(root);
-        return;
-    }
+ALWAYS_INLINE void destroy_unheld(tenon_tensor *root, size_t bytes, void *stream) {
     struct thread *thread = thread_if_any();
-    const tenon_allocator *allocator = root->storage.allocator;
+    const tenon_allocator *allocator = root->allocator;
+    DLDevice device = root->dl.device;
+    void *data = root->dl.data;
+    tensor_free(thread, root);
     if (allocator) {
-        DLDevice device = root->dl.device;
-        void *data = root->dl.data;
-        size_t bytes = root->storage.bytes;
-        void *stream = root->storage.stream;
-        tensor_free(thread, root);
         deallocate_block(thread, allocator, device, data, bytes, alignment_for(bytes), stream);
-    } else {
-        tensor_free(thread, root);
     }
+}
+
+__attribute__((noinline)) void tensor_destroy(tenon_tensor *root) {
+    if (has_hold(root)) {
+        destroy_held(root);
+    } else {
+        destroy_unheld(root, compact_bytes(root), root->storage ? root->storage->stream : NULL);
+    }
+}
+
+__attribute__((noinline)) static void destroy_plain(tenon_tensor *root) {
+    destroy_unheld(root, (size_t)root->count * (root->element_bits / 8), NULL);
 }
 
 __attribute__((noinline)) static void end_view(tenon_tensor *view) {
@@ -373,10 +409,15 @@ __attribute__((noinline)) static void end_view(tenon_tensor *view) {
 }
 
 void tensor_end(tenon_tensor *tensor) {
-    if (tensor->root != tensor) {
+    const struct storage *storage = atomic_load_explicit(&tensor->storage, memory_order_relaxed);
+    if (tensor->is_view) {
         end_view(tensor);
-    } else if (UNLIKELY(atomic_load_explicit(&tensor->storage.uses, memory_order_relaxed))) {
+    } else if (!storage && tensor->plain) {
+        destroy_plain(tensor);
+    } else if (UNLIKELY(storage && atomic_load_explicit(&storage->uses, memory_order_relaxed))) {
         pending_destroy(tensor);
+    } else if (storage && storage->hold.release) {
+        destroy_held(tensor);
     } else {
         tensor_destroy(tensor);
     }

@@ -13,21 +13,23 @@ struct use {
     bool awaited;           /* `event` is recorded, and not yet reached */
 };
 
-/* Memory comes from an allocator, or is someone else's under a hold. A framework's allocator gives
- * both: the hold frees the memory, and the allocator counts it. */
+/* What most tensors do without. One has it if it has a hold, a stream or an export, if it lies on a
+ * device, or if a device has worked on it. */
 struct storage {
-    const tenon_allocator *allocator;
-    size_t bytes;
     tenon_hold hold;
     /* Work on this stream needs no waiting for, since the memory is freed in its order. */
     void *stream;
     _Atomic(struct use *) uses;
     atomic_bool frees_in_order;
     atomic_bool first_use_taken;
+    bool is_inside;       /* the tensor's own block, as it is if it has had a hold from the start */
     struct use first_use; /* so that a hold on one stream costs no allocation */
     tenon_tensor *next_pending;
+    DLTensor as_given;
+    DLManagedTensorVersioned sole_export; /* spares the usual, single export an allocation */
 };
 
+/* Hosts keep millions of small tensors, so it is packed: 104 bytes at rank 1. */
 struct tenon_tensor {
     /* What kernels see, with the home device. It comes first, so that an array of pointers to
      * tensors is also one of pointers to descriptions. */
@@ -35,32 +37,46 @@ struct tenon_tensor {
     int64_t count;
     /* Not 0 for a tensor that the short path of an op can take: on the host, row-major, aligned,
      * not empty, of a known dtype. It then holds the rank and the type. */
-    uint32_t plain;
-    uint32_t element_bits;
+    uint16_t plain;
     uint8_t type;  /* enum type */
     uint8_t flags; /* DLPack's */
-    bool row_major;
-    bool aligned;
-    bool renamed; /* hosts see `as_given` in place of `dl` */
+    bool row_major : 1;
+    bool aligned : 1;
+    bool renamed : 1; /* hosts see the storage's `as_given` in place of `dl` */
+    bool is_view : 1;
+    uint32_t element_bits : 28;
     _Atomic int64_t references;
-    tenon_tensor *root; /* has the storage; a view holds a reference to it */
-    struct storage storage;
-    DLTensor as_given;
-    DLManagedTensorVersioned sole_export; /* spares the usual, single export an allocation */
-    int64_t sizes[];                      /* the shape, then the strides */
+    union {
+        tenon_tensor *root; /* of a view, which holds a reference to it */
+        /* Of a root. Its memory comes from this, or is someone else's under a hold. A framework's
+         * allocator gives both: the hold frees the memory, and the allocator counts it. */
+        const tenon_allocator *allocator;
+    };
+    _Atomic(struct storage *) storage; /* NULL until it is needed */
+    int64_t sizes[];                   /* the shape, then the strides */
 };
 
-static inline uint32_t plain_code(int32_t ndim, enum type type) {
-    return (uint32_t)(ndim + 1) << 8 | type;
+static inline uint16_t plain_code(int32_t ndim, enum type type) {
+    return (uint16_t)((ndim + 1) << 8 | type);
 }
 
 static inline bool is_read_only(const tenon_tensor *tensor) {
     return tensor->flags & DLPACK_FLAG_BITMASK_READ_ONLY;
 }
 
+/* The tensor that has the memory. */
+static inline tenon_tensor *root_of(const tenon_tensor *tensor) {
+    return tensor->is_view ? tensor->root : (tenon_tensor *)tensor;
+}
+
+static inline bool has_hold(const tenon_tensor *tensor) {
+    const struct storage *storage = tensor->storage;
+    return storage && storage->hold.release;
+}
+
 /* False for memory that is only borrowed. */
 static inline bool owns_memory(const tenon_tensor *root) {
-    return root->storage.allocator || root->storage.hold.release;
+    return root->allocator || has_hold(root);
 }
 
 static inline bool is_on_host(const tenon_tensor *tensor) {
@@ -68,7 +84,7 @@ static inline bool is_on_host(const tenon_tensor *tensor) {
 }
 
 static inline const DLTensor *as_hosts_see(const tenon_tensor *tensor) {
-    return tensor->renamed ? &tensor->as_given : &tensor->dl;
+    return tensor->renamed ? &tensor->storage->as_given : &tensor->dl;
 }
 
 /* The bytes of a compact tensor with these elements. */
@@ -77,45 +93,78 @@ static inline size_t compact_bytes(const tenon_tensor *tensor) {
     return (size_t)(tensor->count / 8) * bits + ((size_t)(tensor->count % 8) * bits + 7) / 8;
 }
 
-/* The block for a tensor of a valid rank, or NULL. `thread` may be NULL. */
-ALWAYS_INLINE tenon_tensor *tensor_malloc(struct thread *thread, int32_t ndim) {
-    if (LIKELY(ndim <= SPARE_RANK && thread && thread->spares.count)) {
-        return thread->spares.blocks[--thread->spares.count];
-    }
-    size_t rank = ndim < SPARE_RANK ? SPARE_RANK : (size_t)ndim;
-    return malloc(sizeof(tenon_tensor) + 2 * sizeof(int64_t) * rank);
+/* A heap block of one of the spares' kinds, or NULL. `thread` may be NULL, here and below. */
+ALWAYS_INLINE void *take_spare(struct thread *thread, uint32_t kind, size_t bytes) {
+    return LIKELY(thread && thread->spares.counts[kind])
+               ? thread->spares.blocks[kind][--thread->spares.counts[kind]]
+               : malloc(bytes);
 }
 
-/* Gives up the block alone, from any thread. Of its contents only the rank has to be set. */
+ALWAYS_INLINE void give_spare(struct thread *thread, uint32_t kind, void *block) {
+    if (LIKELY(thread && thread->spares.counts[kind] < thread->spares.limit)) {
+        thread->spares.blocks[kind][thread->spares.counts[kind]++] = block;
+    } else {
+        free(block);
+    }
+}
+
+ALWAYS_INLINE struct storage *storage_start(struct storage *storage, bool is_inside) {
+    storage->hold.release = NULL;
+    storage->stream = NULL;
+    atomic_init(&storage->uses, NULL);
+    atomic_init(&storage->frees_in_order, false);
+    atomic_init(&storage->first_use_taken, false);
+    storage->is_inside = is_inside;
+    return storage;
+}
+
+/* A tensor of a valid rank that is its own root, with one reference, no memory and no description
+ * yet. One of rank 0 has room for an element in `sizes`. NULL if there is no memory. */
+ALWAYS_INLINE tenon_tensor *tensor_new(struct thread *thread, int32_t ndim, bool is_held) {
+    int32_t least_rank = is_held ? SPARE_RANK : 1;
+    size_t size_count = 2 * (size_t)(ndim < least_rank ? least_rank : ndim);
+    size_t bytes = sizeof(tenon_tensor) + size_count * sizeof(int64_t) +
+                   (is_held ? sizeof(struct storage) : 0);
+    tenon_tensor *tensor = LIKELY(ndim <= SPARE_RANK)
+                               ? take_spare(thread, is_held ? SPARE_HELD : (uint32_t)ndim, bytes)
+                               : malloc(bytes);
+    if (LIKELY(tensor)) {
+        tensor->dl.ndim = ndim;
+        atomic_init(&tensor->references, 1);
+        tensor->allocator = NULL;
+        void *behind = tensor->sizes + size_count;
+        atomic_init(&tensor->storage, is_held ? storage_start(behind, true) : NULL);
+    }
+    return tensor;
+}
+
+/* Gives up the tensor's own blocks alone, from any thread. */
 ALWAYS_INLINE void tensor_free(struct thread *thread, tenon_tensor *tensor) {
-    if (LIKELY(tensor->dl.ndim <= SPARE_RANK && thread &&
-               thread->spares.count < thread->spares.limit)) {
-        thread->spares.blocks[thread->spares.count++] = tensor;
+    struct storage *storage = atomic_load_explicit(&tensor->storage, memory_order_relaxed);
+    uint32_t kind = storage && storage->is_inside ? SPARE_HELD : (uint32_t)tensor->dl.ndim;
+    if (UNLIKELY(storage && !storage->is_inside)) {
+        give_spare(thread, SPARE_STORAGE, storage);
+    }
+    if (LIKELY(tensor->dl.ndim <= SPARE_RANK)) {
+        give_spare(thread, kind, tensor);
     } else {
         free(tensor);
     }
 }
 
-/* Makes a new tensor its own root, with one reference and no memory yet. */
-static inline void tensor_start(tenon_tensor *tensor) {
-    tensor->root = tensor;
-    atomic_init(&tensor->references, 1);
-    tensor->storage.allocator = NULL;
-    tensor->storage.hold.release = NULL;
-    atomic_init(&tensor->storage.uses, NULL);
-    atomic_init(&tensor->storage.frees_in_order, false);
-    atomic_init(&tensor->storage.first_use_taken, false);
-}
+/* The tensor's storage, which any thread may be the first to need. NULL with the error set. */
+struct storage *need_storage(tenon_tensor *tensor);
 
 /* The short way to a plain tensor, in a third of the instructions. Its data, which has to be
  * aligned, is yet to be set. NULL, with no error, leaves the case to tensor_describe(). */
 ALWAYS_INLINE tenon_tensor *plain_describe(struct thread *thread, DLDataType dtype, int32_t ndim,
-                                           const int64_t *shape, const int64_t *strides) {
+                                           const int64_t *shape, const int64_t *strides,
+                                           bool is_held) {
     enum type type = type_of(dtype);
     if (UNLIKELY(type == TYPE_OTHER || (uint32_t)ndim > TENON_MAX_RANK || (ndim && !shape))) {
         return NULL;
     }
-    tenon_tensor *tensor = tensor_malloc(thread, ndim);
+    tenon_tensor *tensor = tensor_new(thread, ndim, is_held);
     if (UNLIKELY(!tensor)) {
         return NULL;
     }
@@ -138,13 +187,13 @@ ALWAYS_INLINE tenon_tensor *plain_describe(struct thread *thread, DLDataType dty
     }
     tensor->count = count;
     tensor->plain = plain_code(ndim, type);
-    tensor->element_bits = dtype.bits;
     tensor->type = (uint8_t)type;
     tensor->flags = 0;
     tensor->row_major = true;
     tensor->aligned = true;
     tensor->renamed = false;
-    tensor_start(tensor);
+    tensor->is_view = false;
+    tensor->element_bits = dtype.bits;
     return tensor;
 }
 

@@ -56,6 +56,7 @@ tests_core_behaviour_SOURCES = \
 	tests/core/tensors/allocators.c \
 	tests/core/tensors/captures.c \
 	tests/core/tensors/dlpack.c \
+	tests/core/tensors/footprint.c \
 	tests/core/tensors/frameworks.c \
 	tests/core/tensors/hold_chains.c \
 	tests/core/tensors/host_buffers.c \

@@ -13,12 +13,12 @@ static tenon_status hand_over(void *block, void **out) {
     return block ? TENON_OK : host->fail(TENON_NO_MEMORY, "out of memory");
 }
 
-/* Fork runs the later handler first, which is the order in which the two caches lock. */
+/* Fork runs the later handler first, which is the order in which the parts lock. */
 static void start_caches(void) {
     /* The rest of the cap covers the gaps between small blocks in libc's heap. */
     enum { LARGEST_MARGIN = 8 << 20 };
     size_t margin = cap / 8 < LARGEST_MARGIN ? cap / 8 : LARGEST_MARGIN;
-    caches_work = large_start(cap - margin) && small_start();
+    caches_work = slabs_start() && large_start(cap - margin) && small_start();
 }
 
 /* Without a pthread key or fork handlers there is no safe cache, but there is still libc. */

@@ -13,7 +13,13 @@ tenon_status cpu_register_allocators(const tenon_host *services);
 /* Straight from libc; give it back with free(). */
 void *heap_allocate(size_t bytes, size_t alignment);
 
-/* Small blocks, from libc through a cache for each thread. */
+/* Tiny blocks, whose size and alignment are multiples of GRAIN, packed into slabs from libc. */
+enum { GRAIN = 64, LARGEST_TINY_BLOCK = 512 };
+bool slabs_start(void);
+void *slabs_allocate(size_t bytes);
+void slabs_deallocate(void *block);
+
+/* Small blocks, from slabs or libc through a cache for each thread. */
 enum { LARGEST_SMALL_BLOCK = 64 << 10 };
 bool small_start(void);
 void *small_allocate(size_t bytes, size_t alignment);

@@ -7,4 +7,5 @@ tenon_cpu_la_SOURCES += \
 	plugins/cpu/allocators/pages.c \
 	plugins/cpu/allocators/ranges.c \
 	plugins/cpu/allocators/ranges.h \
+	plugins/cpu/allocators/slabs.c \
 	plugins/cpu/allocators/small.c

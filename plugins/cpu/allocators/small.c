@@ -12,7 +12,7 @@
 enum { SHARE_STEP = 64 << 10, LARGEST_SHARE = 1 << 20 };
 
 /* Classes are 64 bytes apart up to 512, and from there eight to each doubling. */
-enum { GRAIN = 64, CLASSES = 64 };
+enum { CLASSES = 64 };
 
 struct free_block {
     struct free_block *next;
@@ -21,7 +21,7 @@ struct free_block {
 struct cache {
     /* The owner raises `in_use` and a trim raises `wanted`, and each then looks at the other's
      * flag. The fence that this needs between the two steps would double the cost of a block, so
-     * the trim pays for both sides, with membarrier(). The owner never waits: it goes to libc. */
+     * the trim pays for both sides, with membarrier(). The owner never waits: it does without. */
     atomic_bool in_use;
     atomic_bool wanted;
     _Atomic size_t bytes;
@@ -50,6 +50,15 @@ static struct size_class class_of(size_t bytes) {
 /* What the core asks for a tensor of this size. A block with more is not cached. */
 static size_t class_alignment(size_t bytes) {
     return bytes < 4096 ? 64 : 256;
+}
+
+/* Where a block of a class goes if no cache takes it. */
+static void give_up(void *block, size_t index) {
+    if (index < LARGEST_TINY_BLOCK / GRAIN) {
+        slabs_deallocate(block);
+    } else {
+        free(block);
+    }
 }
 
 static void leave(struct cache *cache) {
@@ -102,7 +111,7 @@ static void empty(struct cache *cache) {
         while (cache->lists[index]) {
             struct free_block *block = cache->lists[index];
             cache->lists[index] = block->next;
-            free(block);
+            give_up(block, index);
         }
     }
     cap_return(cache->share);
@@ -182,7 +191,12 @@ void *small_allocate(size_t bytes, size_t alignment) {
     struct size_class size = class_of(bytes);
     struct cache *cache = own_cache();
     void *block = cache ? cache_take(cache, size) : NULL;
-    return block ? block : heap_allocate(size.bytes, class_alignment(size.bytes));
+    if (block) {
+        return block;
+    }
+    return size.bytes <= LARGEST_TINY_BLOCK
+               ? slabs_allocate(size.bytes)
+               : heap_allocate(size.bytes, class_alignment(size.bytes));
 }
 
 /* A full cache starts over, or the sizes of a program's first phase would keep out its next. */
@@ -196,16 +210,20 @@ __attribute__((cold)) static bool make_room(struct cache *cache) {
 }
 
 void small_deallocate(void *block, size_t bytes, size_t alignment) {
+    if (alignment > class_alignment(bytes)) {
+        free(block);
+        return;
+    }
     struct size_class size = class_of(bytes);
     struct cache *cache = own_cache();
-    if (alignment > class_alignment(bytes) || !cache || !try_enter(cache)) {
-        free(block);
+    if (!cache || !try_enter(cache)) {
+        give_up(block, size.index);
         return;
     }
     if (has_room(cache, size) || make_room(cache)) {
         push(cache, block, size);
     } else {
-        free(block);
+        give_up(block, size.index);
     }
     leave(cache);
 }

@@ -52,9 +52,10 @@ static int mapping_count(void) {
     return count_lines("/proc/self/maps", "\n");
 }
 
+/* The descriptions took 22 MiB of libc's heap, whose addresses one cached block at its top keeps. */
 static void expect_a_trim_to_leave(size_t mapped) {
     tenon_trim(NULL);
-    EXPECT(mapped_bytes() < mapped + 16 * MIB);
+    EXPECT(mapped_bytes() < mapped + 32 * MIB);
 }
 
 TEST(freeing_every_other_tensor_makes_few_mappings_and_the_rest_none) {

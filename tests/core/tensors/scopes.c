@@ -16,7 +16,7 @@ TEST(a_scope_releases_all_but_its_result) {
     EXPECT_EQ(spy->frees, 200);
     EXPECT_VALUES(sum, -102, -404, -906);
     tenon_release(sum);
-    EXPECT_EQ(spy->bytes, 0);
+    EXPECT_EQ(spy->frees, spy->allocations);
 }
 
 TEST(a_scope_makes_no_call_after_a_failure_and_reports_the_first) {
@@ -33,7 +33,7 @@ TEST(a_scope_makes_no_call_after_a_failure_and_reports_the_first) {
     EXPECT(!tenon_scope_take(scope, TENON_OK, MAKE(tenon_neg, x)));
     tenon_fail(TENON_DEVICE, "a later failure");
     REFUSED(TENON_INVALID, "broadcast", tenon_scope_end, scope, twice);
-    EXPECT_EQ(spy->bytes, 0);
+    EXPECT_EQ(spy->frees, spy->allocations);
 }
 
 TEST(a_scope_leaves_other_references_alone) {

@@ -339,7 +339,7 @@ static Py_NO_INLINE PyObject *run_general(const op_binding *binding, PyObject *c
 }
 
 static inline bool is_small_host_tensor(PyObject *object) {
-    return is_tensor(object) && ((tensor_object *)object)->count <= BRIEF_WORK &&
+    return is_tensor(object) && count_of(object) <= BRIEF_WORK &&
            view_of(object)->device.device_type == kDLCPU;
 }
 
@@ -434,7 +434,7 @@ PyObject *run_op(const op_binding *binding, PyObject *const *inputs, Py_ssize_t 
             return run_with_numbers(binding, inputs, input_count, out);
         }
         handles[i] = handle_of(inputs[i]);
-        product *= ((tensor_object *)inputs[i])->count;
+        product *= count_of(inputs[i]);
     }
     if (product > BRIEF_WORK && !(binding->info->kind == TENON_OP_ELEMENTWISE &&
                                   (out != NULL || have_one_shape(inputs, input_count)))) {

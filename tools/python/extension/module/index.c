@@ -181,7 +181,7 @@ static int contains_exactly(PyObject *self, PyObject *number) {
     tenon_tensor *copy = copy_to_device(handle_of(self), (DLDevice){kDLCPU, 0});
     tenon_tensor *row = NULL;
     if (copy != NULL) {
-        check_status(tenon_reshape(copy, 1, &((tensor_object *)self)->count, &row));
+        check_status(tenon_reshape(copy, 1, (int64_t[]){count_of(self)}, &row));
     }
     tenon_release(copy);
     PyObject *tensor = row != NULL ? tensor_from_handle(row) : NULL;
@@ -193,7 +193,7 @@ static int contains_exactly(PyObject *self, PyObject *number) {
 }
 
 static int is_any_true(PyObject *flags) {
-    if (!is_tensor(flags) || ((tensor_object *)flags)->count == 0) {
+    if (!is_tensor(flags) || count_of(flags) == 0) {
         return 0;
     }
     op_binding binding;

@@ -17,7 +17,7 @@ static PyObject *get_ndim(PyObject *self, void *Py_UNUSED(closure)) {
 }
 
 static PyObject *get_size(PyObject *self, void *Py_UNUSED(closure)) {
-    return PyLong_FromLongLong(((tensor_object *)self)->count);
+    return PyLong_FromLongLong(count_of(self));
 }
 
 /* tenon._DtypeName is a str that also equals other libraries' dtypes. The dict has the one of each

@@ -38,11 +38,11 @@ PyObject *tensor_from_handle(tenon_tensor *handle) {
     }
     self->handle = handle;
     self->view = tenon_dltensor(handle);
-    self->count = element_count(self->view);
+    self->count = (uint64_t)element_count(self->view);
+    self->is_frozen = false;
     self->weak_references = NULL;
     self->root = NULL;
     self->source = NULL;
-    self->is_frozen = false;
     return PyObject_Init(&self->ob_base, &tensor_type);
 }
 

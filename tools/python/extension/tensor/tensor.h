@@ -8,11 +8,11 @@ typedef struct {
     PyObject ob_base;
     tenon_tensor *handle;
     const DLTensor *view;
-    int64_t count;
+    uint64_t count : 63; /* one word for the two, which keeps the object at 64 bytes */
+    bool is_frozen : 1;  /* read-only because its producer's arrays are immutable */
     PyObject *weak_references;
     tenon_tensor *root; /* a reference to the tensor that this is a view of, or NULL */
     PyObject *source;   /* a PyTorch tensor whose version counter a write must move, or NULL */
-    bool is_frozen;     /* read-only because its producer's arrays are immutable */
 } tensor_object;
 
 /* Only what an object's life needs is set here. The module adds the rest before it makes any. */
@@ -28,6 +28,10 @@ static inline tenon_tensor *handle_of(PyObject *tensor) {
 
 static inline const DLTensor *view_of(PyObject *tensor) {
     return ((tensor_object *)tensor)->view;
+}
+
+static inline int64_t count_of(PyObject *tensor) {
+    return (int64_t)((tensor_object *)tensor)->count;
 }
 
 /* The tensor that keeps this one's memory alive, with no other view in between. */
