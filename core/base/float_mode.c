@@ -40,6 +40,25 @@ void float_state_write(const struct float_state *state) {
     write_modes(state->vector, state->x87_control);
 }
 
+void vector_guard_turn_off_traps(struct float_state *hosts) {
+    float_guard_begin(hosts);
+}
+
+void vector_guard_put_back(struct float_state *hosts) {
+    if (~hosts->vector & VECTOR_MASKS) {
+        float_state_write(hosts);
+        return;
+    }
+    /* fesetround() sets both units, so the x87 goes back with the other. */
+    enum { VECTOR_ROUNDING = 0x6000, X87_ROUNDING = VECTOR_ROUNDING >> 3 };
+    struct float_state now;
+    float_state_read(&now);
+    if ((now.vector ^ hosts->vector) & VECTOR_ROUNDING) {
+        now.x87_control ^= (now.x87_control ^ hosts->vector >> 3) & X87_ROUNDING;
+    }
+    write_modes(hosts->vector, now.x87_control);
+}
+
 #else
 
 uint64_t float_mode_get(void) {

@@ -88,4 +88,34 @@ ALWAYS_INLINE void float_guard_end(const struct float_state *hosts) {
     __attribute__((cleanup(float_guard_end))) struct float_state hosts_float_state;                \
     float_guard_begin(&hosts_float_state)
 
+#if defined(__x86_64__)
+
+void vector_guard_turn_off_traps(struct float_state *hosts);
+void vector_guard_put_back(struct float_state *hosts);
+
+ALWAYS_INLINE void vector_guard_begin(struct float_state *hosts) {
+    __asm__ volatile("stmxcsr %0" : "=m"(hosts->vector) : : "memory");
+    if (UNLIKELY(~hosts->vector & VECTOR_MASKS)) {
+        vector_guard_turn_off_traps(hosts);
+    }
+}
+
+ALWAYS_INLINE void vector_guard_end(struct float_state *hosts) {
+    uint32_t now;
+    __asm__ volatile("stmxcsr %0" : "=m"(now) : : "memory");
+    if (UNLIKELY(now != hosts->vector)) {
+        vector_guard_put_back(hosts);
+    }
+}
+
+/* The same for the short path, where reading the x87 would add a tenth to the call. Unless the host
+ * traps, the flags of arithmetic in long double stay raised. */
+#define GUARD_VECTOR_STATE()                                                                       \
+    __attribute__((cleanup(vector_guard_end))) struct float_state hosts_float_state;               \
+    vector_guard_begin(&hosts_float_state)
+
+#else
+#define GUARD_VECTOR_STATE GUARD_FLOAT_STATE
+#endif
+
 #endif
