@@ -15,11 +15,12 @@ typedef tenon_kernel kernel_finder(const char *op, DLDataType dtype);
 /* Whole kernels, for all other ops. */
 #define KERNEL_FINDERS(X)                                                                          \
     X(cpu_attention_float32)                                                                       \
-    X(cpu_attention_float64) X(cpu_topk) X(find_matmul) X(cpu_folds) X(cpu_positions)              \
+    X(cpu_attention_float64)                                                                       \
+    X(cpu_topk) X(find_matmul) X(cpu_linear) X(cpu_quantization) X(cpu_folds) X(cpu_positions)     \
         X(cpu_rows_float32) X(cpu_rows_float64) X(cpu_take) X(cpu_concat)
 
 /* The ops that repack their constants. Each has a cpu_preparer called cpu_prepare_NAME. */
-#define PREPARED_OPS(X)
+#define PREPARED_OPS(X) X(linear)
 
 #define X(name) __typeof__(*(cpu_preparer)NULL) CPU_ISA_NAME(cpu_prepare_##name);
 PREPARED_OPS(X)
@@ -53,7 +54,7 @@ static tenon_kernel find_kernel(const char *op, DLDataType dtype) {
 
 static cpu_preparer find_preparer(const char *op) {
 #define X(name) strcmp(op, #name) == 0 ? CPU_ISA_NAME(cpu_prepare_##name):
-    return (void)op, PREPARED_OPS(X) NULL;
+    return PREPARED_OPS(X) NULL;
 #undef X
 }
 

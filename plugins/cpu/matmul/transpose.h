@@ -56,11 +56,21 @@ VEC_INLINE void transpose_units(vu8 *v, const int64_t step, const int count, con
     }
 }
 
+/* Transposes a square of elements of `size` bytes, which has a vector for each row. */
+VEC_INLINE void transpose_vectors(vu8 *v, const int size) {
+    const int group = 16 / size;
+    UNROLLED for (int i = 0; i < VEC_BYTES / size; i += group) {
+        transpose_units(v + i, 1, group, size);
+    }
+    UNROLLED for (int i = 0; i < group; i++) {
+        transpose_units(v + i, group, VEC_BYTES / 16, 16);
+    }
+}
+
 /* `rows` and `columns` are the source's, and at most `limit`, which spares a small square some of
  * the work of a whole one. */
 FOR_EACH_SIZE void transpose_square(matrix to, matrix from, int64_t rows, int64_t columns,
                                     const int limit, const int size) {
-    const int group = 16 / size;
     const int lanes = VEC_BYTES / size;
     vu8 v[VEC_LANES_32];
     UNROLLED for (int i = 0; i < lanes; i++) {
@@ -73,12 +83,7 @@ FOR_EACH_SIZE void transpose_square(matrix to, matrix from, int64_t rows, int64_
             }
         }
     }
-    UNROLLED for (int i = 0; i < lanes; i += group) {
-        transpose_units(v + i, 1, group, size);
-    }
-    UNROLLED for (int i = 0; i < group; i++) {
-        transpose_units(v + i, group, VEC_BYTES / 16, 16);
-    }
+    transpose_vectors(v, size);
     UNROLLED for (int i = 0; i < lanes; i++) {
         if (i < limit && i < columns) {
             vstore_bytes(to.data + i * to.row * size, v[i], rows * size);

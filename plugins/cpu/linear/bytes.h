@@ -1,0 +1,30 @@
+/* Between 32-bit lanes and bytes. */
+#ifndef CPU_LINEAR_BYTES_H
+#define CPU_LINEAR_BYTES_H
+
+#include "cpu/simd/vector.h"
+
+/* The lanes, each of which fits a signed byte, as the first bytes of a vector. */
+VEC_INLINE vu8 vnarrow_to_bytes(vi32 lanes) {
+#if VEC_AVX512
+    return (vu8)_mm512_castsi128_si512(_mm512_cvtepi32_epi8((__m512i)lanes));
+#elif VEC_NEON
+    uint8x16_t halves = vuzp1q_u8((uint8x16_t)lanes, (uint8x16_t)lanes);
+    return (vu8)vuzp1q_u8(halves, halves);
+#elif VEC_AVX2
+    __m128i halves = _mm_packs_epi32(_mm256_castsi256_si128((__m256i)lanes),
+                                     _mm256_extracti128_si256((__m256i)lanes, 1));
+    return (vu8)_mm256_castsi128_si256(_mm_packs_epi16(halves, halves));
+#else
+    __m128i halves = _mm_packs_epi32((__m128i)lanes, (__m128i)lanes);
+    return (vu8)_mm_packs_epi16(halves, halves);
+#endif
+}
+
+/* Stores VEC_LANES_32 bytes. */
+VEC_INLINE void vstore_as_bytes(void *to, vi32 lanes) {
+    vu8 bytes = vnarrow_to_bytes(lanes);
+    memcpy(to, &bytes, VEC_LANES_32);
+}
+
+#endif

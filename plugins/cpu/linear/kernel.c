@@ -1,0 +1,117 @@
+/* The kernel of linear, and the repacking of its weights. */
+#include "common/fail.h"
+#include "cpu/linear/plan.h"
+#include "cpu/simd/dots.h"
+
+enum { X, WEIGHT, BIAS, SCALES, ZEROS };
+
+static bool is_f64(const DLTensor *tensor) {
+    return tensor && dtype_id_of(tensor->dtype) == DTYPE_F64;
+}
+
+static tenon_status read_call(const tenon_kernel_args *args, linear_call *call) {
+    const DLTensor *const *inputs = args->inputs;
+    const DLTensor *floats = inputs[SCALES] ? inputs[SCALES] : inputs[WEIGHT];
+    if (is_f64(floats) || is_f64(inputs[BIAS])) {
+        return plugin_fail(cpu_host, TENON_UNSUPPORTED, "linear: no tiles for float64");
+    }
+    int64_t bits = 0;
+    int64_t group = 1;
+    const char *precision = "exact";
+    cpu_host->attr_int(args->attrs, "bits", &bits);
+    cpu_host->attr_int(args->attrs, "group", &group);
+    cpu_host->attr_text(args->attrs, "precision", &precision);
+    *call = (linear_call){
+        .x = inputs[X],
+        .bias = inputs[BIAS],
+        .out = args->outputs[0],
+        .rows = linear_rows_in(args->outputs[0]),
+        .columns = inputs[WEIGHT]->shape[0],
+        .depth = inputs[X]->shape[inputs[X]->ndim - 1],
+        .type = dtype_id_of(inputs[X]->dtype),
+        .activation = activation_of(args->attrs),
+        .may_quantize = strcmp(precision, "int8") == 0,
+    };
+    call->may_round = call->may_quantize || strcmp(precision, "bfloat16") == 0;
+    if (call->depth == 0) { /* Empty operands may have no address, and any strides. */
+        call->source = (linear_source){{call->out->data, 0, 1}, .type = DTYPE_F32, .group = 1};
+    } else {
+        call->source = (linear_source){
+            .values = matrix_of(inputs[WEIGHT]),
+            .scales = inputs[SCALES] ? matrix_of(inputs[SCALES]) : (matrix){0},
+            .zeros = inputs[ZEROS] ? matrix_of(inputs[ZEROS]) : (matrix){0},
+            .type = dtype_id_of(floats->dtype),
+            .bits = (int32_t)bits,
+            .byte_bias = bits == 8 && cpu_dots.of_bytes ? VEC_DOT_BIAS : 0,
+            .group = cpu_least(group, call->depth),
+        };
+    }
+    return call->activation == ACTIVATION_UNKNOWN ? TENON_UNSUPPORTED : TENON_OK;
+}
+
+static tenon_status linear(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx;
+    linear_call call;
+    linear_plan plan;
+    tenon_status status = read_call(args, &call);
+    if (status != TENON_OK) {
+        return status;
+    }
+    linear_make_plan(&call, args->state, args->threads, &plan);
+    return linear_run_plan(&plan);
+}
+
+CPU_KERNEL_FINDER(cpu_linear) {
+    dtype_id type = dtype_id_of(dtype);
+    return dtype_is_float(type) && type != DTYPE_F64 && strcmp(op, "linear") == 0 ? linear : NULL;
+}
+
+typedef struct {
+    const linear_call *call;
+    linear_strips strips;
+} packing;
+
+static void pack_task(void *ctx, int64_t index, int32_t worker) {
+    (void)worker;
+    const packing *job = ctx;
+    const linear_call *call = job->call;
+    linear_range range = {index * LANES, cpu_least(LANES, call->columns - index * LANES), 0,
+                          call->depth};
+    linear_strips strip = linear_lay_out(job->strips.scales + index * job->strips.step,
+                                         &call->source, job->strips.form, &range, false);
+    linear_pack(&strip, &call->source, &range);
+}
+
+__typeof__(*(cpu_preparer)NULL) CPU_ISA_NAME(cpu_prepare_linear);
+
+tenon_status CPU_ISA_NAME(cpu_prepare_linear)(const tenon_kernel_args *args, uint64_t constants,
+                                              void **state) {
+    enum { HEADER = sizeof(linear_strips) + 63, THREAD_BYTES = 1 << 18 };
+    for (int i = WEIGHT; i <= ZEROS; i++) {
+        if (i != BIAS && args->inputs[i] && !(constants >> i & 1)) {
+            return TENON_UNSUPPORTED;
+        }
+    }
+    linear_call call;
+    tenon_status status = read_call(args, &call);
+    /* With few columns, or repeated ones, strips could take many times the weights' memory. */
+    if (status != TENON_OK || call.columns < LANES / 2 || call.source.values.row == 0 ||
+        call.source.values.column == 0) {
+        return TENON_UNSUPPORTED;
+    }
+    const linear_form form = linear_prepared_form(&call);
+    const linear_range all = {0, call.columns, 0, call.depth};
+    const int64_t count = cpu_pieces(call.columns, LANES);
+    const int64_t bytes = count * linear_lay_out(NULL, &call.source, form, &all, false).step;
+    status = cpu_host->keep(args, (size_t)(HEADER + bytes), state);
+    if (status != TENON_OK) {
+        return status;
+    }
+    char *memory = (char *)*state + HEADER;
+    memory -= (uintptr_t)memory % 64;
+    packing job = {&call, linear_lay_out(memory, &call.source, form, &all, false)};
+    *(linear_strips *)*state = job.strips;
+    cpu_host->parallel_for((int32_t)cpu_least(args->threads, cpu_pieces(bytes, THREAD_BYTES)),
+                           count, pack_task, &job);
+    return TENON_OK;
+}

@@ -1,0 +1,21 @@
+CPU_LINEAR_SOURCES = \
+	plugins/cpu/linear/activation.c \
+	plugins/cpu/linear/float_tiles.c \
+	plugins/cpu/linear/inputs.c \
+	plugins/cpu/linear/integer_tiles.c \
+	plugins/cpu/linear/kernel.c \
+	plugins/cpu/linear/multiply.c \
+	plugins/cpu/linear/plan.c \
+	plugins/cpu/linear/run.c \
+	plugins/cpu/linear/unpacked.c \
+	plugins/cpu/linear/weights.c
+CPU_ISA_SOURCES += $(CPU_LINEAR_SOURCES) plugins/cpu/linear/quantize.c
+
+noinst_HEADERS += \
+	plugins/cpu/linear/activation.h \
+	plugins/cpu/linear/bytes.h \
+	plugins/cpu/linear/linear.h \
+	plugins/cpu/linear/plan.h \
+	plugins/cpu/linear/tile.h \
+	plugins/cpu/simd/any_float.h \
+	plugins/cpu/simd/dots.h

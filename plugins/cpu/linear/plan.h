@@ -1,0 +1,96 @@
+/* One call of linear, and how it is cut up. */
+#ifndef CPU_LINEAR_PLAN_H
+#define CPU_LINEAR_PLAN_H
+
+#include "cpu/linear/linear.h"
+
+/* The most columns of a block. */
+enum { BLOCK_COLUMNS = 64 };
+
+typedef struct {
+    const DLTensor *x, *bias, *out;
+    int64_t rows, columns, depth; /* the rows of all leading axes together */
+    dtype_id type;                /* of x and of the result */
+    linear_source source;
+    activation_id activation;
+    bool may_round, may_quantize; /* what "precision" permits */
+} linear_call;
+
+/* How rows of x are given to the tiles. */
+typedef struct {
+    linear_form form;
+    int64_t run;   /* the values that are quantised together */
+    int64_t group; /* of the weights */
+    int32_t bias;  /* that has been added to the weights' values */
+} linear_inputs;
+
+typedef struct {
+    const linear_call *call;
+    const linear_strips *prepared; /* NULL if each block is packed as it is needed */
+    const linear_tiles *tiles;     /* NULL if the weights are multiplied as they lie */
+    linear_form packed_form;
+    linear_form tile_form; /* if it is another, each block is expanded */
+    linear_inputs inputs;
+    bool converts_inputs, buffers_outputs;
+    int64_t block_columns, block_depth;
+    int64_t span;      /* the depth that is converted at a time: all, or a block's */
+    int64_t task_rows; /* the most */
+    int64_t row_tasks, column_tasks;
+    int32_t threads;
+} linear_plan;
+
+/* plan.c */
+#define linear_prepared_form CPU_ISA_NAME(linear_prepared_form)
+#define linear_make_plan CPU_ISA_NAME(linear_make_plan)
+linear_form linear_prepared_form(const linear_call *call);
+void linear_make_plan(const linear_call *call, const linear_strips *prepared, int32_t threads,
+                      linear_plan *plan);
+
+/* run.c */
+#define linear_run_plan CPU_ISA_NAME(linear_run_plan)
+tenon_status linear_run_plan(const linear_plan *plan);
+
+/* A converted row has its values, and then the linear_run of each run if they are quantised. */
+static inline int64_t linear_value_bytes(const linear_inputs *inputs, int64_t depth) {
+    return inputs->form == FORM_NIBBLES ? padded_to(depth, 8)
+                                        : linear_form_bytes(inputs->form, depth);
+}
+
+static inline int64_t linear_runs_offset(const linear_inputs *inputs, int64_t depth) {
+    return padded_to(linear_value_bytes(inputs, depth), VEC_BYTES) + VEC_BYTES;
+}
+
+static inline int64_t linear_row_bytes(const linear_inputs *inputs, int64_t depth) {
+    int64_t runs = inputs->form >= FORM_BYTES ? cpu_pieces(depth, inputs->run) : 0;
+    return padded_to(linear_runs_offset(inputs, depth) + runs * (int64_t)sizeof(linear_run), 64);
+}
+
+/* inputs.c. Converts `depth` elements of a row, which lie `step` apart, from element `first` on. */
+#define linear_convert_row CPU_ISA_NAME(linear_convert_row)
+void linear_convert_row(char *to, const linear_inputs *inputs, const char *row, dtype_id type,
+                        int64_t step, int64_t first, int64_t depth);
+
+/* The address of a row, counting through all axes of a tensor but the last. */
+static inline char *linear_row_of(const DLTensor *tensor, int64_t row) {
+    int64_t offset = 0;
+    for (int32_t axis = tensor->ndim - 2; axis > 0; axis--) {
+        offset += row % tensor->shape[axis] * tensor->strides[axis];
+        row /= tensor->shape[axis];
+    }
+    return (char *)tensor->data + (offset + row * tensor->strides[0]) * (tensor->dtype.bits / 8);
+}
+
+static inline int64_t linear_rows_in(const DLTensor *tensor) {
+    int64_t rows = 1;
+    for (int32_t axis = 0; axis < tensor->ndim - 1; axis++) {
+        rows *= tensor->shape[axis];
+    }
+    return rows;
+}
+
+/* The step along a row. With one element it may be anything, and becomes 1. */
+static inline int64_t linear_step_of(const DLTensor *tensor) {
+    return tensor->shape[tensor->ndim - 1] > 1 ? tensor->strides[tensor->ndim - 1] : 1;
+}
+
+#endif
