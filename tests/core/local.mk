@@ -22,6 +22,7 @@ check_PROGRAMS += tests/core/behaviour tests/core/injection tests/core/stress
 TESTS += tests/core/behaviour tests/core/injection tests/core/stress
 
 tests_core_behaviour_SOURCES = \
+	tests/core/ops/attention_memory.c \
 	tests/core/ops/attributes.c \
 	tests/core/ops/checking.c \
 	tests/core/ops/decompositions.c \

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import tenon
 from dtypes import ALL, to_numpy, to_tenon
-from properties import elementwise, extremes
+from properties import elementwise, extremes, transformer
 from properties.checks import AGAINST_PYTORCH, CHECKS
 
 ISAS = ["baseline", "avx2", "avx512"] if platform.machine() == "x86_64" else ["neon"]
@@ -67,12 +67,20 @@ def test_op_on_bfloat16_equals_pytorch(torch, outcome, isa, op):
     assert not failures, f"TENON_CPU_ISA={isa} python -m properties --pytorch {op}\n{failures}"
 
 
+@pytest.mark.parametrize("op", [*transformer.CHECKS, "gelu_tanh"])
+@pytest.mark.parametrize("isa", ISAS)
+def test_op_of_a_transformer_equals_pytorch(torch, outcome, isa, op):
+    failures = outcome(isa, op, "properties", "--pytorch")
+    assert not failures, f"TENON_CPU_ISA={isa} python -m properties --pytorch {op}\n{failures}"
+
+
 @pytest.mark.parametrize("op", [op for op, (_, dtypes) in CHECKS.items() if dtypes != ALL])
 def test_each_dtype_without_a_check_is_refused(op):
     count = elementwise.OPS[op][1] if op in elementwise.OPS else 1
+    count, options = {"attention": 3, "rope": 3}.get(op, count), {"topk": {"k": 1}}.get(op, {})
     for dtype in set(ALL) - set(CHECKS[op][1]):
         with pytest.raises(TypeError, match=dtype.name):
-            tenon.ops[op](*[to_tenon(np.ones(3, dtype))] * count)
+            tenon.ops[op](*[to_tenon(np.ones(3, dtype))] * count, **options)
 
 
 # A fault that is written to a view changes the reference too.
@@ -84,7 +92,7 @@ def test_the_check_finds_a_planted_fault(monkeypatch, op):
 
     def faulty(*arguments, **options):
         result = function(*arguments, **options)
-        values = to_numpy(result)
+        values = to_numpy(result[0] if isinstance(result, tuple) else result)
         if values.size > 0 and values.flags.writeable:
             last = values.flat[-1]
             values.flat[-1] = last * (1 + 1e-11) if values.dtype.kind in "fc" else not last

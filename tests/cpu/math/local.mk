@@ -53,3 +53,11 @@ tests_cpu_math_rows_CPPFLAGS = $(MATH_TEST_CPPFLAGS)
 tests_cpu_math_rows_CFLAGS = $(TEST_CFLAGS)
 tests_cpu_math_rows_LDFLAGS = $(TEST_LINK_FLAGS)
 tests_cpu_math_rows_LDADD = $(MATH_TEST_LDADD)
+
+check_PROGRAMS += tests/cpu/math/transformer
+TESTS += tests/cpu/math/transformer
+tests_cpu_math_transformer_SOURCES = tests/cpu/math/transformer.c
+tests_cpu_math_transformer_CPPFLAGS = $(MATH_TEST_CPPFLAGS)
+tests_cpu_math_transformer_CFLAGS = $(TEST_CFLAGS)
+tests_cpu_math_transformer_LDFLAGS = $(TEST_LINK_FLAGS)
+tests_cpu_math_transformer_LDADD = $(MATH_TEST_LDADD)

@@ -37,13 +37,14 @@ def main():
     parser.add_argument("ops", nargs="*", help="default: all")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--cases", type=int, default=6, help="small cases for each op and dtype")
-    parser.add_argument("--pytorch", action="store_true", help="bfloat16 against PyTorch")
+    parser.add_argument("--pytorch", action="store_true", help="against PyTorch")
     options = parser.parse_args()
     checks = CHECKS
     if options.pytorch:
-        from . import pytorch
+        from . import pytorch, transformer_pytorch
 
         checks = {name: (partial(pytorch.check, name), [BFLOAT16]) for name in AGAINST_PYTORCH}
+        checks |= transformer_pytorch.CHECKS
     np.seterr(all="ignore")
     for name in options.ops or checks:
         check, dtypes = checks[name]
