@@ -17,6 +17,7 @@ include tests/cuda/local.mk
 include tests/cpu/local.mk
 include tests/openblas/local.mk
 include tests/conformance/local.mk
+include tests/io/local.mk
 include docs/examples/local.mk
 else
 check-local:

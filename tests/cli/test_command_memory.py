@@ -16,6 +16,9 @@ A = np.arange(6.0).reshape(2, 3)
 COMMANDS = {
     "run sum a.npy --axis 0,1 -o out.npy": lambda text: np.load("out.npy") == A.sum(),
     "run slice a.npy --step -1 -o out.npy": lambda text: (np.load("out.npy") == A[::-1]).all(),
+    "run neg a.npy -o out.safetensors": lambda text: (
+        Path("out.safetensors").read_bytes().endswith((-A).tobytes())
+    ),
     "eval a*k a=a.npy k=2": lambda text: text.split()[3:] == [str(2 * n) for n in range(6)],
     "info --json": lambda text: "add" in [op["name"] for op in json.loads(text)["ops"]],
 }

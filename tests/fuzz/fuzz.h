@@ -1,4 +1,4 @@
-/* What the libFuzzer targets share. `tools/dev fuzz` links each with the core's objects. */
+/* What the libFuzzer targets share. `tools/dev fuzz` links each with the libraries' objects. */
 #ifndef TESTS_FUZZ_H
 #define TESTS_FUZZ_H
 

@@ -13,7 +13,8 @@ static const char help[] =
     "\n"
     "Computes an elementwise expression in one pass over memory. It is made of names,\n"
     "numbers, Python's operators and elementwise ops such as exp(x) and select(cond, a, b).\n"
-    "An operand is a .npy file, \"-\" for standard input, or a number.\n"
+    "An operand is a .npy file, FILE:NAME for a member of a .npz or safetensors file,\n"
+    "\"-\" for standard input, or a number.\n"
     "\n"
     "Flags:\n"
     "  -o, --output FILE  write the result, whole or not at all; \"-\" is standard output.\n"
@@ -106,7 +107,7 @@ static int run(char **arguments) {
 
 const cli_command cli_eval_command = {
     .name = "eval",
-    .summary = "compute an expression over .npy files in one pass",
+    .summary = "compute an expression over tensor files in one pass",
     .help = help,
     .run = run,
 };

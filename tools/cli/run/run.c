@@ -15,12 +15,14 @@ static const char help[] =
     "Usage: tenon run OP OPERAND ... [--ATTRIBUTE VALUE ...] [-o OUT.npy]\n"
     "\n"
     "Runs one op, on the device that the environment chooses. An operand is a .npy file,\n"
-    "\"-\" for standard input, or a number, which takes the dtype of the files.\n"
+    "FILE:NAME for a member of a .npz or safetensors file, \"-\" for standard input, or a\n"
+    "number, which takes the dtype of the files.\n"
     "`tenon run OP --help` shows an op's operands and attributes.\n"
     "\n"
     "Flags:\n"
     "  -o, --output FILE  write the result, whole or not at all; \"-\" is standard output.\n"
-    "                     Give one for each result. Without it, a summary is printed\n"
+    "                     Give one for each result, or one OUT.safetensors for all.\n"
+    "                     Without it, a summary is printed\n"
     "  --dtype DTYPE      the dtype of the numbers, where no file gives it\n"
     "\n"
     "Examples:\n"
@@ -224,7 +226,7 @@ static int print_help(char **arguments) {
 
 const cli_command cli_run_command = {
     .name = "run",
-    .summary = "run one op on .npy files",
+    .summary = "run one op on tensor files",
     .help = help,
     .run = run,
     .print_help = print_help,

@@ -10,10 +10,10 @@ read -ra flags <<<"$(clang_sanitizer_flags)"
 configure_test_tree fuzz clang "${flags[*]}" --enable-werror --with-cuda=no
 tree=$root/build/fuzz
 say "building"
-# The search is guided by the core's branches. The kernels are only watched.
-make_tree fuzz libtenon.la CFLAGS="${flags[*]} -fsanitize=fuzzer-no-link"
+# The search is guided by the libraries' branches. The kernels are only watched.
+make_tree fuzz libtenon-io.la CFLAGS="${flags[*]} -fsanitize=fuzzer-no-link"
 make_tree fuzz tenon-cpu.la
-mapfile -t objects < <(find "$tree/core" -path '*/.libs/*.o')
+mapfile -t objects < <(find "$tree/core" "$tree/io" -path '*/.libs/*.o')
 read -ra launcher <<<"$(fixed_addresses)"
 
 search() {
@@ -26,8 +26,8 @@ search() {
         printf '%b' "$line" >"$corpus/seed-$number"
     done <"$root/tests/fuzz/$target.seeds"
     clang -std=c11 -D_GNU_SOURCE "${flags[@]}" -fsanitize=fuzzer -o "$tree/$target" \
-        -I"$root/core" -I"$root/include" -I"$root/tools/cli" -isystem "${cache:?}/dlpack/include" \
-        "$root/tests/fuzz/$target.c" "$root/tools/cli/npy/header.c" "${objects[@]}"
+        -I"$root/core" -I"$root/include" -I"$root/io" -isystem "${cache:?}/dlpack/include" \
+        "$root/tests/fuzz/$target.c" "${objects[@]}"
     # Input past a limit has to be refused within a second and 64 MiB.
     TENON_PLUGIN_PATH=$tree/.libs/tenon-cpu.so TENON_ALLOCATOR=system TENON_THREADS=1 \
         "${launcher[@]}" "$tree/$target" "$corpus" -max_total_time="$seconds" -timeout=1 \
