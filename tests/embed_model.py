@@ -97,7 +97,8 @@ class Example:
     def __init__(self, source, prefix, run, folder):
         self.run, self.program, self.file = run, folder / "embed", folder / "model.safetensors"
         search = {"PKG_CONFIG_PATH": prefix / "lib" / "pkgconfig"}
-        flags = run("pkg-config", "--cflags", "--libs", "tenon", env=search).stdout.split()
+        package = "tenon-io" if (source / "io").exists() else "tenon"
+        flags = run("pkg-config", "--cflags", "--libs", package, env=search).stdout.split()
         sources = sorted((source / "docs" / "examples" / "embed").glob("*.c"))
         run("cc", "-o", self.program, *sources, *flags, "-lm", f"-Wl,-rpath,{prefix / 'lib'}")
 

@@ -1,5 +1,6 @@
 """docs/examples/embed on small seeded weights."""
 
+import io
 import json
 import struct
 from pathlib import Path
@@ -22,12 +23,10 @@ def test_a_batch_of_several_passes_equals_the_reference(embed, lengths):
     embed.check({}, lengths)
 
 
-@pytest.mark.parametrize("backend", ["cpu", "openblas"])
-def test_the_trace_shows_who_ran_each_matmul(embed, backend):
-    log = embed.check({"TENON_BACKEND": backend, "TENON_LOG": "trace"}, lengths=[5])
-    lines = [line for line in log.splitlines() if "trace: matmul" in line]
-    assert len(lines) == LAYERS * 9  # Six dense layers, two for attention, and one at load.
-    assert all(line.endswith(f"ran on {backend}") for line in lines)
+def test_the_trace_shows_one_call_for_each_dense_layer_and_each_run_of_equal_lengths(embed):
+    log = embed.check({"TENON_LOG": "trace"}, lengths=[5, 5, 5, 2])
+    assert (log.count("trace: linear"), log.count("trace: attention")) == (LAYERS * 6, LAYERS * 2)
+    assert "trace: gelu" not in log
 
 
 def test_an_openblas_with_64_bit_integers_and_other_names_works(embed):
@@ -54,6 +53,12 @@ def with_tensorflow_names():
     }
 
 
+def as_npz(weights):
+    file = io.BytesIO()
+    np.savez(file, **weights)
+    return file.getvalue()
+
+
 DECOY = json.dumps({QUERY: {"dtype": "F32", "shape": [1]}, "encoder.layer.7.x": '}\\"{'})
 SAVED_FORMS = {
     **{f"misaligned by {n}": safetensors(seeded_weights(), misalignment=n) for n in (1, 2, 3)},
@@ -64,6 +69,7 @@ SAVED_FORMS = {
     "indented and sorted": safetensors(seeded_weights(), indent=2, sort_keys=True),
     "with a head": safetensors(under("bert.") | {"cls.bias": np.zeros(2, np.float32)}),
     "inside a wrapper": safetensors(under("0.auto_model.")),
+    "as .npz": as_npz(seeded_weights()),
     "gamma and beta": safetensors(with_tensorflow_names()),
 }
 
@@ -96,12 +102,12 @@ BAD_MODELS = {
     "missing": (changed(QUERY, lambda _: None), f'has no weight "{QUERY}"'),
     "misshapen": (changed(QUERY, lambda w: w[:, 1:]), "[48,47], and the model needs [48,48]"),
     "flat": (changed(QUERY, np.ravel), "[2304], and the model needs [48,48]"),
-    "integers": (changed(QUERY, lambda w: w.astype(np.int8)), "I8, and the model needs F32"),
+    "integers": (changed(QUERY, lambda w: w.astype(np.int8)), "int8, and the model needs floats"),
     "two encoders": (safetensors(under("query.") | under("passage.")), '"query." and "passage."'),
     "RoBERTa": (safetensors(ROBERTA), "514 positions: it is RoBERTa"),
-    "cut short": (GOOD[:-4], "is the file cut short?"),
-    "empty": (b"", "is not a safetensors file"),
-    "text": (b"version 1 of a large file's pointer\n", "is not a safetensors file"),
+    "cut short": (GOOD[:-4], "truncated"),
+    "empty": (b"", "not a safetensors file"),
+    "text": (b"version 1 of a large file's pointer\n", "not a safetensors file"),
     "huge header": (struct.pack("<Q", 1 << 63) + b"{}", "a header of 9223372036854775808 bytes"),
 }
 

@@ -6,186 +6,163 @@
 #include "weights.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #define EPSILON 1e-12
+#define HOST ((DLDevice){kDLCPU, 0})
 
-/* A longer batch runs in passes, which bounds the buffers and keeps them in the cache. */
-enum { PASS_TOKENS = 1024, PASS_SENTENCES = 64, MAX_LAYERS = 64 };
+/* A longer batch runs in passes, which bounds the memory and keeps it in the cache. */
+enum { PASS_TOKENS = 1024, MAX_LAYERS = 64 };
 
-/* Tensors that are released together. A layer or a sentence adds fewer than 32. */
-typedef struct {
-    int32_t count;
-    tenon_tensor *tensors[32 * (1 + MAX_LAYERS + PASS_SENTENCES)];
-} scope;
+enum { QUERY, KEY, VALUE, MERGE, EXPAND, SHRINK, DENSE_COUNT };
 
-/* A dense layer, whose weight is a transposed view of the stored one, or a layer norm. */
 typedef struct {
     tenon_tensor *weight, *bias;
-} affine;
+} norm;
 
 typedef struct {
-    affine query, key, value, merge, merge_norm, expand, shrink, shrink_norm;
+    tenon_op *dense[DENSE_COUNT]; /* prepared calls of `linear` */
+    norm merge_norm, shrink_norm;
 } layer;
 
 struct encoder {
     DLDevice device;
-    int64_t vocabulary, positions, size, inner_size, heads, layer_count;
-    tenon_tensor *word_table, *position_table, *segment, *scale;
-    affine input_norm;
+    int64_t vocabulary, positions, size, heads, layer_count;
+    tenon_tensor *word_table, *position_table, *segment;
+    norm input_norm;
     layer layers[MAX_LAYERS];
-    tenon_op *sum_of_three, *scaled_sum, *activation, *unit_length;
-    scope owned;
+    tenon_op *unit_length;
+    tenon_tensor_scope *owned; /* has the tensors above, and any failure to load them */
 };
 
-/* Views of one sentence's part of the buffers, split by head. */
+/* Some sentences, as encoder_run() takes them. */
 typedef struct {
-    tenon_tensor *queries, *keys, *values, *scores, *attention, *context, *state, *mean;
-} sentence;
-
-/* Buffers with a row for each token, but for the last four. All layers use the same ones. */
-typedef struct {
-    tenon_tensor *state, *queries, *keys, *values, *context, *update, *inner;
-    tenon_tensor *scores, *attention, *means, *squares;
-    int64_t count;
-    sentence sentences[PASS_SENTENCES];
-    scope owned;
+    const int32_t *ids, *lengths;
+    int64_t count, width, tokens;
 } pass;
-
-/* Gives the tensor that a call has just made to a scope, and passes the call's status on. */
-static tenon_status keep(scope *owner, tenon_tensor **made, tenon_status status) {
-    if (status == TENON_OK) {
-        owner->tensors[owner->count++] = *made;
-    }
-    return status;
-}
-
-/* Calls a function whose last parameter receives a new tensor, which `owner` then holds. */
-#define MAKE(owner, out, function, ...) keep(owner, out, function(__VA_ARGS__, out))
-
-static void release_all(scope *owner) {
-    while (owner->count > 0) {
-        tenon_release(owner->tensors[--owner->count]);
-    }
-}
 
 /* Loading */
 
-static tenon_status load(encoder *model, const weights *file, const char *prefix, const char *part,
-                         const char *suffix, int32_t ndim, int64_t *shape, tenon_tensor **out) {
-    char name[128];
-    snprintf(name, sizeof name, "%s%s.%s", prefix, part, suffix);
-    return MAKE(&model->owned, out, weights_load, file, name, ndim, shape, model->device);
+static norm load_norm(encoder *model, const weights *file, const char *part) {
+    norm out;
+    out.weight = TENON_MAKE(model->owned, weights_load, file, part, "weight", 1, &model->size);
+    out.bias = TENON_MAKE(model->owned, weights_load, file, part, "bias", 1, &model->size);
+    return out;
 }
 
-static tenon_status load_norm(encoder *model, const weights *file, const char *prefix,
-                              const char *part, affine *out) {
-    TRY(load(model, file, prefix, part, "weight", 1, &model->size, &out->weight));
-    return load(model, file, prefix, part, "bias", 1, &model->size, &out->bias);
-}
-
-static tenon_status load_dense(encoder *model, const weights *file, const char *prefix,
-                               const char *part, int64_t inputs, int64_t *outputs, affine *out) {
+/* The prepared call keeps the weight and the bias. A backend may repack them at its first use. */
+static tenon_status load_dense(const weights *file, const char *part, int64_t inputs,
+                               int64_t *outputs, const char *activation, tenon_op **out) {
+    tenon_tensor_scope *scope = tenon_scope_begin();
     int64_t shape[] = {*outputs, inputs};
-    tenon_tensor *stored;
-    TRY(load(model, file, prefix, part, "weight", 2, shape, &stored));
+    const tenon_tensor *constants[3] = {NULL};
+    constants[1] = TENON_MAKE(scope, weights_load, file, part, "weight", 2, shape);
+    constants[2] = TENON_MAKE(scope, weights_load, file, part, "bias", 1, shape);
     *outputs = shape[0];
-    TRY(MAKE(&model->owned, &out->weight, tenon_permute, stored, 0, NULL));
-    return load(model, file, prefix, part, "bias", 1, outputs, &out->bias);
+    const tenon_op *linear = NULL;
+    tenon_attrs *attrs = NULL;
+    TENON_DO(scope, tenon_find_op("linear", &linear));
+    TENON_DO(scope, tenon_attrs_new(&attrs));
+    TENON_DO(scope, tenon_attrs_set_text(attrs, "activation", activation));
+    TENON_DO(scope, tenon_prepare(linear, constants, 3, attrs, out));
+    tenon_attrs_free(attrs);
+    return tenon_scope_end(scope, NULL, NULL);
 }
 
-static tenon_status load_layer(encoder *model, const weights *file, int index, layer *out) {
-    char prefix[32];
-    snprintf(prefix, sizeof prefix, "encoder.layer.%d.", index);
-    int64_t *size = &model->size;
-    int64_t *inner = &model->inner_size;
-    TRY(load_dense(model, file, prefix, "attention.self.query", *size, size, &out->query));
-    TRY(load_dense(model, file, prefix, "attention.self.key", *size, size, &out->key));
-    TRY(load_dense(model, file, prefix, "attention.self.value", *size, size, &out->value));
-    TRY(load_dense(model, file, prefix, "attention.output.dense", *size, size, &out->merge));
-    TRY(load_norm(model, file, prefix, "attention.output.LayerNorm", &out->merge_norm));
-    TRY(load_dense(model, file, prefix, "intermediate.dense", *size, inner, &out->expand));
-    TRY(load_dense(model, file, prefix, "output.dense", *inner, size, &out->shrink));
-    TRY(load_norm(model, file, prefix, "output.LayerNorm", &out->shrink_norm));
-
-    /* Attention weights sum to 1, so the values' bias comes through unchanged and can join the next
-     * one. The keys' bias shifts a whole row of scores, which softmax ignores. */
-    tenon_tensor *carried;
-    TRY(MAKE(&model->owned, &carried, tenon_matmul, out->value.bias, out->merge.weight));
-    TRY(tenon_add_into(carried, out->merge.bias, carried));
-    out->merge.bias = carried;
-    return TENON_OK;
+static const char *in_layer(int64_t index, const char *part, char name[80]) {
+    snprintf(name, 80, "encoder.layer.%" PRId64 ".%s", index, part);
+    return name;
 }
 
-static tenon_status load_tables(encoder *model, const weights *file) {
-    const char *prefix = "embeddings.";
-    int64_t words[] = {ANY_SIZE, ANY_SIZE};
-    TRY(load(model, file, prefix, "word_embeddings", "weight", 2, words, &model->word_table));
-    model->vocabulary = words[0];
-    model->size = words[1];
+static void load_layer(encoder *model, const weights *file, int64_t index) {
+    static const char *const parts[DENSE_COUNT] = {"attention.self.query", "attention.self.key",
+                                                   "attention.self.value", "attention.output.dense",
+                                                   "intermediate.dense",   "output.dense"};
+    layer *out = &model->layers[index];
+    char name[80];
+    int64_t inner = ANY_SIZE;
+    for (int i = 0; i < DENSE_COUNT; i++) {
+        TENON_DO(model->owned,
+                 load_dense(file, in_layer(index, parts[i], name),
+                            i == SHRINK ? inner : model->size, i == EXPAND ? &inner : &model->size,
+                            i == EXPAND ? "gelu" : "none", &out->dense[i]));
+    }
+    out->merge_norm = load_norm(model, file, in_layer(index, "attention.output.LayerNorm", name));
+    out->shrink_norm = load_norm(model, file, in_layer(index, "output.LayerNorm", name));
+}
 
-    int64_t places[] = {ANY_SIZE, model->size};
-    TRY(load(model, file, prefix, "position_embeddings", "weight", 2, places,
-             &model->position_table));
-    model->positions = places[0];
+static tenon_tensor *load_table(encoder *model, const weights *file, const char *part,
+                                int64_t *rows) {
+    int64_t shape[] = {ANY_SIZE, model->size};
+    tenon_tensor *table = TENON_MAKE(model->owned, weights_load, file, part, "weight", 2, shape);
+    *rows = shape[0];
+    model->size = shape[1];
+    return table;
+}
 
-    int64_t segments[] = {ANY_SIZE, model->size};
-    tenon_tensor *table;
-    TRY(load(model, file, prefix, "token_type_embeddings", "weight", 2, segments, &table));
+static tenon_status check_sizes(const encoder *model, const weights *file, int64_t segments) {
     /* RoBERTa's weights have the same names, but its positions start at row 2. */
-    if (segments[0] == 1 && model->positions % 512 == 2) {
+    if (segments == 1 && model->positions % 512 == 2) {
         return invalid("%s has one token type and %" PRId64 " positions: it is RoBERTa, not BERT",
                        file->path, model->positions);
     }
-    TRY(MAKE(&model->owned, &model->segment, tenon_slice, table, 0, 0, 1, 1));
-    return load_norm(model, file, prefix, "LayerNorm", &model->input_norm);
-}
-
-static tenon_status load_model(encoder *model, const weights *file) {
-    TRY(tenon_default_device(&model->device));
-    TRY(load_tables(model, file));
     if (model->heads < 1 || model->size % model->heads != 0) {
         return invalid("%" PRId64 " heads do not divide the hidden size, %" PRId64, model->heads,
                        model->size);
     }
-    model->layer_count = weights_count(file, "encoder.layer.");
-    if (model->layer_count < 1 || model->layer_count > MAX_LAYERS) {
+    if (file->layer_count < 1 || file->layer_count > MAX_LAYERS) {
         return invalid("%s has %" PRId64 " layers, and the model needs 1 to %d", file->path,
-                       model->layer_count, MAX_LAYERS);
+                       file->layer_count, MAX_LAYERS);
     }
-    model->inner_size = ANY_SIZE;
-    for (int i = 0; i < model->layer_count; i++) {
-        TRY(load_layer(model, file, i, &model->layers[i]));
-    }
-    double scale = sqrt((double)model->heads / (double)model->size);
-    TRY(MAKE(&model->owned, &model->scale, tenon_scalar, FLOAT32, scale));
+    return TENON_OK;
+}
 
-    static const char *const names[] = {"x", "y", "z"};
-    TRY(tenon_compile("x + y + z", names, 3, &model->sum_of_three));
-    TRY(tenon_compile("(x + y) * z", names, 3, &model->scaled_sum));
-    TRY(tenon_compile("gelu(x + y)", names, 2, &model->activation));
-    return tenon_compile("x / maximum(sqrt(y), 1e-12)", names, 2, &model->unit_length);
+static void load_model(encoder *model, const weights *file) {
+    tenon_tensor_scope *scope = model->owned;
+    model->device = file->device;
+    model->word_table = load_table(model, file, "embeddings.word_embeddings", &model->vocabulary);
+    model->position_table =
+        load_table(model, file, "embeddings.position_embeddings", &model->positions);
+    int64_t segments = 0;
+    tenon_tensor *table = load_table(model, file, "embeddings.token_type_embeddings", &segments);
+    model->segment = TENON_MAKE(scope, tenon_slice, table, 0, 0, 1, 1);
+    model->input_norm = load_norm(model, file, "embeddings.LayerNorm");
+    TENON_DO(scope, check_sizes(model, file, segments));
+    while (tenon_scope_status(scope) == TENON_OK && model->layer_count < file->layer_count) {
+        load_layer(model, file, model->layer_count++);
+    }
+    TENON_DO(scope, tenon_compile("x / maximum(sqrt(y), 1e-12)", (const char *[]){"x", "y"}, 2,
+                                  &model->unit_length));
+}
+
+/* Returns the failure to load it, if there was one. */
+static tenon_status free_model(encoder *model) {
+    for (int64_t i = 0; i < model->layer_count * DENSE_COUNT; i++) {
+        tenon_op_free(model->layers[i / DENSE_COUNT].dense[i % DENSE_COUNT]);
+    }
+    tenon_op_free(model->unit_length);
+    tenon_status status = tenon_scope_end(model->owned, NULL, NULL);
+    free(model);
+    return status;
 }
 
 tenon_status encoder_open(const char *path, int32_t heads, encoder **out) {
-    encoder *model = *out = calloc(1, sizeof *model);
+    *out = NULL;
+    encoder *model = malloc(sizeof *model);
     if (!model) {
         return tenon_fail(TENON_NO_MEMORY, "no memory for the encoder");
     }
-    model->heads = heads;
-    weights file;
-    tenon_status status = weights_open(path, &file);
-    if (status == TENON_OK) {
-        status = load_model(model, &file);
+    *model = (encoder){.size = ANY_SIZE, .heads = heads, .owned = tenon_scope_begin()};
+    weights file = {0};
+    TENON_DO(model->owned, weights_open(path, &file));
+    load_model(model, &file);
+    tenon_file_close(file.file);
+    if (tenon_scope_status(model->owned) != TENON_OK) {
+        return free_model(model);
     }
-    weights_close(&file);
-    if (status != TENON_OK) {
-        encoder_close(model);
-        *out = NULL;
-    }
-    return status;
+    *out = model;
+    return TENON_OK;
 }
 
 int64_t encoder_size(const encoder *model) {
@@ -194,165 +171,133 @@ int64_t encoder_size(const encoder *model) {
 
 void encoder_close(encoder *model) {
     if (model) {
-        release_all(&model->owned);
-        tenon_op_free(model->sum_of_three);
-        tenon_op_free(model->scaled_sum);
-        tenon_op_free(model->activation);
-        tenon_op_free(model->unit_length);
-        free(model);
+        free_model(model);
     }
 }
 
-/* Buffers and views */
+/* Running */
 
-static tenon_status buffer(const encoder *model, pass *work, int64_t rows, int64_t columns,
-                           tenon_tensor **out) {
-    return MAKE(&work->owned, out, tenon_empty, model->device, FLOAT32, 2,
-                (int64_t[]){rows, columns});
+static tenon_tensor *dense(tenon_tensor_scope *scope, const tenon_op *op, const tenon_tensor *x) {
+    return tenon_scope_call(scope, op, &x, 1, NULL);
 }
 
-/* A view of some rows as (token, head, feature), with those axes put in `order`. */
-static tenon_status split_heads(const encoder *model, pass *work, tenon_tensor *whole,
-                                int64_t first, int64_t length, const int32_t *order,
-                                tenon_tensor **out) {
-    tenon_tensor *rows;
-    tenon_tensor *split;
-    TRY(MAKE(&work->owned, &rows, tenon_slice, whole, 0, first, first + length, 1));
-    TRY(MAKE(&work->owned, &split, tenon_reshape, rows, 3, (int64_t[]){length, model->heads, -1}));
-    return MAKE(&work->owned, out, tenon_permute, split, 3, order);
+/* norm(update + state), in the memory of `update`. */
+static tenon_tensor *add_and_normalize(tenon_tensor_scope *scope, tenon_tensor *update,
+                                       const tenon_tensor *state, norm with) {
+    TENON_DO(scope, tenon_add_into(update, state, update));
+    TENON_DO(scope, tenon_layer_norm_into(update, with.weight, with.bias, EPSILON, update));
+    return update;
 }
 
-/* A view of the start of a buffer as (head, token, token). */
-static tenon_status square(const encoder *model, pass *work, tenon_tensor *whole, int64_t length,
-                           tenon_tensor **out) {
-    tenon_tensor *start;
-    TRY(MAKE(&work->owned, &start, tenon_slice, whole, 1, 0, length * length, 1));
-    return MAKE(&work->owned, out, tenon_reshape, start, 3,
-                (int64_t[]){model->heads, length, length});
+/* A view of the rows of `count` sentences of one length, as (sentence, head, token, feature). */
+static tenon_tensor *by_head(tenon_tensor_scope *scope, const encoder *model, tenon_tensor *rows,
+                             int64_t first, int64_t count, int64_t length) {
+    rows = TENON_MAKE(scope, tenon_slice, rows, 0, first, first + count * length, 1);
+    rows = TENON_MAKE(scope, tenon_reshape, rows, 4, (int64_t[]){count, length, model->heads, -1});
+    return TENON_MAKE(scope, tenon_permute, rows, 4, (int32_t[]){0, 2, 1, 3});
 }
 
-static tenon_status view_sentence(const encoder *model, pass *work, int64_t index, int64_t first,
-                                  int64_t length) {
-    static const int32_t as_rows[] = {1, 0, 2};
-    static const int32_t as_columns[] = {1, 2, 0};
-    sentence *out = &work->sentences[index];
-    TRY(split_heads(model, work, work->queries, first, length, as_rows, &out->queries));
-    TRY(split_heads(model, work, work->keys, first, length, as_columns, &out->keys));
-    TRY(split_heads(model, work, work->values, first, length, as_rows, &out->values));
-    TRY(split_heads(model, work, work->context, first, length, as_rows, &out->context));
-    TRY(square(model, work, work->scores, length, &out->scores));
-    TRY(square(model, work, work->attention, length, &out->attention));
-    TRY(MAKE(&work->owned, &out->state, tenon_slice, work->state, 0, first, first + length, 1));
-    return MAKE(&work->owned, &out->mean, tenon_slice, work->means, 0, index, index + 1, 1);
+static tenon_tensor *new_rows(tenon_tensor_scope *scope, const encoder *model, int64_t count) {
+    return TENON_MAKE(scope, tenon_empty, model->device, FLOAT32, 2,
+                      (int64_t[]){count, model->size});
 }
 
-static tenon_status prepare(const encoder *model, pass *work, const int32_t *lengths,
-                            int64_t tokens) {
-    int64_t longest = 0;
-    for (int64_t i = 0; i < work->count; i++) {
-        longest = lengths[i] > longest ? lengths[i] : longest;
+static tenon_status attend(const encoder *model, const layer *with, const pass *batch,
+                           const tenon_tensor *state, tenon_tensor **out) {
+    tenon_tensor_scope *scope = tenon_scope_begin();
+    tenon_tensor *rows[4];
+    for (int i = QUERY; i <= VALUE; i++) {
+        rows[i] = dense(scope, with->dense[i], state);
     }
-    tenon_tensor **rows[] = {&work->state,  &work->queries, &work->keys,
-                             &work->values, &work->context, &work->update};
-    for (size_t i = 0; i < sizeof rows / sizeof rows[0]; i++) {
-        TRY(buffer(model, work, tokens, model->size, rows[i]));
+    tenon_tensor *context = rows[3] = new_rows(scope, model, batch->tokens);
+    /* Neighbours of one length share a call. */
+    for (int64_t start = 0, end = 0, first = 0; start < batch->count; start = end) {
+        int64_t length = batch->lengths[start];
+        while (end < batch->count && batch->lengths[end] == length) {
+            end++;
+        }
+        tenon_tensor *views[4];
+        for (int i = 0; i < 4; i++) {
+            views[i] = by_head(scope, model, rows[i], first, end - start, length);
+        }
+        TENON_DO(scope, tenon_attention_into(views[QUERY], views[KEY], views[VALUE], NULL, NULL,
+                                             views[3]));
+        first += (end - start) * length;
     }
-    TRY(buffer(model, work, tokens, model->inner_size, &work->inner));
-    TRY(buffer(model, work, model->heads, longest * longest, &work->scores));
-    TRY(buffer(model, work, model->heads, longest * longest, &work->attention));
-    TRY(buffer(model, work, work->count, model->size, &work->means));
-    TRY(buffer(model, work, work->count, model->size, &work->squares));
-    for (int64_t i = 0, first = 0; i < work->count; first += lengths[i++]) {
-        TRY(view_sentence(model, work, i, first, lengths[i]));
-    }
-    return TENON_OK;
+    return tenon_scope_end(scope, dense(scope, with->dense[MERGE], context), out);
 }
 
-/* Arithmetic */
-
-/* Runs an expression in place of its first input. `z` is NULL for one that has two. */
-static tenon_status update(const tenon_op *op, tenon_tensor *x, const tenon_tensor *y,
-                           const tenon_tensor *z) {
-    return tenon_call_into(op, (const tenon_tensor *[]){x, y, z}, z ? 3 : 2, NULL, &x, 1);
+static tenon_status run_layer(const encoder *model, const layer *with, const pass *batch,
+                              const tenon_tensor *state, tenon_tensor **out) {
+    tenon_tensor_scope *scope = tenon_scope_begin();
+    tenon_tensor *update = TENON_MAKE(scope, attend, model, with, batch, state);
+    state = add_and_normalize(scope, update, state, with->merge_norm);
+    update = dense(scope, with->dense[SHRINK], dense(scope, with->dense[EXPAND], state));
+    return tenon_scope_end(scope, add_and_normalize(scope, update, state, with->shrink_norm), out);
 }
 
-/* state = norm(update + bias + other) */
-static tenon_status add_and_normalize(const encoder *model, pass *work, const tenon_tensor *bias,
-                                      const tenon_tensor *other, affine norm) {
-    TRY(update(model->sum_of_three, work->update, bias, other));
-    return tenon_layer_norm_into(work->update, norm.weight, norm.bias, EPSILON, work->state);
-}
-
-static tenon_status run_layer(const encoder *model, const layer *with, pass *work) {
-    TRY(tenon_matmul_into(work->state, with->query.weight, work->queries));
-    TRY(update(model->scaled_sum, work->queries, with->query.bias, model->scale));
-    TRY(tenon_matmul_into(work->state, with->key.weight, work->keys));
-    TRY(tenon_matmul_into(work->state, with->value.weight, work->values));
-    for (const sentence *one = work->sentences; one < work->sentences + work->count; one++) {
-        TRY(tenon_matmul_into(one->queries, one->keys, one->scores));
-        TRY(tenon_softmax_into(one->scores, -1, one->attention));
-        TRY(tenon_matmul_into(one->attention, one->values, one->context));
-    }
-    TRY(tenon_matmul_into(work->context, with->merge.weight, work->update));
-    TRY(add_and_normalize(model, work, with->merge.bias, work->state, with->merge_norm));
-
-    TRY(tenon_matmul_into(work->state, with->expand.weight, work->inner));
-    TRY(update(model->activation, work->inner, with->expand.bias, NULL));
-    TRY(tenon_matmul_into(work->inner, with->shrink.weight, work->update));
-    return add_and_normalize(model, work, with->shrink.bias, work->state, with->shrink_norm);
-}
-
-/* Looks up the tokens' words, or with NULL `ids` their positions, in a table. */
-static tenon_status look_up(const encoder *model, pass *work, const tenon_tensor *table,
-                            const int32_t *ids, const int32_t *lengths, int64_t width,
-                            tenon_tensor *out) {
-    int64_t tokens = tenon_dltensor(out)->shape[0];
+/* Looks up each token's word in the table of words, or else its place in its sentence. */
+static tenon_status look_up(const encoder *model, const pass *batch, const tenon_tensor *table,
+                            tenon_tensor **out) {
+    int64_t tokens = batch->tokens;
     int32_t *indices = malloc((size_t)tokens * sizeof *indices);
     if (!indices) {
         return tenon_fail(TENON_NO_MEMORY, "no memory for the token ids");
     }
-    for (int64_t i = 0, row = 0; i < work->count; i++) {
-        for (int32_t place = 0; place < lengths[i]; place++) {
-            indices[row++] = ids ? ids[i * width + place] : place;
+    for (int64_t i = 0, row = 0; i < batch->count; i++) {
+        for (int32_t place = 0; place < batch->lengths[i]; place++) {
+            indices[row++] =
+                table == model->word_table ? batch->ids[i * batch->width + place] : place;
         }
     }
     DLTensor view = {indices, HOST, 1, {kDLInt, 32, 1}, &tokens, NULL, 0};
-    tenon_tensor *on_device;
-    TRY(MAKE(&work->owned, &on_device, tenon_from_host, &view, (tenon_hold){free, indices},
-             TENON_SHARE_READONLY, model->device));
-    return tenon_take_into(table, on_device, 0, out);
+    tenon_tensor *on_device = NULL;
+    tenon_status status = tenon_from_host(&view, (tenon_hold){free, indices}, TENON_SHARE_READONLY,
+                                          model->device, &on_device);
+    status = status == TENON_OK ? tenon_take(table, on_device, 0, out) : status;
+    tenon_release(on_device);
+    return status;
 }
 
-static tenon_status pool(const encoder *model, pass *work, float *embeddings) {
-    for (const sentence *one = work->sentences; one < work->sentences + work->count; one++) {
-        TRY(tenon_mean_into(one->state, 1, (int32_t[]){0}, 1, one->mean));
-    }
-    tenon_tensor *sums;
-    TRY(tenon_mul_into(work->means, work->means, work->squares));
-    TRY(MAKE(&work->owned, &sums, tenon_sum, work->squares, 1, (int32_t[]){1}, 1));
-    TRY(update(model->unit_length, work->means, sums, NULL));
-    DLTensor result = {embeddings, HOST, 2, FLOAT32, (int64_t[]){work->count, model->size},
-                       NULL,       0};
-    return tenon_to_host(work->means, &result);
+static tenon_status embed_tokens(const encoder *model, const pass *batch, tenon_tensor **out) {
+    tenon_tensor_scope *scope = tenon_scope_begin();
+    tenon_tensor *words = TENON_MAKE(scope, look_up, model, batch, model->word_table);
+    tenon_tensor *places = TENON_MAKE(scope, look_up, model, batch, model->position_table);
+    TENON_DO(scope, tenon_add_into(words, model->segment, words));
+    return tenon_scope_end(scope, add_and_normalize(scope, words, places, model->input_norm), out);
 }
 
-/* Encodes as many of the sentences as fit one pass, and leaves their number in `work->count`. */
-static tenon_status run_pass(const encoder *model, pass *work, const int32_t *ids,
-                             const int32_t *lengths, int64_t count, int64_t width,
-                             float *embeddings) {
-    int64_t tokens = 0;
-    for (work->count = 0;
-         work->count < count && work->count < PASS_SENTENCES && tokens < PASS_TOKENS;) {
-        tokens += lengths[work->count++];
+static tenon_status pool(const encoder *model, const pass *batch, const tenon_tensor *state,
+                         float *embeddings) {
+    tenon_tensor_scope *scope = tenon_scope_begin();
+    tenon_tensor *means = new_rows(scope, model, batch->count);
+    for (int64_t i = 0, first = 0; i < batch->count; first += batch->lengths[i++]) {
+        tenon_tensor *rows =
+            TENON_MAKE(scope, tenon_slice, state, 0, first, first + batch->lengths[i], 1);
+        tenon_tensor *mean = TENON_MAKE(scope, tenon_slice, means, 0, i, i + 1, 1);
+        TENON_DO(scope, tenon_mean_into(rows, 1, (int32_t[]){0}, 1, mean));
     }
-    TRY(prepare(model, work, lengths, tokens));
-    TRY(look_up(model, work, model->word_table, ids, lengths, width, work->update));
-    TRY(look_up(model, work, model->position_table, NULL, lengths, width, work->context));
-    TRY(add_and_normalize(model, work, model->segment, work->context, model->input_norm));
-    for (int64_t i = 0; i < model->layer_count; i++) {
-        TRY(run_layer(model, &model->layers[i], work));
+    tenon_tensor *squares = TENON_MAKE(scope, tenon_mul, means, means);
+    const tenon_tensor *inputs[] = {means,
+                                    TENON_MAKE(scope, tenon_sum, squares, 1, (int32_t[]){1}, 1)};
+    tenon_tensor *units = tenon_scope_call(scope, model->unit_length, inputs, 2, NULL);
+    int64_t shape[] = {batch->count, model->size};
+    TENON_DO(scope,
+             tenon_to_host(units, &(DLTensor){embeddings, HOST, 2, FLOAT32, shape, NULL, 0}));
+    return tenon_scope_end(scope, NULL, NULL);
+}
+
+static tenon_status run_pass(const encoder *model, const pass *batch, float *embeddings) {
+    tenon_tensor *state = NULL;
+    tenon_status status = embed_tokens(model, batch, &state);
+    for (int64_t i = 0; status == TENON_OK && i < model->layer_count; i++) {
+        tenon_tensor *before = state;
+        status = run_layer(model, &model->layers[i], batch, before, &state);
+        tenon_release(before);
     }
-    return pool(model, work, embeddings);
+    status = status == TENON_OK ? pool(model, batch, state, embeddings) : status;
+    tenon_release(state);
+    return status;
 }
 
 static tenon_status check_sentence(const encoder *model, int64_t index, const int32_t *ids,
@@ -374,16 +319,17 @@ static tenon_status check_sentence(const encoder *model, int64_t index, const in
 
 tenon_status encoder_run(const encoder *model, const int32_t *ids, const int32_t *lengths,
                          int64_t count, int64_t width, float *embeddings) {
-    for (int64_t i = 0; i < count; i++) {
-        TRY(check_sentence(model, i, ids + i * width, lengths[i], width));
+    tenon_status status = TENON_OK;
+    for (int64_t i = 0; status == TENON_OK && i < count; i++) {
+        status = check_sentence(model, i, ids + i * width, lengths[i], width);
     }
-    for (int64_t done = 0; done < count;) {
-        pass work = {0};
-        tenon_status status = run_pass(model, &work, ids + done * width, lengths + done,
-                                       count - done, width, embeddings + done * model->size);
-        release_all(&work.owned);
-        TRY(status);
-        done += work.count;
+    for (int64_t done = 0; status == TENON_OK && done < count;) {
+        pass batch = {ids + done * width, lengths + done, .width = width};
+        while (done + batch.count < count && batch.tokens < PASS_TOKENS) {
+            batch.tokens += batch.lengths[batch.count++];
+        }
+        status = run_pass(model, &batch, embeddings + done * model->size);
+        done += batch.count;
     }
-    return TENON_OK;
+    return status;
 }

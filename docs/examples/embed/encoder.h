@@ -7,7 +7,7 @@
 
 typedef struct encoder encoder;
 
-/* Maps a float32 safetensors file, which gives every size but the number of attention heads. */
+/* Maps a file of weights, which gives every size but the number of attention heads. */
 tenon_status encoder_open(const char *path, int32_t heads, encoder **out);
 
 /* The number of floats in one embedding. */

@@ -6,5 +6,5 @@ docs_examples_embed_embed_SOURCES = \
 	docs/examples/embed/weights.c \
 	docs/examples/embed/weights.h
 docs_examples_embed_embed_LDFLAGS = $(TEST_LINK_FLAGS)
-docs_examples_embed_embed_LDADD = libtenon.la -lm
+docs_examples_embed_embed_LDADD = libtenon-io.la libtenon.la
 EXTRA_DIST += docs/examples/embed/README.md docs/examples/embed/closest.py

@@ -11,6 +11,15 @@
 #include <string.h>
 #include <unistd.h>
 
+/* Returns from the calling function if a call fails. */
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        tenon_status tried = (call);                                                               \
+        if (tried != TENON_OK) {                                                                   \
+            return tried;                                                                          \
+        }                                                                                          \
+    } while (0)
+
 #define SPACE " \t\r\n"
 
 enum { BATCH = 128, WIDTH = 512, DEFAULT_HEADS = 12 };

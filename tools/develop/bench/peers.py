@@ -84,7 +84,7 @@ def link(folder: Path, *libraries: str) -> list[str]:
 def flags_for(peer: str) -> list[str]:
     dlpack = f"-isystem{PREFIX}/include/tenon/third-party"
     if peer == "Tenon":
-        return [f"-I{PREFIX}/include", dlpack, *link(PREFIX / "lib", "tenon", "m")]
+        return [f"-I{PREFIX}/include", dlpack, *link(PREFIX / "lib", "tenon-io", "tenon", "m")]
     if peer == "a plugin":
         return [f"-I{PREFIX}/include", dlpack]
     if peer == "ggml":
