@@ -16,11 +16,12 @@ typedef tenon_kernel kernel_finder(const char *op, DLDataType dtype);
 #define KERNEL_FINDERS(X)                                                                          \
     X(cpu_attention_float32)                                                                       \
     X(cpu_attention_float64)                                                                       \
-    X(cpu_topk) X(find_matmul) X(cpu_linear) X(cpu_quantization) X(cpu_folds) X(cpu_positions)     \
-        X(cpu_rows_float32) X(cpu_rows_float64) X(cpu_take) X(cpu_concat)
+    X(cpu_topk)                                                                                    \
+    X(find_matmul) X(cpu_linear) X(cpu_quantization) X(cpu_folds) X(cpu_positions)                 \
+        X(cpu_rows_float32) X(cpu_rows_float64) X(cpu_take) X(cpu_concat) X(cpu_sliding)
 
 /* The ops that repack their constants. Each has a cpu_preparer called cpu_prepare_NAME. */
-#define PREPARED_OPS(X) X(linear)
+#define PREPARED_OPS(X) X(linear) X(conv) X(conv_transpose)
 
 #define X(name) __typeof__(*(cpu_preparer)NULL) CPU_ISA_NAME(cpu_prepare_##name);
 PREPARED_OPS(X)

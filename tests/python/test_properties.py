@@ -74,6 +74,13 @@ def test_op_of_a_transformer_equals_pytorch(torch, outcome, isa, op):
     assert not failures, f"TENON_CPU_ISA={isa} python -m properties --pytorch {op}\n{failures}"
 
 
+@pytest.mark.parametrize("op", ["conv", "conv_transpose", "max_pool", "avg_pool", "pad"])
+@pytest.mark.parametrize("isa", ISAS)
+def test_a_sliding_window_equals_pytorch(torch, outcome, isa, op):
+    failures = outcome(isa, op, "properties.sliding")
+    assert not failures, f"TENON_CPU_ISA={isa} python -m properties.sliding\n{failures}"
+
+
 @pytest.mark.parametrize("op", [op for op, (_, dtypes) in CHECKS.items() if dtypes != ALL])
 def test_each_dtype_without_a_check_is_refused(op):
     count = elementwise.OPS[op][1] if op in elementwise.OPS else 1

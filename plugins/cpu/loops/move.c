@@ -116,6 +116,20 @@ static cpu_loop find_stepping(cpu_grid from, int32_t size) {
     }
 }
 
+/* The reverse, for the three planes of a colour image of 32-bit elements. */
+static void interleave_three(char *to, const char *from, int64_t plane_stride, int64_t count) {
+    loose_32 *pixels = (loose_32 *)to;
+    const loose_32 *red = (const loose_32 *)from;
+    const loose_32 *green = (const loose_32 *)(from + plane_stride);
+    const loose_32 *blue = (const loose_32 *)(from + 2 * plane_stride);
+#pragma omp simd
+    for (int64_t i = 0; i < count; i++) {
+        pixels[3 * i] = red[i];
+        pixels[3 * i + 1] = green[i];
+        pixels[3 * i + 2] = blue[i];
+    }
+}
+
 /* Transposes the square of elements in each group of 16 / size vectors. */
 VEC_INLINE void transpose_in_groups(vu8 *vectors, int size) {
     const int count = 16 / size;
@@ -218,6 +232,8 @@ static void gather(char *buffer, int64_t pitch, const cpu_grid *source, int64_t 
     } else if (from.row_stride == size && rows * size >= VEC_BYTES &&
                columns >= block_columns(size)) {
         WITH_CONSTANT_SIZE(size, transpose, to, from, rows, columns);
+    } else if (size == 4 && from.row_stride == size && columns == 3 && pitch == columns * size) {
+        interleave_three(buffer, from.data, from.column_stride, rows);
     } else if (stepping) {
         for (int64_t row = 0; row < rows; row++) {
             stepping(buffer + row * pitch, from.data + row * from.row_stride, NULL, NULL, columns,

@@ -1,0 +1,78 @@
+/* conv, conv_transpose, max_pool and avg_pool.
+ *
+ * kernels.c turns a call into a window (window.h), and has weights.c repack the weights. Where each
+ * output channel reads only its own input channel, as in a pool or a depthwise convolution,
+ * channelwise.c runs it. Any other convolution goes to dense.c. */
+#ifndef CPU_CONV_CONV_H
+#define CPU_CONV_CONV_H
+
+#include "cpu/conv/window.h"
+#include "cpu/linear/linear.h"
+
+/* Weights as f32, in linear's strips: one vector of outputs, for each tap and then each input. The
+ * inputs of a group are cut into slices, which have strips of their own. Depthwise weights are one
+ * group with one input. */
+typedef struct {
+    int64_t groups, inputs, outputs; /* the last two are those of a group */
+    int64_t taps;
+    int64_t slices, depth; /* the last slice may have fewer inputs than `depth` */
+    int64_t strips;        /* of a slice */
+    vf32 *bias;            /* a vector for each strip of each group; the strips follow */
+} conv_weights;
+
+static inline vf32 *conv_strip(const conv_weights *weights, int64_t group, int64_t slice,
+                               int64_t strip) {
+    const int64_t number = (group * weights->slices + slice) * weights->strips + strip;
+    return weights->bias + weights->groups * weights->strips +
+           number * weights->taps * weights->depth;
+}
+
+static inline bool conv_is_transposed(const tenon_kernel_args *args) {
+    return strcmp(args->op, "conv_transpose") == 0;
+}
+
+static inline int64_t conv_groups(const tenon_kernel_args *args) {
+    int64_t groups = 1;
+    cpu_host->attr_int(args->attrs, "groups", &groups);
+    return groups;
+}
+
+static inline bool conv_is_depthwise(const tenon_kernel_args *args) {
+    return args->inputs[1]->shape[1] == 1 && args->inputs[1]->shape[0] == conv_groups(args);
+}
+
+/* weights.c. The first gives the bytes that `weights->bias` needs, and the second fills them. */
+#define conv_lay_out_weights CPU_ISA_NAME(conv_lay_out_weights)
+#define conv_pack_weights CPU_ISA_NAME(conv_pack_weights)
+size_t conv_lay_out_weights(const tenon_kernel_args *args, conv_weights *weights);
+tenon_status conv_pack_weights(const tenon_kernel_args *args, const conv_weights *weights);
+
+/* dense.c */
+#define conv_run_dense CPU_ISA_NAME(conv_run_dense)
+tenon_status conv_run_dense(const window *whole, const conv_weights *weights,
+                            activation_id activation, int32_t threads);
+
+typedef enum { CHANNELWISE_CONV, CHANNELWISE_MAX, CHANNELWISE_AVERAGE } channelwise_kind;
+
+typedef struct {
+    channelwise_kind kind;
+    const vf32 *bias, *strips; /* from the first channel on */
+    int64_t taps;
+    activation_id activation;
+    bool counts_padding;
+    bool outgrows_cache; /* set by channelwise.c: a thread's images are beyond its second level */
+} channelwise_job;
+
+/* channelwise.c */
+#define conv_run_channelwise CPU_ISA_NAME(conv_run_channelwise)
+tenon_status conv_run_channelwise(const window *whole, const channelwise_job *job, int32_t threads);
+
+/* These take a block of direct images. patches.c does any; squares.c does whole vectors of up to
+ * SQUARE_CHANNELS, if it has a tile for the kernel, and returns how many channels it did. */
+enum { SQUARE_CHANNELS = 1024 };
+#define conv_run_patches CPU_ISA_NAME(conv_run_patches)
+#define conv_run_squares CPU_ISA_NAME(conv_run_squares)
+void conv_run_patches(const window *block, const channelwise_job *job);
+int64_t conv_run_squares(const window *block, const channelwise_job *job);
+
+#endif

@@ -1,0 +1,103 @@
+/* From a call of a convolution or a pool to the window that runs it. */
+#include "cpu/conv/conv.h"
+#include "cpu/conv/pad.h"
+
+static tenon_status run_packed(const tenon_kernel_args *args, const conv_weights *weights) {
+    const activation_id activation = activation_of(args->attrs);
+    if (activation == ACTIVATION_UNKNOWN) {
+        return TENON_UNSUPPORTED;
+    }
+    const channelwise_job depthwise = {.kind = CHANNELWISE_CONV,
+                                       .bias = weights->bias,
+                                       .strips = conv_strip(weights, 0, 0, 0),
+                                       .taps = weights->taps,
+                                       .activation = activation};
+    const window whole = window_of_call(args, args->inputs[1]->shape + 2);
+    const bool is_transposed = conv_is_transposed(args);
+    const bool is_depthwise = conv_is_depthwise(args);
+    const int64_t phases = is_transposed ? window_count_phases(&whole) : 1;
+    tenon_status status = TENON_OK;
+    for (int64_t i = 0; i < phases && status == TENON_OK; i++) {
+        const window phase = is_transposed ? window_phase(&whole, i) : whole;
+        status = is_depthwise ? conv_run_channelwise(&phase, &depthwise, args->threads)
+                              : conv_run_dense(&phase, weights, activation, args->threads);
+    }
+    return status;
+}
+
+static tenon_status conv_kernel(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx;
+    if (args->state) {
+        return run_packed(args, args->state);
+    }
+    conv_weights weights;
+    const size_t bytes = conv_lay_out_weights(args, &weights);
+    weights.bias = cpu_host->acquire_scratch(bytes);
+    if (!weights.bias) {
+        return TENON_NO_MEMORY;
+    }
+    tenon_status status = conv_pack_weights(args, &weights);
+    status = status == TENON_OK ? run_packed(args, &weights) : status;
+    cpu_host->release_scratch(weights.bias);
+    return status;
+}
+
+static tenon_status pool_kernel(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx;
+    int32_t count;
+    const int64_t *kernel = NULL;
+    int64_t counts_padding = 0;
+    cpu_host->attr_ints(args->attrs, "kernel", &count, &kernel);
+    cpu_host->attr_int(args->attrs, "count_include_pad", &counts_padding);
+    const window whole = window_of_call(args, kernel);
+    const bool is_max = strcmp(args->op, "max_pool") == 0;
+    const channelwise_job job = {.kind = is_max ? CHANNELWISE_MAX : CHANNELWISE_AVERAGE,
+                                 .counts_padding = counts_padding};
+    return conv_run_channelwise(&whole, &job, args->threads);
+}
+
+static bool is_computed_as_f32(DLDataType dtype) {
+    const dtype_id id = dtype_id_of(dtype);
+    return id == DTYPE_F32 || id == DTYPE_F16 || id == DTYPE_BF16;
+}
+
+CPU_KERNEL_FINDER(cpu_sliding) {
+    if (strcmp(op, "pad") == 0) {
+        return dtype_id_of(dtype) != DTYPE_OTHER ? cpu_pad_kernel : NULL;
+    }
+    if (!is_computed_as_f32(dtype)) {
+        return NULL;
+    }
+    if (strcmp(op, "conv") == 0 || strcmp(op, "conv_transpose") == 0) {
+        return conv_kernel;
+    }
+    return strcmp(op, "max_pool") == 0 || strcmp(op, "avg_pool") == 0 ? pool_kernel : NULL;
+}
+
+#define cpu_prepare_conv CPU_ISA_NAME(cpu_prepare_conv)
+#define cpu_prepare_conv_transpose CPU_ISA_NAME(cpu_prepare_conv_transpose)
+__typeof__(*(cpu_preparer)NULL) cpu_prepare_conv, cpu_prepare_conv_transpose;
+
+tenon_status cpu_prepare_conv(const tenon_kernel_args *args, uint64_t constants, void **state) {
+    enum { WEIGHT = 1 << 1, BIAS = 1 << 2, HEADER_BYTES = 64 };
+    _Static_assert(sizeof(conv_weights) <= HEADER_BYTES, "the vectors follow their description");
+    const uint64_t needed = args->inputs[2] ? WEIGHT | BIAS : WEIGHT;
+    if ((constants & needed) != needed || !is_computed_as_f32(args->inputs[0]->dtype)) {
+        return TENON_UNSUPPORTED;
+    }
+    conv_weights weights;
+    void *block;
+    tenon_status status =
+        cpu_host->keep(args, HEADER_BYTES + conv_lay_out_weights(args, &weights), &block);
+    if (status != TENON_OK) {
+        return status;
+    }
+    weights.bias = (vf32 *)((char *)block + HEADER_BYTES);
+    *state = memcpy(block, &weights, sizeof weights);
+    return conv_pack_weights(args, &weights);
+}
+
+tenon_status cpu_prepare_conv_transpose(const tenon_kernel_args *args, uint64_t constants,
+                                        void **state) {
+    return cpu_prepare_conv(args, constants, state);
+}
