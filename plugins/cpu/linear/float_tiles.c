@@ -1,12 +1,30 @@
 /* The tiles whose inputs are f32, or pairs of bf16. */
 #include "cpu/linear/tile.h"
 
+/* Adds the products of one word of each row. */
+VEC_INLINE void add_word(vf32 sums[TILE_ROWS][TILE_STRIPS], const char *const *inputs, int64_t at,
+                         const char *weights, int64_t step, const int rows, const int strips,
+                         const linear_form form) {
+    vf32 row[TILE_STRIPS];
+    UNROLLED for (int64_t s = 0; s < strips; s++) {
+        dtype_id type = form == FORM_PAIRS ? DTYPE_F32 : linear_dtype_of(form);
+        row[s] = vload_floats(weights + s * step, type, LANES);
+    }
+    UNROLLED for (int64_t r = 0; r < rows; r++) {
+        vu32 input = vsplat_word(inputs[r] + at);
+        UNROLLED for (int64_t s = 0; s < strips; s++) {
+            sums[r][s] = form == FORM_PAIRS ? vdot_bf16(sums[r][s], (vu32)row[s], input)
+                                            : accumulate_f32(row[s], (vf32)input, sums[r][s]);
+        }
+    }
+}
+
 FOR_EACH_SIZE void float_tile(const linear_block *block, const linear_place *place, const int rows,
                               const int strips, const linear_form form) {
+    enum { TURN = 4 }; /* words */
     const int64_t step = block->weights.step;
     const int64_t word_bytes = form == FORM_F16 || form == FORM_BF16 ? VEC_BYTES / 2 : VEC_BYTES;
     const char *values = block->weights.values + place->column / LANES * step;
-    const bool is_tall = rows > 4;
     const uintptr_t ahead_step = place->ahead_step;
     uintptr_t ahead = place->ahead;
     const char *inputs[TILE_ROWS];
@@ -21,22 +39,17 @@ FOR_EACH_SIZE void float_tile(const linear_block *block, const linear_place *pla
     for (const linear_tap *tap = block->taps; tap < block->taps + block->tap_count; tap++) {
         const char *weights = values + tap->weights;
         const int64_t end = tap->input + 4 * block->words;
-        ROLLED for (int64_t at = tap->input; at < end; at = cpu_opaque(at + 4)) {
-            vf32 row[TILE_STRIPS];
-            prefetch_weights(weights, step, strips, is_tall, &ahead, ahead_step);
-            UNROLLED for (int64_t s = 0; s < strips; s++) {
-                dtype_id type = form == FORM_PAIRS ? DTYPE_F32 : linear_dtype_of(form);
-                row[s] = vload_floats(weights + s * step, type, LANES);
-            }
-            weights += word_bytes;
-            UNROLLED for (int64_t r = 0; r < rows; r++) {
-                vu32 input = vsplat_word(inputs[r] + at);
-                UNROLLED for (int64_t s = 0; s < strips; s++) {
-                    sums[r][s] = form == FORM_PAIRS
-                                     ? vdot_bf16(sums[r][s], (vu32)row[s], input)
-                                     : accumulate_f32(row[s], (vf32)input, sums[r][s]);
+        int64_t at = tap->input;
+        ROLLED for (; at < end - 4L * (TURN - 1); at = cpu_opaque(at + 4L * TURN)) {
+            UNROLLED for (int64_t word = 0; word < TURN; word++, weights += word_bytes) {
+                if (word * word_bytes % LINE_BYTES == 0) {
+                    prefetch_weights(weights, step, strips, rows > 4, &ahead, ahead_step);
                 }
+                add_word(sums, inputs, at + 4 * word, weights, step, rows, strips, form);
             }
+        }
+        ROLLED for (; at < end; at += 4, weights += word_bytes) {
+            add_word(sums, inputs, at, weights, step, rows, strips, form);
         }
     }
     finish_tile(sums, block, place, rows, strips);

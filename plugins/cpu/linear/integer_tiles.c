@@ -4,10 +4,10 @@
 typedef enum {
     DOT_NATIVE, /* the CPU's instruction */
     DOT_SIGNED, /* without it */
-    DOT_SMALL,  /* without it, for weights below 16: sums of 16 bits suffice for a short run */
+    DOT_SMALL,  /* without it, for weights below 16: sums of 16 bits suffice for a cell */
 } dot_kind;
 
-enum { LONG_RUN = 1024, SHORT_RUN = 32 }; /* 16 products of 15 by 127 fit in each half of a lane */
+enum { CELL_WORDS = CELL_VALUES / 4 };
 
 VEC_INLINE vi32 dot(vi32 sum, vu32 weights, vu32 input, const dot_kind kind) {
     if (kind == DOT_NATIVE) {
@@ -21,59 +21,86 @@ VEC_INLINE vi32 dot(vi32 sum, vu32 weights, vu32 input, const dot_kind kind) {
     return sum;
 }
 
-VEC_INLINE const linear_run *run_at(const char *input, int64_t offset) {
-    return (const linear_run *)(input + offset);
-}
-
-VEC_INLINE void load_strips(vf32 to[TILE_STRIPS], const char *from, const linear_strips *weights,
-                            const int strips, const dtype_id type) {
+VEC_INLINE void load_strips(vf32 to[TILE_STRIPS], const char *from, int64_t step, const int strips,
+                            const dtype_id type) {
     UNROLLED for (int64_t s = 0; s < strips; s++) {
-        to[s] = vload_floats(from + s * weights->scale_step, type, LANES);
+        to[s] = vload_floats(from + s * step, type, LANES);
+        /* Their product with SUM_OFFSET has to be exact. */
+        to[s] = type == DTYPE_F32 ? (vf32)((vu32)to[s] & ~3U) : to[s];
     }
 }
 
-/* A group's scales or zeros, for each strip of a tile. */
-VEC_INLINE void load_group(vf32 to[TILE_STRIPS], const char *from, const linear_strips *weights,
-                           const int strips) {
-    if (weights->scale_type == DTYPE_F32) {
-        load_strips(to, from, weights, strips, DTYPE_F32);
-    } else if (weights->scale_type == DTYPE_BF16) {
-        load_strips(to, from, weights, strips, DTYPE_BF16);
-    } else {
-        load_strips(to, from, weights, strips, DTYPE_F16);
-    }
-}
-
-/* Adds a run's sums to the totals. `first` is where the tile's scales would have group 0. */
-VEC_INLINE void scale_run(vf32 totals[TILE_ROWS][TILE_STRIPS], vi32 sums[TILE_ROWS][TILE_STRIPS],
-                          const char *const *inputs, int64_t run, const linear_strips *weights,
-                          int64_t first, const int rows, const int strips, const dot_kind kind) {
-    int64_t offset =
-        first + run_at(inputs[0], run)->group * float_size(weights->scale_type) * LANES;
-    vf32 factors[TILE_STRIPS];
-    UNROLLED for (int64_t r = 0; r < rows; r++) {
+/* Adds the products of one cell of each row. A lane of the weights has `parts` words' worth. */
+VEC_INLINE void add_cell(vi32 sums[TILE_ROWS][TILE_STRIPS], const linear_cell *cells,
+                         const char *weights, int64_t step, const int rows, const int strips,
+                         const dot_kind kind, const int parts) {
+    UNROLLED for (int64_t word = 0; word < CELL_WORDS; word++) {
+        vu32 row[TILE_STRIPS];
         UNROLLED for (int64_t s = 0; s < strips; s++) {
-            if (kind == DOT_SMALL) {
-                sums[r][s] =
-                    vpair_products((vi16)sums[r][s], vsplat_i16(1)) + run_at(inputs[r], run)->start;
-            }
-            sums[r][s] = (vi32) __builtin_convertvector(sums[r][s], vf32);
+            row[s] = vload_u32(weights + s * step + word / parts * VEC_BYTES, LANES);
+            row[s] = parts == 1 ? row[s] : row[s] >> 4 * (word % parts) & 0x0f0f0f0f;
         }
-    }
-    if (weights->zeros) {
-        load_group(factors, weights->zeros + offset, weights, strips);
         UNROLLED for (int64_t r = 0; r < rows; r++) {
-            vf32 sum = splat(-run_at(inputs[r], run)->sum);
+            vu32 input = vsplat_word((const char *)cells[r].values + 4 * word);
             UNROLLED for (int64_t s = 0; s < strips; s++) {
-                sums[r][s] = (vi32)accumulate_f32(factors[s], sum, (vf32)sums[r][s]);
+                sums[r][s] = dot(sums[r][s], row[s], input, kind);
             }
         }
+        if (word % parts == parts - 1) {
+            __asm__ volatile("" : : : "memory"); /* or gcc would load far ahead, and spill */
+        }
     }
-    load_group(factors, weights->scales + offset, weights, strips);
-    UNROLLED for (int64_t r = 0; r < rows; r++) {
-        vf32 scale = splat(run_at(inputs[r], run)->scale);
-        UNROLLED for (int64_t s = 0; s < strips; s++) {
-            totals[r][s] = mul_add((vf32)sums[r][s] * factors[s], scale, totals[r][s]);
+}
+
+/* Adds a run's sums to the totals. */
+VEC_INLINE void scale_run(vf32 totals[TILE_ROWS][TILE_STRIPS], vi32 sums[TILE_ROWS][TILE_STRIPS],
+                          const linear_cell *cells, const char *from, int64_t step, dtype_id type,
+                          const int rows, const int strips, const dot_kind kind) {
+    vf32 scales[TILE_STRIPS];
+    if (type == DTYPE_BF16) {
+        load_strips(scales, from, step, strips, DTYPE_BF16);
+    } else if (type == DTYPE_F32) {
+        load_strips(scales, from, step, strips, DTYPE_F32);
+    } else {
+        load_strips(scales, from, step, strips, DTYPE_F16);
+    }
+    UNROLLED for (int64_t s = 0; s < strips; s++) {
+        const vf32 offset = scales[s] * -SUM_OFFSET;
+        UNROLLED for (int64_t r = 0; r < rows; r++) {
+            vi32 sum = sums[r][s];
+            if (kind == DOT_SMALL) {
+                sum = vpair_products((vi16)sum, vsplat_i16(1)) + cells[r].start;
+            }
+            vf32 scaled = VEC_HAS_FMA ? mul_add((vf32)sum, scales[s], offset)
+                                      : ((vf32)sum - SUM_OFFSET) * scales[s];
+            totals[r][s] = mul_add(scaled, splat(cells[r].scale), totals[r][s]);
+        }
+    }
+}
+
+/* Where a tile's first strip has the scales or the zeros of a cell's group. */
+VEC_INLINE int64_t group_offset(const linear_strips *weights, int64_t strip, int64_t group) {
+    return strip * weights->scale_step +
+           (group - weights->first_group) * LANES * float_size(weights->scale_type);
+}
+
+/* A zero meets each run only through the sum of its inputs. */
+static __attribute__((noinline)) void subtract_zeros(vf32 totals[TILE_ROWS][TILE_STRIPS],
+                                                     const linear_block *block,
+                                                     const linear_place *place, int rows,
+                                                     int strips) {
+    const linear_strips *weights = &block->weights;
+    const linear_cell *first =
+        (const linear_cell *)(block->inputs[place->row] + block->taps->input);
+    for (int64_t cell = 0; cell < block->words / CELL_WORDS; cell += block->run_cells) {
+        const linear_cell *cells = first + cell * block->band;
+        for (int64_t s = 0; s < strips; s++) {
+            int64_t offset = group_offset(weights, place->column / LANES + s, cells->group);
+            vf32 factor = -vload_floats(weights->zeros + offset, weights->scale_type, LANES) *
+                          vload_floats(weights->scales + offset, weights->scale_type, LANES);
+            for (int64_t r = 0; r < rows; r++) {
+                totals[r][s] = mul_add(factor, splat(cells[r].sum), totals[r][s]);
+            }
         }
     }
 }
@@ -83,54 +110,53 @@ FOR_EACH_SIZE void integer_tile(const linear_block *block, const linear_place *p
                                 const int parts, const int tall_rows) {
     const linear_strips *packed = &block->weights;
     const int64_t step = packed->step;
-    const int64_t strip = place->column / LANES;
-    const int64_t first =
-        strip * packed->scale_step - packed->first_group * float_size(packed->scale_type) * LANES;
-    const char *weights = packed->values + strip * step + block->taps->weights;
-    const uintptr_t ahead_step = place->ahead_step;
+    const int64_t band = block->band;
+    const int64_t cell_bytes = CELL_WORDS / parts * VEC_BYTES;
+    const int64_t first_scales = group_offset(packed, place->column / LANES, 0);
+    const int64_t group_bytes = LANES * float_size(packed->scale_type);
+    const char *weights = packed->values + place->column / LANES * step + block->taps->weights;
+    const linear_cell *cells =
+        (const linear_cell *)(block->inputs[place->row] + block->taps->input);
     uintptr_t ahead = place->ahead;
-    const char *inputs[TILE_ROWS];
     vf32 totals[TILE_ROWS][TILE_STRIPS];
     UNROLLED for (int64_t r = 0; r < rows; r++) {
-        inputs[r] = block->inputs[place->row + r];
         UNROLLED for (int64_t s = 0; s < strips; s++) {
             totals[r][s] = (vf32){0};
         }
     }
     prefetch_outputs(block, place, rows, strips);
-    const int64_t end = block->taps->input + 4 * block->words;
-    for (int64_t at = block->taps->input, run = block->runs; at < end; run += sizeof(linear_run)) {
+    if (packed->zeros) {
+        subtract_zeros(totals, block, place, rows, strips);
+    }
+    for (int64_t left = block->words / CELL_WORDS; left > 0;) {
+        const linear_cell *run = cells;
         vi32 sums[TILE_ROWS][TILE_STRIPS];
         UNROLLED for (int64_t r = 0; r < rows; r++) {
             UNROLLED for (int64_t s = 0; s < strips; s++) {
-                sums[r][s] = vsplat_i32(kind == DOT_SMALL ? 0 : run_at(inputs[r], run)->start);
+                sums[r][s] = vsplat_i32(kind == DOT_SMALL ? 0 : run[r].start);
             }
         }
-        const int64_t run_end = cpu_least(end, at + 4 * block->run_words);
+        int64_t count = kind == DOT_SMALL ? 1 : cpu_least(left, block->run_cells);
+        left -= count;
         do {
-            vu32 row[TILE_STRIPS];
-            prefetch_weights(weights, step, strips, rows == tall_rows, &ahead, ahead_step);
-            UNROLLED for (int64_t part = 0; part < parts; part++) {
-                UNROLLED for (int64_t s = 0; s < strips; s++) {
-                    row[s] = vload_u32(weights + s * step, LANES);
-                    row[s] = parts == 1 ? row[s] : row[s] >> 4 * part & 0x0f0f0f0f;
-                }
-                UNROLLED for (int64_t r = 0; r < rows; r++) {
-                    vu32 input = vsplat_word(inputs[r] + at + 4 * part);
-                    UNROLLED for (int64_t s = 0; s < strips; s++) {
-                        sums[r][s] = dot(sums[r][s], row[s], input, kind);
-                    }
-                }
+            UNROLLED for (int64_t line = 0; line < cell_bytes; line += LINE_BYTES) {
+                prefetch_weights(weights + line, step, strips, rows == tall_rows, &ahead,
+                                 place->ahead_step);
             }
-            weights += VEC_BYTES;
-            at = cpu_opaque(at + 4L * parts);
-        } while (at < run_end);
-        scale_run(totals, sums, inputs, run, packed, first, rows, strips, kind);
-        if (rows * strips > VEC_REGISTERS / 4) {
-            __asm__("" : "+m"(totals)); /* The registers are for the sums. */
+            add_cell(sums, cells, weights, step, rows, strips, kind, parts);
+            weights += cell_bytes;
+            cells += band;
+        } while (--count > 0);
+        scale_run(totals, sums, run, packed->scales + (first_scales + run->group * group_bytes),
+                  packed->scale_step, packed->scale_type, rows, strips, kind);
+    }
+    vf32 sums[TILE_ROWS][TILE_STRIPS]; /* The totals are in memory, to leave the registers free. */
+    UNROLLED for (int64_t r = 0; r < rows; r++) {
+        UNROLLED for (int64_t s = 0; s < strips; s++) {
+            sums[r][s] = totals[r][s];
         }
     }
-    finish_tile(totals, block, place, rows, strips);
+    finish_tile(sums, block, place, rows, strips);
 }
 
 #define DEFINE_KIND(kind, dot_kind, parts, tall_rows, SHAPES)                                      \
@@ -138,7 +164,7 @@ FOR_EACH_SIZE void integer_tile(const linear_block *block, const linear_place *p
                          const int strips) {                                                       \
         integer_tile(block, place, rows, strips, dot_kind, parts, tall_rows);                      \
     }                                                                                              \
-    DEFINE_TILES(kind, SHAPES, (dot_kind) == DOT_SMALL ? SHORT_RUN : LONG_RUN)
+    DEFINE_TILES(kind, SHAPES, (dot_kind) == DOT_SMALL ? CELL_VALUES : LONGEST_RUN)
 
 #if VEC_HAS_BYTE_DOTS
 DEFINE_KIND(native_bytes, DOT_NATIVE, 1, 6, SHAPES_UP_TO_6)

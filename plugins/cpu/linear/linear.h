@@ -19,6 +19,7 @@
 #include "cpu/simd/any_float.h"
 
 enum { TILE_ROWS = 6, TILE_STRIPS = 4 }; /* the most */
+enum { LINE_BYTES = 64 };
 
 /* How values are held, in a strip or in a row of inputs. */
 typedef enum {
@@ -30,12 +31,28 @@ typedef enum {
     FORM_NIBBLES, /* eight; inputs have bytes, the four even depths before the four odd ones */
 } linear_form;
 
-/* The bytes of one column's values, which are padded to whole lanes. */
+/* Quantised inputs come in cells. A run of one or more lies within a group of the weights, has one
+ * scale, and is described by its first cell. The cells of a band of rows take turns in memory. */
+enum { CELL_VALUES = 32, LONGEST_RUN = 256 };
+
+typedef struct {
+    int8_t values[CELL_VALUES];
+    int32_t start; /* of the sum of products: SUM_OFFSET's bits, less what the weights' bias adds */
+    float scale;
+    float sum; /* of the run's values, scaled */
+    int32_t group;
+} linear_cell;
+
+/* The bits of this float, plus an integer below 2^22, are those of the float plus that integer. A
+ * run's sum of products is that small, and so needs no conversion. */
+#define SUM_OFFSET 0x1.8p23F
+
+/* The bytes of one column's values, which are padded to whole lanes and cells. */
 static inline int64_t linear_form_bytes(linear_form form, int64_t depth) {
     return form == FORM_F32       ? 4 * depth
            : form == FORM_PAIRS   ? 2 * padded_to(depth, 2)
-           : form == FORM_BYTES   ? padded_to(depth, 4)
-           : form == FORM_NIBBLES ? padded_to(depth, 8) / 2
+           : form == FORM_BYTES   ? padded_to(depth, CELL_VALUES)
+           : form == FORM_NIBBLES ? padded_to(depth, CELL_VALUES) / 2
                                   : 2 * depth;
 }
 
@@ -68,14 +85,6 @@ typedef struct {
     linear_form form;
 } linear_strips;
 
-/* What a row of quantised inputs says of each run of values, which lies within one group. */
-typedef struct {
-    int32_t start; /* of the sum of products, to make up for the weights' bias */
-    float scale;
-    float sum; /* of the integers */
-    int32_t group;
-} linear_run;
-
 /* A part of the depth: bytes to add to each row of inputs, and to each strip's values. */
 typedef struct {
     int64_t input, weights;
@@ -92,8 +101,8 @@ typedef struct {
     linear_strips weights;
     const float *bias; /* padded to whole vectors. NULL adds to what the outputs hold. */
     activation_id activation;
-    /* Quantised inputs: where in a row its linear_run list starts, and the words of a whole run. */
-    int64_t runs, run_words;
+    /* Quantised inputs: the cells from one of a row to its next, and the cells of a whole run. */
+    int64_t band, run_cells;
     /* Weights that the next block needs, to be fetched from memory meanwhile: the same bytes of
      * several strips. There may be none. */
     struct {
@@ -102,7 +111,7 @@ typedef struct {
     } next;
 } linear_block;
 
-/* Where a tile lies in its block. For each word of its inputs, a tall one fetches the line at
+/* Where a tile lies in its block. For each cache line of a strip, a tall one fetches the line at
  * `ahead`, and adds `ahead_step`. */
 typedef struct {
     int64_t row, column;
@@ -136,7 +145,7 @@ void linear_multiply_unpacked(matrix weights, dtype_id type, const linear_block 
 /* Some columns of the result, and some of the depth. */
 typedef struct {
     int64_t column, columns;
-    int64_t first, depth; /* `first` is a multiple of 8 */
+    int64_t first, depth; /* `first` is a multiple of CELL_VALUES */
 } linear_range;
 
 /* weights.c */

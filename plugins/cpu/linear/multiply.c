@@ -2,10 +2,12 @@
  * by. */
 #include "cpu/linear/linear.h"
 
-/* The height of the next band. The last two are alike, as a very short tile would wait for loads.
+/* The height of the next band. A very short tile would wait for loads, so the last two are alike,
+ * unless cells fix the bands.
  */
 static int64_t band_height(const linear_tiles *tiles, int64_t left) {
-    int64_t height = left > TILE_ROWS && left < TILE_ROWS + 3 ? 4 : cpu_least(left, TILE_ROWS);
+    bool halves = !tiles->longest_run && left > TILE_ROWS && left < TILE_ROWS + 3;
+    int64_t height = halves ? 4 : cpu_least(left, TILE_ROWS);
     while (!tiles->of[height][1]) {
         height--;
     }
@@ -14,8 +16,8 @@ static int64_t band_height(const linear_tiles *tiles, int64_t left) {
 
 void linear_multiply(const linear_tiles *tiles, const linear_block *block) {
     const int64_t strips = cpu_pieces(block->columns, LANES);
-    const int64_t words = cpu_greatest(1, block->words * block->tap_count);
-    const int64_t ahead_step = block->next.bytes ? cpu_pieces(block->next.bytes, words) : 0;
+    const int64_t lines = cpu_pieces(block->words * block->tap_count, LINE_BYTES / VEC_BYTES);
+    const int64_t ahead_step = cpu_pieces(block->next.bytes, lines);
     int64_t fetched = 0;
     linear_place place = {0};
     for (int64_t height; place.row < block->rows; place.row += height) {

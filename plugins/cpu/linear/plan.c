@@ -22,15 +22,15 @@ linear_form linear_prepared_form(const linear_call *call) {
                                                             : linear_form_of(source->type);
 }
 
-/* The longest run that the tiles allow and that crosses no group, in whole words; or 0. */
+/* The longest run that the tiles allow and that crosses no group, in whole cells; or 0. */
 static int64_t run_for(const linear_call *call, const linear_tiles *tiles) {
     const int64_t group = call->source.group;
     if (group >= call->depth) {
         return tiles->longest_run;
     }
-    int64_t run = cpu_least(group, tiles->longest_run) / 8 * 8;
+    int64_t run = cpu_least(group, tiles->longest_run) / CELL_VALUES * CELL_VALUES;
     while (run > 0 && group % run != 0) {
-        run -= 8;
+        run -= CELL_VALUES;
     }
     return run;
 }
@@ -43,12 +43,16 @@ static void choose_tiles(linear_plan *plan) {
     if (source->bits && call->may_quantize && call->depth / source->group < INT32_MAX) {
         plan->tile_form = has_few_rows ? form : FORM_BYTES;
         plan->tiles = linear_integer_tiles(plan->tile_form, source->bits);
-        plan->inputs = (linear_inputs){form, run_for(call, plan->tiles), source->group,
-                                       source->bits == 4 ? 8 : source->byte_bias};
-        if (plan->inputs.run > 0) {
+        const int64_t run = run_for(call, plan->tiles);
+        const int64_t tallest = plan->tiles->of[TILE_ROWS][1] ? TILE_ROWS : 4;
+        if (run > 0) {
+            plan->inputs =
+                (linear_inputs){form, run, has_few_rows ? call->rows : tallest, source->group,
+                                source->bits == 4 ? 8 : source->byte_bias};
             return;
         }
     }
+    plan->inputs.band = 1;
     if (!source->bits && !plan->prepared && has_few_rows && source->values.column == 1) {
         plan->tiles = NULL;
         plan->packed_form = plan->tile_form = plan->inputs.form = FORM_F32;
@@ -67,16 +71,17 @@ static void choose_blocks(linear_plan *plan) {
     const linear_call *call = plan->call;
     const bool is_written =
         plan->tiles && (!plan->prepared || plan->tile_form != plan->packed_form);
-    const int64_t unit = plan->inputs.form >= FORM_BYTES ? plan->inputs.run : 4L * LANES;
-    int64_t depth = BLOCK_WORDS * 4L * 8 / linear_value_bytes(&plan->inputs, 8);
+    const int64_t unit = plan->inputs.form >= FORM_BYTES ? plan->inputs.run : 64;
+    const linear_form form = plan->inputs.form;
+    int64_t depth = BLOCK_WORDS * (form >= FORM_BYTES ? 4L : form == FORM_PAIRS ? 2L : 1L);
     plan->block_columns = BLOCK_COLUMNS;
     if (call->rows <= FEW_ROWS && !is_written) {
         depth *= 8;
     } else if (call->rows <= FEW_ROWS) {
         /* Long rows of the caller's weights come from memory faster than many short ones. */
         plan->block_columns = plan->inputs.form >= FORM_BYTES ? LANES : TILE_STRIPS * LANES;
-        depth =
-            SMALL_BLOCK_BYTES * 8L / plan->block_columns / linear_form_bytes(plan->tile_form, 8);
+        depth = SMALL_BLOCK_BYTES * unit / plan->block_columns /
+                linear_form_bytes(plan->tile_form, unit);
     }
     /* Blocks of one size, each of whole runs. */
     depth = cpu_pieces(call->depth, cpu_pieces(call->depth, depth));
@@ -100,7 +105,7 @@ static void choose_tasks(linear_plan *plan, int32_t threads) {
     if (cycles < (double)threads * THREAD_CYCLES) {
         threads = (int32_t)cpu_greatest(1, (int64_t)(cycles / THREAD_CYCLES));
     }
-    const int64_t row_bytes = linear_row_bytes(&plan->inputs, plan->span);
+    const int64_t row_bytes = linear_band_bytes(&plan->inputs, plan->span) / plan->inputs.band;
     int64_t rows =
         cpu_least(cpu_greatest(INPUT_BYTES / row_bytes, LEAST_TASK_ROWS), MOST_TASK_ROWS);
     rows = plan->converts_inputs ? cpu_least(rows, MOST_INPUT_BYTES / row_bytes) : rows;

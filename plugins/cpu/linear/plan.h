@@ -19,7 +19,9 @@ typedef struct {
 /* How rows of x are given to the tiles. */
 typedef struct {
     linear_form form;
+    /* The others are for quantised inputs. */
     int64_t run;   /* the values that are quantised together */
+    int64_t band;  /* the rows whose cells take turns */
     int64_t group; /* of the weights */
     int32_t bias;  /* that has been added to the weights' values */
 } linear_inputs;
@@ -50,19 +52,16 @@ void linear_make_plan(const linear_call *call, const linear_strips *prepared, in
 #define linear_run_plan CPU_ISA_NAME(linear_run_plan)
 tenon_status linear_run_plan(const linear_plan *plan);
 
-/* A converted row has its values, and then the linear_run of each run if they are quantised. */
-static inline int64_t linear_value_bytes(const linear_inputs *inputs, int64_t depth) {
-    return inputs->form == FORM_NIBBLES ? padded_to(depth, 8)
-                                        : linear_form_bytes(inputs->form, depth);
+/* From the start of a row of inputs to a depth. */
+static inline int64_t linear_input_offset(const linear_inputs *inputs, int64_t depth) {
+    return inputs->form < FORM_BYTES ? linear_form_bytes(inputs->form, depth)
+                                     : padded_to(depth, CELL_VALUES) / CELL_VALUES * inputs->band *
+                                           (int64_t)sizeof(linear_cell);
 }
 
-static inline int64_t linear_runs_offset(const linear_inputs *inputs, int64_t depth) {
-    return padded_to(linear_value_bytes(inputs, depth), VEC_BYTES) + VEC_BYTES;
-}
-
-static inline int64_t linear_row_bytes(const linear_inputs *inputs, int64_t depth) {
-    int64_t runs = inputs->form >= FORM_BYTES ? cpu_pieces(depth, inputs->run) : 0;
-    return padded_to(linear_runs_offset(inputs, depth) + runs * (int64_t)sizeof(linear_run), 64);
+/* The room for one band of converted rows. Rows a line longer do not share sets of the cache. */
+static inline int64_t linear_band_bytes(const linear_inputs *inputs, int64_t depth) {
+    return padded_to(linear_input_offset(inputs, depth), 64) + 64;
 }
 
 /* inputs.c. Converts `depth` elements of a row, which lie `step` apart, from element `first` on. */

@@ -40,8 +40,9 @@ static int64_t lay_out_worker(const linear_plan *plan, char *memory) {
     worker self = {.row = -1};
     self.inputs = take(memory, &used, rows * (int64_t)sizeof(char *));
     self.outputs = take(memory, &used, rows * (int64_t)sizeof(float *));
-    self.converted = take(
-        memory, &used, plan->converts_inputs * rows * linear_row_bytes(&plan->inputs, plan->span));
+    self.converted = take(memory, &used,
+                          plan->converts_inputs * cpu_pieces(rows, plan->inputs.band) *
+                              linear_band_bytes(&plan->inputs, plan->span));
     self.packed = take(memory, &used, packs ? block_bytes(plan, plan->packed_form) : 0);
     self.expanded = take(memory, &used, expands ? block_bytes(plan, plan->tile_form) : 0);
     self.buffer = take(memory, &used, plan->buffers_outputs * rows * BLOCK_COLUMNS * 4);
@@ -58,13 +59,15 @@ static void reach_rows(const linear_plan *plan, worker *self, int64_t row, int64
         return;
     }
     const linear_call *call = plan->call;
-    const int64_t row_bytes = linear_row_bytes(&plan->inputs, plan->span);
+    const int64_t band = plan->inputs.band;
+    const int64_t band_bytes = linear_band_bytes(&plan->inputs, plan->span);
     for (int64_t r = 0; r < rows; r++) {
         self->outputs[r] = plan->buffers_outputs ? self->buffer + r * BLOCK_COLUMNS
                                                  : (float *)linear_row_of(call->out, row + r);
         const char *input = call->depth ? linear_row_of(call->x, row + r) : self->converted;
         if (plan->converts_inputs) {
-            char *converted = self->converted + r * row_bytes;
+            char *converted =
+                self->converted + r / band * band_bytes + r % band * sizeof(linear_cell);
             linear_convert_row(converted, &plan->inputs, input, call->type, linear_step_of(call->x),
                                first, cpu_least(plan->span, call->depth - first));
             self->inputs[r] = converted;
@@ -153,7 +156,7 @@ static void run_block(const linear_plan *plan, worker *self, int64_t row, int64_
     const linear_inputs *inputs = &plan->inputs;
     const int64_t span_first = plan->span == call->depth ? 0 : range->first;
     reach_rows(plan, self, row, rows, span_first);
-    const linear_tap tap = {linear_value_bytes(inputs, range->first - span_first), 0};
+    const linear_tap tap = {linear_input_offset(inputs, range->first - span_first), 0};
     linear_block block = {
         .inputs = self->inputs,
         .outputs = self->outputs,
@@ -162,16 +165,15 @@ static void run_block(const linear_plan *plan, worker *self, int64_t row, int64_
         .first_column = plan->buffers_outputs ? 0 : range->column,
         .taps = &tap,
         .tap_count = 1,
-        .words = linear_value_bytes(inputs, range->depth) / 4,
+        .words = linear_form_bytes(inputs->form == FORM_NIBBLES ? FORM_BYTES : inputs->form,
+                                   range->depth) /
+                 4,
+        .band = inputs->band,
+        .run_cells = inputs->run / CELL_VALUES,
         .bias = range->first == 0 ? self->bias : NULL,
         .activation =
             range->first + range->depth == call->depth ? call->activation : ACTIVATION_NONE,
     };
-    if (inputs->form >= FORM_BYTES) {
-        block.run_words = inputs->run / 4;
-        block.runs = linear_runs_offset(inputs, cpu_least(plan->span, call->depth - span_first)) +
-                     (range->first - span_first) / inputs->run * (int64_t)sizeof(linear_run);
-    }
     if (plan->tiles) {
         block.weights = reach_weights(plan, self, range);
         announce_next(plan, range, end, &block);

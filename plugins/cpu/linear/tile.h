@@ -60,7 +60,7 @@ VEC_INLINE void prefetch_outputs(const linear_block *block, const linear_place *
                                  const int rows, const int strips) {
     ROLLED for (int64_t r = 0; r < rows; r++) {
         const char *line = (const char *)tile_output(block, place, r);
-        UNROLLED for (int offset = 0; offset < strips * VEC_BYTES; offset += 64) {
+        UNROLLED for (int offset = 0; offset < strips * VEC_BYTES; offset += LINE_BYTES) {
             __builtin_prefetch((const void *)((uintptr_t)line + offset), 1);
         }
     }

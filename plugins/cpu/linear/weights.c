@@ -2,7 +2,7 @@
 #include "cpu/linear/linear.h"
 #include "cpu/matmul/transpose.h"
 
-enum { LINE_BYTES = 64, CACHE_WAY_BYTES = 4096 };
+enum { CACHE_WAY_BYTES = 4096 };
 
 /* The rows of a matrix that go into one strip. */
 typedef struct {
@@ -26,6 +26,9 @@ static vu8 load_any(const strip_source *from, linear_form form, int64_t row, int
     const int64_t size = element_size(from);
     const int64_t step = from->at.column;
     const int64_t count = cpu_least(from->length - first, LANES * elements_in_lane(form));
+    if (row >= from->rows || count <= 0) {
+        return (vu8){0};
+    }
     const char *data = matrix_from(from->at, row, first, size).data;
     if (form >= FORM_BYTES) {
         if (step == 1) {
@@ -63,16 +66,18 @@ static void transpose_strip(char *to, linear_form form, const strip_source *from
                            (form != FORM_PAIRS || from->type == DTYPE_BF16);
     const dtype_id stored = in_lane > 1 ? DTYPE_F32 : linear_dtype_of(form);
     const vu8 flip = (vu8)vsplat_u32(from->flip);
-    for (int64_t first = 0; first < from->length; first += LANES * in_lane) {
-        const int64_t lanes = cpu_least(LANES, cpu_pieces(from->length - first, in_lane));
-        const char *data = matrix_from(from->at, 0, first, size).data;
+    const int64_t cell = form == FORM_BYTES ? CELL_VALUES : CELL_VALUES / 2;
+    const int64_t padded = padded_to(from->length, form >= FORM_BYTES ? cell : in_lane);
+    for (int64_t first = 0; first < padded; first += LANES * in_lane) {
+        const int64_t lanes = cpu_least(LANES, cpu_pieces(padded - first, in_lane));
+        const char *data = matrix_from(from->at, 0, cpu_least(first, from->length - 1), size).data;
         int64_t step = from->at.row * size;
         dtype_id type = in_lane > 1 ? DTYPE_F32 : from->type; /* whole words pass for f32 */
         vu8 staged[LANES];
         vu8 square[LANES];
         if (!is_direct || from->length - first < LANES * in_lane) {
             for (int64_t row = 0; row < LANES; row++) {
-                staged[row] = row < from->rows ? load_any(from, form, row, first) : (vu8){0};
+                staged[row] = load_any(from, form, row, first);
                 __builtin_prefetch(
                     (const void *)((uintptr_t)data + (row + LANES) * (uintptr_t)step));
             }
@@ -173,7 +178,7 @@ VEC_INLINE void widen_strip(char *to, const char *from, int64_t depth, const dty
 }
 
 static void split_nibbles(char *to, const char *from, int64_t depth) {
-    for (int64_t i = 0; i < cpu_pieces(depth, 8); i++) {
+    for (int64_t i = 0; i < linear_form_bytes(FORM_NIBBLES, depth) / 4; i++) {
         vu32 word = vload_u32(from + i * VEC_BYTES, LANES);
         vstore_u32(to + 2 * i * VEC_BYTES, word & 0x0f0f0f0f, LANES);
         vstore_u32(to + (2 * i + 1) * VEC_BYTES, word >> 4 & 0x0f0f0f0f, LANES);
