@@ -4,6 +4,8 @@ pkginclude_HEADERS += include/tenon/io.h include/tenon/json.h
 libtenon_io_la_SOURCES = \
 	io/base/error.c \
 	io/base/error.h \
+	io/base/mapping.c \
+	io/base/mapping.h \
 	io/base/source.c \
 	io/base/source.h \
 	io/base/text.c \

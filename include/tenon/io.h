@@ -47,8 +47,8 @@ enum {
 
 /** Reads one member, and puts it on `device`. With a NULL `name` the file must have just one.
  *
- * A mapped tensor has a mapping of its own, so releasing it gives its pages back. While it lives,
- * its file may be replaced, as tenon_save() does, but must not be written to. */
+ * Releasing a mapped tensor gives its pages back, unless the file has over 8,192 members, which
+ * share a mapping. While it lives, its file may be replaced, but must not be written to. */
 TENON_API tenon_status tenon_file_read(const tenon_file *file, const char *name,
                                        tenon_read_mode mode, DLDevice device, tenon_tensor **out);
 

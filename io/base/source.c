@@ -75,6 +75,21 @@ tenon_status io_source_read_all(const io_source *source, int64_t position, void 
     return done == size ? TENON_OK : REFUSE("it shrank while it was read");
 }
 
+io_mapping *io_source_map_whole(io_source *source) {
+    if (source->whole == NULL) {
+        io_mapping *made = io_mapping_new(source->fd, 0, source->before.st_size);
+        io_mapping *none = NULL;
+        if (!atomic_compare_exchange_strong(&source->whole, &none, made)) {
+            io_mapping_release(made);
+        }
+    }
+    io_mapping *whole = source->whole;
+    if (whole != NULL) {
+        whole->users++;
+    }
+    return whole;
+}
+
 static bool same_time(struct timespec a, struct timespec b) {
     return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
 }
@@ -112,6 +127,7 @@ void io_source_end_reading(io_source *source) {
 void io_source_free(io_source *source) {
     if (source != NULL) {
         io_source_end_reading(source);
+        io_mapping_release(source->whole);
         free(source);
     }
 }

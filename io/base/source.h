@@ -3,16 +3,18 @@
 #define IO_SOURCE_H
 
 #include "base/error.h"
+#include "base/mapping.h"
 
 #include <stdatomic.h>
 #include <sys/stat.h>
 
 typedef struct {
-    int fd;               /* one of our own is -1 once reading has ended */
-    bool is_borrowed;     /* the descriptor is the host's, and `path` only a label */
-    bool is_regular;      /* else it can only be read once, from front to back */
-    atomic_bool is_spent; /* a pipe has given its array */
-    struct stat before;   /* from before any of it was read */
+    int fd;                      /* one of our own is -1 once reading has ended */
+    bool is_borrowed;            /* the descriptor is the host's, and `path` only a label */
+    bool is_regular;             /* else it can only be read once, from front to back */
+    atomic_bool is_spent;        /* a pipe has given its array */
+    struct stat before;          /* from before any of it was read */
+    _Atomic(io_mapping *) whole; /* once it is asked for */
     char path[];
 } io_source;
 
@@ -31,6 +33,9 @@ tenon_status io_source_read(const io_source *source, int64_t position, void *buf
 /* Reads bytes that the file's size has promised. */
 tenon_status io_source_read_all(const io_source *source, int64_t position, void *buffer,
                                 size_t size);
+
+/* One more use of a mapping of the whole file, or NULL. */
+io_mapping *io_source_map_whole(io_source *source);
 
 /* Fails if the file has been written to. A mapping shows new bytes at once, under the dtype and the
  * shape of the old header. */

@@ -4,10 +4,7 @@
 #include "read/stream.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <sys/mman.h>
 #include <tenon/tenon.h>
-#include <unistd.h>
 
 #define HOST ((DLDevice){kDLCPU, 0})
 
@@ -17,16 +14,8 @@ typedef struct {
     tenon_hold hold;
 } elements;
 
-typedef struct {
-    void *base;
-    size_t size;
-} mapping;
-
-static void release_mapping(void *ctx) {
-    mapping *pages = ctx;
-    munmap(pages->base, pages->size);
-    free(pages);
-}
+/* A process may have some 65,000 mappings, and a mixture of experts more tensors than that. */
+enum { OWN_MAPPING_LIMIT = 8192 };
 
 static void release_tensor(void *tensor) {
     tenon_release(tensor);
@@ -53,26 +42,21 @@ static void swap_bytes(void *data, size_t bytes, size_t part) {
 }
 
 /* False where the elements have to be copied. */
-static bool map_elements(const io_stream *stream, const io_array *array, elements *out) {
-    const io_source *source = stream->member->source;
+static bool map_elements(const tenon_file *file, const io_stream *stream, const io_array *array,
+                         elements *out) {
+    io_source *source = stream->member->source;
     off_t position = stream->member->offset + stream->taken;
     if (!source->is_regular || stream->is_inflating || array->swapped || array->data_bytes == 0 ||
         (size_t)position % part_size(array->dtype) != 0) {
         return false;
     }
-    off_t slack = position % sysconf(_SC_PAGESIZE);
-    mapping *pages = malloc(sizeof *pages);
-    if (pages == NULL) {
-        return false;
+    io_mapping *pages = file->count > OWN_MAPPING_LIMIT
+                            ? io_source_map_whole(source)
+                            : io_mapping_new(source->fd, position, array->data_bytes);
+    if (pages != NULL) {
+        *out = (elements){pages->base + (position - pages->start), {io_mapping_release, pages}};
     }
-    pages->size = (size_t)(slack + array->data_bytes);
-    pages->base = mmap(NULL, pages->size, PROT_READ, MAP_PRIVATE, source->fd, position - slack);
-    if (pages->base == MAP_FAILED) {
-        free(pages);
-        return false;
-    }
-    *out = (elements){(char *)pages->base + slack, {release_mapping, pages}};
-    return true;
+    return pages != NULL;
 }
 
 /* Pages cost nothing until data arrives, so a stream that claims too much is cheap to refuse. */
@@ -126,7 +110,8 @@ static tenon_status read_elements(const tenon_file *file, const io_member *membe
     if (status == TENON_OK) {
         status = read_layout(file, &stream, array);
     }
-    if (status == TENON_OK && !(mode == TENON_READ_MAP && map_elements(&stream, array, out))) {
+    if (status == TENON_OK &&
+        !(mode == TENON_READ_MAP && map_elements(file, &stream, array, out))) {
         status = copy_elements(&stream, array, out);
     }
     if (status == TENON_OK) {

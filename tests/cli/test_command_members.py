@@ -73,6 +73,12 @@ def test_bfloat16_survives_in_safetensors(tenon_command, compute):
     assert_array_equal(compute("run", "cast", "out.safetensors", "--dtype", "float32"), A)
 
 
+def test_members_go_to_a_device_and_back(tenon_command, compute, testdev):
+    env = {**testdev, "TENON_DEVICE": "testdev"}
+    tenon_command("run", "add", "x.npz:a", "index.json:b", "-o", "out.safetensors", env=env)
+    assert_array_equal(compute("run", "copy", "out.safetensors"), 4 * A)
+
+
 def test_one_safetensors_file_takes_all_results(tenon_command, probe):
     words = ["run", "probe.attributes", 0, "--row_count", 1, "-o", "out.safetensors"]
     tenon_command(*words, env=probe)

@@ -26,7 +26,8 @@ def check_abi(run, source, prefix, tmp_path):
             library = imitate(run, library, add, remove, tmp_path)
         return run(
             *(sys.executable, "-m", "generate.abi"),
-            *("--library", library, "--include", include, "--baseline", ABI / "baseline.xml"),
+            *("--library", library, prefix / "lib" / "libtenon-io.so"),
+            *("--include", include, "--baseline", ABI / "baseline.xml"),
             *("--dlpack", prefix / "include" / "tenon" / "third-party"),
             status=status,
             env={"PYTHONPATH": source / "tools" / "develop", **(env or {})},

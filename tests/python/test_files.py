@@ -177,6 +177,18 @@ def test_a_mapping_costs_no_copy_and_no_descriptor_and_ends_with_its_tensor(form
     assert not is_mapped("file")
 
 
+def test_more_members_than_a_process_has_mappings_are_mapped():
+    numbers = np.arange(70_000, dtype=np.int32)
+    header = {str(n): entry("I32", (), (4 * n, 4 * n + 4)) for n in range(len(numbers))}
+    before = tenon.memory_stats()["allocations"]
+    tensors = loaded(framed(header, numbers.tobytes()), mmap=True)
+    assert tenon.memory_stats()["allocations"] == before
+    assert Path("/proc/self/maps").read_text().count(str(Path.cwd())) == 1
+    assert [int(tensor) for tensor in tensors.values()] == numbers.tolist()
+    del tensors
+    assert not is_mapped("file")
+
+
 def test_a_file_may_be_saved_over_from_its_own_mapping():
     mapped = loaded(safetensors({"a": A}), mmap=True)["a"]
     tenon.save("file", {"b": mapped[1], "a": mapped.T})

@@ -45,7 +45,7 @@ def exported_symbols(library: Path) -> dict[str, str]:
 
 
 def probe_source(code: Code, symbols: dict[str, str]) -> str:
-    lines = ["#include <tenon/plugin.h>"]
+    lines = [f"#include <tenon/{name}.h>" for name in ("plugin", "io", "json")]
     for name, version in sorted({**symbols, PLUGIN_ENTRY: "plugins"}.items()):
         lines.append(f"__typeof__({name}) *function_{name}_in_{version.replace('.', '_')};")
     lines += [f"{name} *type_{name};" for name in sorted({*code.typedefs, *code.structs})]
@@ -106,7 +106,7 @@ def frozen_tables(code: Code) -> str:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--library", type=Path, required=True)
+    parser.add_argument("--library", type=Path, required=True, nargs="+", help="both of them")
     parser.add_argument("--include", type=Path, required=True, help="the folder that holds tenon/")
     parser.add_argument("--dlpack", type=Path, required=True, help="the folder that holds dlpack/")
     parser.add_argument("--baseline", type=Path, required=True)
@@ -116,9 +116,12 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
-    headers = [header for header in read_headers(arguments.include) if header.is_of_core]
+    headers = read_headers(arguments.include)
     code = Code("\n".join(header.code.text for header in headers))
-    symbols = exported_symbols(arguments.library)
+    for_plugins = Code("\n".join(header.code.text for header in headers if header.is_of_core))
+    symbols: dict[str, str] = {}
+    for library in arguments.library:
+        symbols |= exported_symbols(library)
     declared = set(code.functions) - {PLUGIN_ENTRY}
     faults = [f"{name} is declared but not exported" for name in sorted(declared - set(symbols))]
     faults += [f"{name} is exported but not declared" for name in sorted(set(symbols) - declared)]
@@ -130,7 +133,7 @@ def main() -> None:
         if arguments.record:
             arguments.record.parent.mkdir(parents=True, exist_ok=True)
             arguments.baseline.write_text(current)
-            arguments.record.write_text(frozen_tables(code))
+            arguments.record.write_text(frozen_tables(for_plugins))
         elif report := breaks(code, arguments.baseline, current, Path(folder)):
             sys.exit(
                 f"{report}\nThis would break programs or plugins that are already built. Functions "

@@ -3,9 +3,9 @@
 [[ $# -eq 0 || $* == --record ]] || die "usage: tools/dev abi [--record]"
 need_packages "to compare binary interfaces" abigail-tools binutils python3
 [[ -f ${root:?}/build/default/Makefile ]] || build_default
-make_tree default libtenon.la
+make_tree default libtenon-io.la
 
-abi_flags=(--library "$root/build/default/.libs/libtenon.so" --include "$root/include"
+abi_flags=(--library "$root"/build/default/.libs/libtenon{,-io}.so --include "$root/include"
     --dlpack "${cache:?}/dlpack/include" --baseline "$root/tests/abi/baseline.xml")
 if [[ $# -eq 0 ]]; then
     PYTHONPATH=$root/tools/develop python3 -m generate.abi "${abi_flags[@]}"
