@@ -88,6 +88,12 @@ libtenon_la_SOURCES = \
 	core/ops/attention.c \
 	core/ops/checks.c \
 	core/ops/data.c \
+	core/ops/decompose_attention.c \
+	core/ops/decompose_pad.c \
+	core/ops/decompose_products.c \
+	core/ops/decompose_quantized.c \
+	core/ops/decompose_rows.c \
+	core/ops/decompose_windows.c \
 	core/ops/descriptors.c \
 	core/ops/descriptors.h \
 	core/ops/elementwise.c \
@@ -96,6 +102,8 @@ libtenon_la_SOURCES = \
 	core/ops/products.c \
 	core/ops/reductions.c \
 	core/ops/rows.c \
+	core/ops/steps.c \
+	core/ops/steps.h \
 	core/ops/support.c \
 	core/ops/support.h \
 	core/ops/views.c \
@@ -179,7 +187,8 @@ EXTRA_DIST += core/libtenon.list core/libtenon.map core/ops/table.toml
 CORE_HOT_UNITS = api/ops api/typed base/pool base/tally expression/program registry/op slots/slots \
 	tensor/allocate tensor/exchange tensor/layout tensor/tensor \
 	value/attrs value/exact_number value/number value/shape \
-	$(patsubst core/%.c,%,$(filter core/call/%.c core/ops/%.c,$(libtenon_la_SOURCES)))
+	ops/checks ops/data ops/linear ops/products ops/reductions ops/rows \
+	$(patsubst core/%.c,%,$(filter core/call/%.c,$(libtenon_la_SOURCES)))
 CORE_HOT_OBJECTS = $(foreach unit,$(CORE_HOT_UNITS),core/$(dir $(unit))libtenon_la-$(notdir $(unit)).lo)
 CORE_COLD_OBJECTS = $(filter-out $(CORE_HOT_OBJECTS),$(libtenon_la_OBJECTS))
 $(CORE_COLD_OBJECTS): CFLAGS := $(patsubst -O2,-Os,$(CFLAGS))

@@ -129,31 +129,44 @@ tenon_status delegate_matmul(void *ctx, const DLTensor *const *inputs, int32_t i
                              const tenon_attrs *attrs, const char **op);
 tenon_status infer_widening_matmul(void *ctx, const DLTensor *const *inputs, int32_t input_count,
                                    const tenon_attrs *attrs, tenon_result *results);
+tenon_status decompose_widening_matmul(void *ctx, const tenon_op_args *args);
 tenon_status infer_linear(void *ctx, const DLTensor *const *inputs, int32_t input_count,
                           const tenon_attrs *attrs, tenon_result *results);
 tenon_status arrange_linear(void *ctx, const tenon_kernel_args *args);
+tenon_status decompose_linear(void *ctx, const tenon_op_args *args);
 tenon_status infer_quantize(void *ctx, const DLTensor *const *inputs, int32_t input_count,
                             const tenon_attrs *attrs, tenon_result *results);
+tenon_status decompose_quantize(void *ctx, const tenon_op_args *args);
 tenon_status infer_dequantize(void *ctx, const DLTensor *const *inputs, int32_t input_count,
                               const tenon_attrs *attrs, tenon_result *results);
+tenon_status decompose_dequantize(void *ctx, const tenon_op_args *args);
 tenon_status infer_attention(void *ctx, const DLTensor *const *inputs, int32_t input_count,
                              const tenon_attrs *attrs, tenon_result *results);
 tenon_status arrange_attention(void *ctx, const tenon_kernel_args *args);
+tenon_status decompose_attention(void *ctx, const tenon_op_args *args);
+tenon_status decompose_rms_norm(void *ctx, const tenon_op_args *args);
 tenon_status infer_rope(void *ctx, const DLTensor *const *inputs, int32_t input_count,
                         const tenon_attrs *attrs, tenon_result *results);
 tenon_status arrange_rope(void *ctx, const tenon_kernel_args *args);
+tenon_status decompose_rope(void *ctx, const tenon_op_args *args);
 tenon_status infer_topk(void *ctx, const DLTensor *const *inputs, int32_t input_count,
                         const tenon_attrs *attrs, tenon_result *results);
+tenon_status decompose_topk(void *ctx, const tenon_op_args *args);
 tenon_status infer_conv(void *ctx, const DLTensor *const *inputs, int32_t input_count,
                         const tenon_attrs *attrs, tenon_result *results);
 tenon_status arrange_window(void *ctx, const tenon_kernel_args *args);
+tenon_status decompose_conv(void *ctx, const tenon_op_args *args);
 tenon_status infer_conv_transpose(void *ctx, const DLTensor *const *inputs, int32_t input_count,
                                   const tenon_attrs *attrs, tenon_result *results);
+tenon_status decompose_conv_transpose(void *ctx, const tenon_op_args *args);
 tenon_status infer_pool(void *ctx, const DLTensor *const *inputs, int32_t input_count,
                         const tenon_attrs *attrs, tenon_result *results);
+tenon_status decompose_max_pool(void *ctx, const tenon_op_args *args);
+tenon_status decompose_avg_pool(void *ctx, const tenon_op_args *args);
 tenon_status infer_pad(void *ctx, const DLTensor *const *inputs, int32_t input_count,
                        const tenon_attrs *attrs, tenon_result *results);
 tenon_status arrange_pad(void *ctx, const tenon_kernel_args *args);
+tenon_status decompose_pad(void *ctx, const tenon_op_args *args);
 tenon_status run_reshape(void *ctx, const tenon_op_args *args);
 tenon_status run_permute(void *ctx, const tenon_op_args *args);
 tenon_status run_slice(void *ctx, const tenon_op_args *args);

@@ -34,22 +34,6 @@ tenon_status arrange_axis_last(void *ctx, const tenon_kernel_args *args) {
     return pass_on_with_axis(&own, input.dl.ndim - 1);
 }
 
-tenon_status decompose_log_softmax(void *ctx, const tenon_op_args *args) {
-    (void)ctx;
-    const tenon_attr each_row[] = {{"axis", TENON_ATTR_INT, {.integer = -1}},
-                                   {"keepdims", TENON_ATTR_INT, {.integer = 1}}};
-    steps row = {0};
-    const tenon_tensor *x = step_widen(&row, args->inputs[0]);
-    const tenon_tensor *top = step(&row, NULL, "max", &x, 1, each_row, COUNT_OF(each_row));
-    tenon_tensor *work = step(&row, NULL, "sub", INPUTS(x, top), NO_ATTRS);
-    step(&row, work, "exp", INPUTS(work), NO_ATTRS);
-    tenon_tensor *total = step(&row, NULL, "sum", INPUTS(work), each_row, COUNT_OF(each_row));
-    step(&row, total, "log", INPUTS(total), NO_ATTRS);
-    step(&row, work, "sub", INPUTS(x, top), NO_ATTRS);
-    step_narrow(&row, args->outputs[0], "sub", INPUTS(work, total));
-    return steps_end(&row);
-}
-
 tenon_status infer_layer_norm(void *ctx, const DLTensor *const *inputs, int32_t input_count,
                               const tenon_attrs *attrs, tenon_result *results) {
     (void)ctx;

@@ -2,19 +2,29 @@
 
 const tenon_host *op_host;
 
-static bool has_room(steps *row) {
+tenon_tensor **steps_next(steps *row) {
     if (row->status == TENON_OK && row->count == MOST_STEPS) {
         row->status = REFUSE("a decomposition has more than %d steps", MOST_STEPS);
     }
-    return row->status == TENON_OK;
+    if (row->status != TENON_OK) {
+        return NULL;
+    }
+    row->made[row->count] = NULL;
+    return &row->made[row->count++];
+}
+
+void steps_keep(steps *row, int32_t count) {
+    while (row->count > count) {
+        op_host->release(row->made[--row->count]);
+    }
 }
 
 tenon_tensor *step(steps *row, tenon_tensor *dst, const char *op, const tenon_tensor *const *inputs,
                    int32_t input_count, const tenon_attr *attrs, int32_t attr_count) {
-    if (!has_room(row)) {
+    tenon_tensor **result = dst && row->status == TENON_OK ? &dst : steps_next(row);
+    if (!result) {
         return NULL;
     }
-    tenon_tensor **result = dst ? &dst : &row->made[row->count++];
     row->status = op_host->apply(op, inputs, input_count, attrs, attr_count, result);
     return *result;
 }
@@ -40,8 +50,6 @@ void step_narrow(steps *row, tenon_tensor *dst, const char *op, const tenon_tens
 }
 
 tenon_status steps_end(steps *row) {
-    while (row->count) {
-        op_host->release(row->made[--row->count]);
-    }
+    steps_keep(row, 0);
     return row->status;
 }

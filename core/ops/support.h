@@ -57,6 +57,10 @@ static inline int64_t last_size(const DLTensor *tensor) {
     return tensor->shape[tensor->ndim - 1];
 }
 
+static inline int64_t least_of(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
 /* How many parts of `part` it takes to cover `size`. */
 static inline int64_t parts_of(int64_t size, int64_t part) {
     return size ? (size - 1) / part + 1 : 0;
@@ -141,10 +145,12 @@ static inline tenon_status pass_on_with_axis(const tenon_kernel_args *args, int3
 
 /* A decomposition is a row of steps. After a failure the later ones do nothing, and the end
  * releases what all have made. */
-enum { MOST_STEPS = 16 };
+enum { MOST_STEPS = 80 };
 typedef struct {
     tenon_status status;
     int32_t count;
+    DLDevice device;    /* of temporaries */
+    DLDataType working; /* the dtype that formulas compute in */
     tenon_tensor *made[MOST_STEPS];
 } steps;
 
@@ -152,6 +158,11 @@ typedef struct {
     (const tenon_tensor *[]){__VA_ARGS__}, COUNT_OF(((const tenon_tensor *[]){__VA_ARGS__}))
 #define ATTRS(...) (tenon_attr[]){__VA_ARGS__}, COUNT_OF(((tenon_attr[]){__VA_ARGS__}))
 #define NO_ATTRS NULL, 0
+
+/* The place, holding NULL, for what the next step makes. NULL after a failure. */
+tenon_tensor **steps_next(steps *row);
+/* Releases all that was made after the first `count`, as at the end of a round of a loop. */
+void steps_keep(steps *row, int32_t count);
 
 /* Runs an op into `dst`, or into a new tensor if that is NULL, and returns the result. */
 tenon_tensor *step(steps *row, tenon_tensor *dst, const char *op, const tenon_tensor *const *inputs,
