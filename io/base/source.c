@@ -29,7 +29,7 @@ tenon_status io_source_borrow(int fd, const char *label, io_source **out) {
     source->is_borrowed = true;
     source->is_regular = S_ISREG(before.st_mode);
     source->before = before;
-    memcpy(source->path, label, strlen(label));
+    memcpy(source->path, label, strlen(label) + 1);
     return TENON_OK;
 }
 

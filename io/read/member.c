@@ -159,7 +159,7 @@ static const char *some_names(const tenon_file *file, char *buffer, size_t size)
     size_t used = (size_t)snprintf(buffer, size, "%s", file->count == 0 ? "none" : "");
     for (int64_t i = 0; i < file->count && i < SHOWN && used < size; i++) {
         used += (size_t)snprintf(buffer + used, size - used, "%s\"%.80s\"", i > 0 ? ", " : "",
-                                 file->members[i].name);
+                                 tenon_file_name(file, i));
     }
     if (file->count > SHOWN && used < size) {
         snprintf(buffer + used, size - used, " and %" PRId64 " more", file->count - SHOWN);
@@ -181,10 +181,10 @@ static tenon_status refuse_name(const tenon_file *file, const char *name) {
     const char *nearest = NULL;
     int32_t least = INT32_MAX;
     for (int64_t i = 0; i < file->count; i++) {
-        int32_t distance = tenon_typo_distance(name, file->members[i].name);
+        int32_t distance = tenon_typo_distance(name, tenon_file_name(file, i));
         if (distance >= 0 && distance < least) {
             least = distance;
-            nearest = file->members[i].name;
+            nearest = tenon_file_name(file, i);
         }
     }
     if (nearest != NULL) {

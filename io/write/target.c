@@ -231,7 +231,7 @@ static tenon_status open_output(const char *path, const int *descriptor, tenon_o
         return io_fail_memory();
     }
     file->fd = file->in_place.fd = -1;
-    memcpy(file->path, path, strlen(path));
+    memcpy(file->path, path, strlen(path) + 1);
     tenon_status status =
         descriptor != NULL ? write_directly(file, duplicate(*descriptor)) : open_path(file);
     if (status == TENON_OK) {

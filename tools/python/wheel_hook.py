@@ -36,7 +36,9 @@ LEFTOVERS = shutil.ignore_patterns("*.o", "*.lo", "*.la", ".libs", ".deps", "__p
 TOOLS = {"make": "make", "autoreconf": "autoconf", "automake": "automake", "libtoolize": "libtool"}
 
 # What a portable wheel may link to. The plugins open OpenBLAS and CUDA only when they are used.
-ALWAYS_THERE = re.compile(r"lib(tenon|tenon-io|c|m|dl|rt|pthread|gcc_s)\.so\.\d+|ld-.*|libc\.(musl-.*|so)")
+ALWAYS_THERE = re.compile(
+    r"lib(tenon(-io)?|c|m|dl|rt|pthread|gcc_s)\.so\.\d+|ld-.*|libc\.(musl-.*|so)"
+)
 OLDEST_GLIBC = 17  # 2.17, the first with AArch64.
 
 

@@ -16,8 +16,8 @@ INTRODUCTION = """\
 # C reference
 
 A host program includes `<tenon/tenon.h>` and a plugin `<tenon/plugin.h>`; both bring in all of the
-headers below but `<tenon/number.h>`, `<tenon/spelling.h>`, and `<tenon/io.h>` and `<tenon/json.h>` of
-[libtenon-io](files.md).
+headers below but `<tenon/number.h>`, `<tenon/spelling.h>`, and `<tenon/io.h>` and
+`<tenon/json.h>` of [libtenon-io](files.md).
 Every function may be called from any thread.
 
 `tools/dev generate` writes this page from the headers' comments, so make changes there."""
