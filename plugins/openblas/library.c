@@ -1,5 +1,6 @@
 /* Finding OpenBLAS and its routines. No lock is held meanwhile: threads that race here each open
- * the library, and the first to finish publishes its outcome. */
+ * the library, and the first to succeed publishes it. */
+#include "common/fail.h"
 #include "openblas.h"
 
 #include <dlfcn.h>
@@ -7,18 +8,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define TIMEOUT_VARIABLE "OPENBLAS_THREAD_TIMEOUT"
+#include <sys/param.h>
 
 /* What openblas_get_parallel() returns. */
 enum { PARALLEL_PTHREADS = 1, PARALLEL_OPENMP = 2 };
-
-typedef struct {
-    blas_library library;
-    char error[1024]; /* empty if the library can be used */
-} outcome;
 
 /* Builds with 64-bit integers, and those inside Python wheels, rename their symbols. */
 typedef struct {
@@ -28,75 +21,60 @@ typedef struct {
     char missing[64];
 } symbols;
 
+#define USUAL_NAME "libopenblas.so.0"
+
+/* Fedora marks its threaded builds with p and o, and gives the usual name to the serial one. */
+static const char *const system_names[] = {
+    "libopenblasp.so.0",   "libopenblaso.so.0",   USUAL_NAME,           "libopenblas.so",
+    "libopenblasp64.so.0", "libopenblaso64.so.0", "libopenblas64.so.0", "libopenblas64_.so.0"};
+
 static const char *chosen_path;
-static _Atomic(outcome *) published;
+static _Atomic(blas_library *) published;
+static atomic_int openers;
+static bool is_half_open; /* in this child, for good */
 
 void library_choose(const char *path) {
     chosen_path = path;
 }
 
-/* After a call OpenBLAS's threads spin for 2^28 cycles, on the cores that Tenon's next op needs.
- * Only a variable that is read at load shortens that, here to 2^18. setenv() could free memory
- * under another thread's getenv(), so a longer copy stands in for the environment during the load.
- * Such a thread may still be reading the copy afterwards, which is why it is never freed. */
-static char **environment_with_timeout(char **original) {
-    static char setting[] = TIMEOUT_VARIABLE "=18";
-    static _Atomic(char **) kept;
-    size_t count = 0;
-    for (; original && original[count]; count++) {
-        if (strncmp(original[count], TIMEOUT_VARIABLE "=", sizeof TIMEOUT_VARIABLE) == 0) {
-            return NULL;
-        }
-    }
-    char **copy = calloc(count + 2, sizeof *copy);
-    if (!copy) {
-        return NULL;
-    }
-    for (size_t i = 0; i < count; i++) {
-        copy[i] = original[i];
-    }
-    copy[count] = setting;
-    char **none = NULL;
-    if (!atomic_compare_exchange_strong(&kept, &none, copy)) {
-        free(copy);
-        return NULL;
-    }
-    return copy;
+/* fork waits for a backend that is starting, but not for ever. */
+void library_after_fork(void) {
+    is_half_open = openers > 0;
 }
 
-static void *open_file(outcome *result) {
-    static const char *const names[] = {"libopenblas.so.0", "libopenblas.so", "libopenblas64.so.0",
-                                        "libopenblas64_.so.0"};
-    for (size_t i = 0; i < (chosen_path ? 1 : COUNT_OF(names)); i++) {
-        void *handle = dlopen(chosen_path ? chosen_path : names[i], RTLD_LAZY | RTLD_LOCAL);
-        if (handle) {
-            result->error[0] = '\0';
-            return handle;
-        }
-        const char *cause = dlerror();
-        if (i == 0) {
-            snprintf(result->error, sizeof result->error,
-                     "%scannot open OpenBLAS (%.700s); install it (Debian, Ubuntu: apt-get install "
-                     "libopenblas0; Fedora: dnf install openblas), or set TENON_OPENBLAS_LIBRARY "
-                     "to its path",
-                     chosen_path ? "TENON_OPENBLAS_LIBRARY: " : "", cause);
-        }
+static tenon_status fail_to_open(tenon_status status, const char *reason) {
+    if (status == TENON_NO_MEMORY) {
+        return plugin_fail(openblas_host, status, "cannot open OpenBLAS now: %s", reason);
     }
-    return NULL;
+    return plugin_fail(openblas_host, status,
+                       "%scannot open OpenBLAS (%s); install it (Debian, Ubuntu: apt-get install "
+                       "libopenblas0; Fedora: dnf install openblas-threads), or set "
+                       "TENON_OPENBLAS_LIBRARY to its path",
+                       chosen_path ? "TENON_OPENBLAS_LIBRARY: " : "", reason);
 }
 
-static void *open_with_short_timeout(outcome *result) {
-    char **original = __atomic_load_n(&environ, __ATOMIC_ACQUIRE);
-    char **copy = environment_with_timeout(original);
-    bool swapped = copy && __atomic_compare_exchange_n(&environ, &original, copy, false,
-                                                       __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
-    void *handle = open_file(result);
-    if (swapped && !__atomic_compare_exchange_n(&environ, &copy, original, false, __ATOMIC_ACQ_REL,
-                                                __ATOMIC_ACQUIRE)) {
-        /* Someone added a variable meanwhile, to a list that includes ours. */
-        unsetenv(TIMEOUT_VARIABLE);
+/* One that the process has already comes first. */
+static tenon_status open_file(void **handle, bool *is_new) {
+    const char *const *names = chosen_path ? &chosen_path : system_names;
+    size_t count = chosen_path ? 1 : COUNT_OF(system_names);
+    /* Once glibc has failed to open its cache of library names, it never tries that again. */
+    if (!has_spare_descriptor()) {
+        return fail_to_open(TENON_NO_MEMORY, "no file descriptor is left");
     }
-    return handle;
+    for (size_t i = 0; i < count && !*handle; i++) {
+        *handle = dlopen(names[i], RTLD_LAZY | RTLD_LOCAL | RTLD_NOLOAD);
+    }
+    *is_new = !*handle;
+    tenon_status status = TENON_OK;
+    char reason[700], other_reason[sizeof reason];
+    for (size_t i = 0; i < count && !*handle; i++) {
+        if (chosen_path || strcmp(names[i], USUAL_NAME) == 0) {
+            status = load_carefully(names[i], handle, reason, sizeof reason);
+        } else {
+            load_carefully(names[i], handle, other_reason, sizeof reason);
+        }
+    }
+    return *handle ? TENON_OK : fail_to_open(status, reason);
 }
 
 /* Searches the library's own handle, so another BLAS in the process is never picked. */
@@ -125,6 +103,57 @@ static const char *find_configuration(symbols *from) {
     return NULL;
 }
 
+/* OpenBLAS has twice as many buffers as it was built for threads, and at least 50. Its own threads
+ * hold up to half, and it ends the process when they run out. */
+static int32_t count_seats(const char *configuration) {
+    static const char key[] = "MAX_THREADS=";
+    const char *field = strstr(configuration, key);
+    long threads = field ? strtol(field + strlen(key), NULL, 10) : 0;
+    return (int32_t)MAX(threads, 25);
+}
+
+/* The library's code reaches its own symbols through the global scope. If another OpenBLAS is
+ * there, it is that one's state which counts, and this one's must be left alone. */
+static blas_internals find_internals(void *handle) {
+    blas_internals found = {
+        dlsym(handle, "blas_cpu_number"),
+        (int (*)(void))dlsym(handle, "blas_thread_shutdown_"),
+        (void *(*)(int))dlsym(handle, "blas_memory_alloc"),
+        (void (*)(void *))dlsym(handle, "blas_memory_free"),
+    };
+    void *global = dlsym(RTLD_DEFAULT, "blas_memory_alloc");
+    bool is_shadowed = global && global != (void *)found.take_buffer;
+    return is_shadowed || !found.give_buffer ? (blas_internals){0} : found;
+}
+
+/* In the order in which the library itself finds it. */
+static blas_routine find_openmp(void *handle, const char *name) {
+    void *global = dlsym(RTLD_DEFAULT, name);
+    return (blas_routine)(global ? global : dlsym(handle, name));
+}
+
+static void bind_threading(symbols *from, const char *configuration, blas_library *library) {
+    int (*get_parallel)(void) = (int (*)(void))find(from, "openblas_get_parallel");
+    int parallel = get_parallel ? get_parallel() : 0;
+    library->internals = find_internals(from->handle);
+    library->seats = 1; /* a serial build may have no locks */
+    if (parallel == PARALLEL_PTHREADS) {
+        library->process.get = (int (*)(void))find(from, "openblas_get_num_threads");
+        library->process.set = (void (*)(int))find(from, "openblas_set_num_threads");
+        library->seats = count_seats(configuration);
+        return;
+    }
+    thread_setting openmp = {(int (*)(void))find_openmp(from->handle, "omp_get_max_threads"),
+                             (void (*)(int))find_openmp(from->handle, "omp_set_num_threads")};
+    if (parallel == PARALLEL_OPENMP && openmp.get && openmp.set) {
+        library->openmp = openmp;
+        library->seats = count_seats(configuration);
+        if (library->internals.thread_count) {
+            library->ignores_openmp = dlsym(from->handle, "blas_is_num_threads_set_explicitly");
+        }
+    }
+}
+
 static void bind_routines(symbols *from, blas_library *library) {
     static const char *const names[BLAS_TYPES][3] = {
         {"cblas_sgemm", "cblas_sgemv", "cblas_sdot"},
@@ -144,53 +173,59 @@ static void bind_routines(symbols *from, blas_library *library) {
         library->gemv[type] = find(from, names[type][1]);
         library->dot[type] = find(from, names[type][2]);
     }
-    library->get_threads = (int (*)(void))find(from, "openblas_get_num_threads");
-    library->set_threads = (void (*)(int))find(from, "openblas_set_num_threads");
-    int (*get_parallel)(void) = (int (*)(void))find(from, "openblas_get_parallel");
-    int parallel = get_parallel ? get_parallel() : 0;
-    /* A serial build may have no locks, and an OpenMP one frees buffers as its count changes. */
-    library->reentrant = parallel == PARALLEL_PTHREADS;
-    library->openmp = parallel == PARALLEL_OPENMP;
+    bind_threading(from, configuration, library);
 }
 
-static void try_opening(outcome *result) {
-    symbols from = {.handle = open_with_short_timeout(result)};
-    if (!from.handle) {
-        return;
+static tenon_status open_library(blas_library *library) {
+    symbols from = {NULL};
+    bool is_new = false;
+    tenon_status status = open_file(&from.handle, &is_new);
+    if (status != TENON_OK) {
+        return status;
     }
-    bind_routines(&from, &result->library);
+    bind_routines(&from, library);
+    dlerror(); /* the host's next one is not to tell of what was only looked for */
+    if (is_new && library->process.get && library->internals.thread_count &&
+        library->internals.end_threads) {
+        library->internals.end_threads();
+    }
     if (from.missing[0]) {
-        snprintf(result->error, sizeof result->error,
+        return plugin_fail(openblas_host, TENON_DEVICE,
                  "%.700s has no symbol %s; set TENON_OPENBLAS_LIBRARY to an OpenBLAS that has the "
                  "CBLAS interface",
                  chosen_path ? chosen_path : "the system's OpenBLAS", from.missing);
-    } else if (!gate_guard_fork()) {
-        snprintf(result->error, sizeof result->error, "no memory to register a fork handler");
     }
+    /* Again, since the handlers of the library and of OpenMP take locks that its calls need. */
+    return gate_guard_fork() ? TENON_OK
+                             : openblas_host->fail(TENON_NO_MEMORY, "no memory for a fork handler");
 }
 
 tenon_status library_open(const blas_library **out) {
-    outcome *first = atomic_load_explicit(&published, memory_order_acquire);
-    if (!first) {
-        outcome *mine = calloc(1, sizeof *mine);
-        if (!mine) {
-            return openblas_host->fail(TENON_NO_MEMORY, "no memory to open OpenBLAS");
-        }
-        try_opening(mine);
-        if (atomic_compare_exchange_strong(&published, &first, mine)) {
-            first = mine;
-        } else {
-            free(mine);
-        }
+    *out = atomic_load_explicit(&published, memory_order_acquire);
+    if (*out) {
+        return TENON_OK;
     }
-    *out = &first->library;
-    return first->error[0] ? openblas_host->fail(TENON_DEVICE, first->error) : TENON_OK;
+    if (is_half_open) {
+        return openblas_host->fail(TENON_UNSUPPORTED, "the process was forked as OpenBLAS loaded");
+    }
+    blas_library *mine = calloc(1, sizeof *mine), *first = NULL;
+    if (!mine) {
+        return openblas_host->fail(TENON_NO_MEMORY, "no memory to open OpenBLAS");
+    }
+    openers++;
+    tenon_status status = open_library(mine);
+    if (status != TENON_OK || !atomic_compare_exchange_strong(&published, &first, mine)) {
+        free(mine);
+    }
+    openers--;
+    *out = published;
+    return status;
 }
 
 void library_describe(char *text, size_t size) {
-    const outcome *first = atomic_load_explicit(&published, memory_order_acquire);
-    if (first) {
-        snprintf(text, size, "%s", first->error[0] ? first->error : first->library.description);
+    const blas_library *library = published;
+    if (library) {
+        snprintf(text, size, "%s", library->description);
     } else {
         snprintf(text, size, "matmul; opens %s when chosen",
                  chosen_path ? chosen_path : "the system's OpenBLAS");

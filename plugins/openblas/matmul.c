@@ -1,18 +1,19 @@
-/* matmul as calls of gemm, gemv or dot on the operands where they lie. Every argument is checked
- * here: OpenBLAS reports a bad one to xerbla, which prints, or ends the process. */
+/* matmul as calls of gemm, gemv or dot on the operands where they lie, a tile of the result for each
+ * thread. Every argument is checked here: OpenBLAS reports a bad one to xerbla, which prints, or ends the process. */
 #include "calls.h"
 #include "common/dtype.h"
 #include "common/product.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
-/* In multiply-adds: the least that repays a second thread, and the least for which one product of
- * a batch repays waking OpenBLAS's threads. */
-#define THREADED_WORK 0x1p18
-#define LARGE_WORK 0x1p26
+/* In multiply-adds: the least that repays a thread. */
+#define THREAD_WORK 0x1p17
 
-enum { TASKS_PER_THREAD = 8 };
+/* Tiles begin at multiples of TILE_STEP, so that they split no block of OpenBLAS's kernels. */
+enum { TASKS_PER_THREAD = 8, TILE_STEP = 16 };
 
 typedef struct {
     product_batch batch;
@@ -21,7 +22,9 @@ typedef struct {
     bool holds_back; /* the call leaves out the last term of each sum */
     blas_routine routine;
     blas_caller caller;
-    int64_t products_per_task;
+    int64_t rows, columns; /* of a tile of the call's result */
+    int64_t down, across;  /* how many tiles there are */
+    int64_t tiles_per_task;
 } job;
 
 blas_type blas_type_of(DLDataType dtype) {
@@ -142,13 +145,28 @@ static char *lowest(char *first, int64_t step, int64_t length, int64_t element_s
 DEFINE_LAST_TERM(c64)
 DEFINE_LAST_TERM(c128)
 
-static void multiply(const job *work, int64_t index) {
-    const blas_call *call = &work->call;
+static product oriented(const job *work, product p) {
+    return work->transposed ? product_transposed(p) : p;
+}
+
+/* Narrows the product, and the call for it, to one tile. */
+static void take_tile(const job *work, int64_t tile, product *p, blas_call *call) {
     int64_t size = work->batch.element_size;
-    product p = product_at(&work->batch, index);
-    if (work->transposed) {
-        p = product_transposed(p);
-    }
+    int64_t row = tile / work->across * work->rows, column = tile % work->across * work->columns;
+    p->a = matrix_from(p->a, row, 0, size);
+    p->b = matrix_from(p->b, 0, column, size);
+    p->c = matrix_from(p->c, row, column, size);
+    p->m = MIN(work->rows, p->m - row);
+    p->n = call->n = MIN(work->columns, p->n - column);
+    *(call->kind == CALL_GEMV && call->a_form == CBLAS_TRANSPOSED ? &call->k : &call->m) = p->m;
+}
+
+static void multiply(const job *work, int64_t index) {
+    int64_t size = work->batch.element_size, tiles = work->down * work->across;
+    product p = oriented(work, product_at(&work->batch, index / tiles));
+    blas_call own = work->call;
+    const blas_call *call = &own;
+    take_tile(work, index % tiles, &p, &own);
     if (call->kind != CALL_GEMM) {
         /* Some versions of gemv scale the result by 0 first, which would keep a NaN. */
         product_zero(matrix_transposed(p.c), 1, p.m, size);
@@ -164,38 +182,58 @@ static void multiply(const job *work, int64_t index) {
     }
 }
 
+static int64_t count_tiles(const job *work) {
+    return work->batch.count * work->down * work->across;
+}
+
 static void multiply_some(void *ctx, int64_t task, int32_t worker) {
     (void)worker;
     const job *work = ctx;
-    int64_t first = task * work->products_per_task;
-    for (int64_t i = first; i < first + work->products_per_task && i < work->batch.count; i++) {
+    int64_t first = task * work->tiles_per_task;
+    for (int64_t i = first; i < MIN(first + work->tiles_per_task, count_tiles(work)); i++) {
         multiply(work, i);
     }
 }
 
-/* One pool works at a time: Tenon's across a batch of small products, OpenBLAS's within others. */
-static void run(const blas_library *library, job *work, int32_t threads) {
+static int64_t tile_side(int64_t side, int64_t parts) {
+    return MIN(side, roundup(howmany(side, parts), TILE_STEP));
+}
+
+/* Into at most `parts` tiles. Each takes the time of its products, and of packing its rows of `a`
+ * and its columns of `b`. Of equal grids, that of whole rows is the quicker. */
+static void cut_into_tiles(job *work, int64_t parts) {
+    const double packing = 32; /* one element's, in multiply-adds */
+    product p = oriented(work, work->batch.first);
+    double least = INFINITY;
+    for (int64_t down = parts; down >= 1; down--) {
+        int64_t rows = tile_side(p.m, down), columns = tile_side(p.n, parts / down);
+        double time = (double)rows * (double)columns + packing * (double)(rows + columns);
+        if (time < least) {
+            least = time;
+            work->rows = rows;
+            work->columns = columns;
+        }
+    }
+    work->down = howmany(p.m, work->rows);
+    work->across = howmany(p.n, work->columns);
+}
+
+static tenon_status run(const blas_library *library, job *work, int32_t threads) {
     int64_t count = work->batch.count;
-    double each = product_work(&work->batch.first);
-    if (threads > 1 && count > 1 && each < LARGE_WORK && each * (double)count >= THREADED_WORK &&
-        library->reentrant) {
-        int32_t callers = threads < GATE_SEATS ? threads : GATE_SEATS;
-        work->products_per_task = 1 + (count - 1) / ((int64_t)callers * TASKS_PER_THREAD);
-        gate_enter(library, callers, 1);
-        openblas_host->parallel_for(callers, 1 + (count - 1) / work->products_per_task,
-                                    multiply_some, work);
-        gate_leave(library, callers);
-        return;
+    double shares = product_work(&work->batch.first) / THREAD_WORK; /* in each product */
+    int32_t callers = gate_enter(library, (int32_t)MAX(1, MIN(shares * (double)count, threads)));
+    if (callers == 0) {
+        return openblas_host->fail(TENON_UNSUPPORTED,
+                                   "there is no address space left for OpenBLAS's buffer");
     }
-    if (each <= THREADED_WORK) {
-        threads = 1;
-    } else if (threads > 1) {
-        openblas_host->rest_pool();
-    }
-    work->products_per_task = count;
-    gate_enter(library, 1, threads);
-    multiply_some(work, 0, 0);
-    gate_leave(library, 1);
+    bool shares_out_whole = count % callers == 0 || count >= (int64_t)callers * TASKS_PER_THREAD;
+    cut_into_tiles(work, shares_out_whole ? 1 : (int64_t)MAX(1, MIN(shares, callers)));
+    int64_t tasks = callers == 1 ? 1 : (int64_t)callers * TASKS_PER_THREAD;
+    work->tiles_per_task = howmany(count_tiles(work), tasks);
+    gate_run(library, callers, howmany(count_tiles(work), work->tiles_per_task), multiply_some,
+             work);
+    gate_leave(library, callers);
+    return TENON_OK;
 }
 
 tenon_status openblas_matmul(void *ctx, const tenon_kernel_args *args) {
@@ -216,8 +254,5 @@ tenon_status openblas_matmul(void *ctx, const tenon_kernel_args *args) {
         return TENON_OK;
     }
     status = plan(library, type, &work);
-    if (status == TENON_OK) {
-        run(library, &work, args->threads);
-    }
-    return status;
+    return status == TENON_OK ? run(library, &work, args->threads) : status;
 }

@@ -13,7 +13,8 @@ static tenon_kernel lookup(void *ctx, const char *op, DLDataType dtype) {
 static tenon_status start(void *ctx) {
     (void)ctx;
     const blas_library *library;
-    return library_open(&library);
+    tenon_status status = library_open(&library);
+    return status == TENON_UNSUPPORTED ? TENON_OK : status; /* the kernel declines */
 }
 
 static void describe(void *ctx, char *text, size_t size) {
@@ -42,6 +43,9 @@ static tenon_status init(const tenon_host *host) {
     tenon_status status = host->option(&option, &value);
     if (status != TENON_OK) {
         return status;
+    }
+    if (!gate_guard_fork()) {
+        return host->fail(TENON_NO_MEMORY, "no memory for a fork handler");
     }
     library_choose(value.is_set ? value.text : NULL);
     return host->register_backend(&backend, NULL);

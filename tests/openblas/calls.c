@@ -123,6 +123,7 @@ START_TEST(a_missing_library_says_what_to_install_and_cpu_still_works) {
     const tenon_backend *backend;
     ASSERT_FAILS(tenon_find_backend("openblas", &backend), TENON_DEVICE, "/absent/lib%s.so");
     ASSERT_FAILS(tenon_find_backend("openblas", &backend), TENON_DEVICE, "install libopenblas0");
+    ASSERT_FAILS(tenon_find_backend("openblas", &backend), TENON_DEVICE, "openblas-threads");
     check_product((product_case){F32, 4, 4, 4, .a = ROW_MAJOR});
 }
 END_TEST
@@ -136,46 +137,52 @@ START_TEST(a_library_that_is_not_openblas_is_an_error_and_not_a_fallback) {
 }
 END_TEST
 
-START_TEST(the_library_sees_a_short_timeout_and_the_environment_is_as_before) {
-    choose(standins[0]);
-    unsetenv("OPENBLAS_THREAD_TIMEOUT");
-    char **before = environ;
-    ASSERT_OK(multiply(1, 2, 2, 2, zeros));
-    ck_assert_int_eq(state_of(standins[0])->timeout, 18);
-    ck_assert(environ == before && !getenv("OPENBLAS_THREAD_TIMEOUT"));
-}
-END_TEST
-
-START_TEST(the_users_timeout_is_kept) {
-    choose(standins[0]);
-    setenv("OPENBLAS_THREAD_TIMEOUT", "25", 1);
-    ASSERT_OK(multiply(1, 2, 2, 2, zeros));
-    ck_assert_int_eq(state_of(standins[0])->timeout, 25);
-    ck_assert_pstr_eq(getenv("OPENBLAS_THREAD_TIMEOUT"), "25");
-}
-END_TEST
-
-START_TEST(a_call_has_tenons_thread_count_and_the_hosts_comes_back) {
-    standin *state = watch(standins[0], record);
-    for (int32_t threads = 1; threads <= 3; threads++) {
-        ASSERT_OK(tenon_set_threads(TENON_THREAD, threads, NULL));
-        ASSERT_OK(multiply(1, 128, 128, 128, zeros));
-        ck_assert_int_eq(last.threads, threads);
-        ck_assert_int_eq(state->threads, STANDIN_THREADS);
-    }
-}
-END_TEST
-
 static bool count_single_threaded(const standin_call *call) {
     calls += call->threads == 1;
     return false;
 }
 
-START_TEST(a_batch_of_small_products_leaves_the_librarys_threads_idle) {
+START_TEST(a_product_is_cut_for_tenons_threads_and_the_hosts_count_comes_back) {
+    standin *state = watch(standins[0], count_single_threaded);
+    for (int32_t threads = 1; threads <= 4; threads++) {
+        calls = 0;
+        ASSERT_OK(tenon_set_threads(TENON_THREAD, threads, NULL));
+        ASSERT_OK(multiply(1, 192, 192, 128, zeros));
+        ck_assert_int_eq(calls, threads);
+        ck_assert_int_eq(state->threads, STANDIN_THREADS);
+    }
+}
+END_TEST
+
+START_TEST(tiles_of_every_layout_give_the_whole_product) {
+    choose(standins[0]);
+    for (layout each = 0; each < BLAS_LAYOUTS; each++) {
+        check_product((product_case){F32, 70, 99, 60, each, (each + 1) % BLAS_LAYOUTS, .c = each});
+    }
+    check_product((product_case){F32, 5, 300, 300, .c = COLUMN_MAJOR, .inner = 2});
+    check_product((product_case){F32, 700, 1, 600, COLUMN_MAJOR, REVERSED, .c = REVERSED});
+    check_product((product_case){F32, 1, 700, 600, .b = COLUMN_MAJOR, .c = STEPPED_ROWS});
+}
+END_TEST
+
+START_TEST(a_batch_is_shared_out_in_whole_products) {
     watch(standins[0], count_single_threaded);
-    ASSERT_OK(tenon_set_threads(TENON_THREAD, 3, NULL));
+    ASSERT_OK(tenon_set_threads(TENON_THREAD, 2, NULL));
     ASSERT_OK(multiply(10, 80, 80, 80, zeros));
     ck_assert_int_eq(calls, 10);
+}
+END_TEST
+
+static bool set_count_as_the_host(const standin_call *call) {
+    (void)call;
+    state_of(standins[0])->threads = 5;
+    return false;
+}
+
+START_TEST(a_count_that_the_host_sets_during_a_call_is_kept) {
+    standin *state = watch(standins[0], set_count_as_the_host);
+    ASSERT_OK(multiply(1, 2, 2, 2, zeros));
+    ck_assert_int_eq(state->threads, 5);
 }
 END_TEST
 
@@ -193,8 +200,8 @@ static void *multiply_small(void *unused) {
     return unused;
 }
 
-START_TEST(a_build_without_pthreads_has_one_caller_at_a_time) {
-    watch(standins[0], linger)->parallel = _i ? 2 : 0;
+START_TEST(a_serial_build_has_one_caller_at_a_time) {
+    watch(standins[0], linger)->parallel = 0;
     pthread_t threads[3];
     for (int i = 0; i < COUNT_OF(threads); i++) {
         ck_assert_int_eq(pthread_create(&threads[i], NULL, multiply_small, NULL), 0);
@@ -234,11 +241,11 @@ int main(void) {
     tcase_add_test(tests, the_library_is_not_opened_until_it_is_chosen);
     tcase_add_test(tests, a_missing_library_says_what_to_install_and_cpu_still_works);
     tcase_add_test(tests, a_library_that_is_not_openblas_is_an_error_and_not_a_fallback);
-    tcase_add_test(tests, the_library_sees_a_short_timeout_and_the_environment_is_as_before);
-    tcase_add_test(tests, the_users_timeout_is_kept);
-    tcase_add_test(tests, a_call_has_tenons_thread_count_and_the_hosts_comes_back);
-    tcase_add_test(tests, a_batch_of_small_products_leaves_the_librarys_threads_idle);
-    tcase_add_loop_test(tests, a_build_without_pthreads_has_one_caller_at_a_time, 0, 2);
+    tcase_add_test(tests, a_product_is_cut_for_tenons_threads_and_the_hosts_count_comes_back);
+    tcase_add_test(tests, tiles_of_every_layout_give_the_whole_product);
+    tcase_add_test(tests, a_batch_is_shared_out_in_whole_products);
+    tcase_add_test(tests, a_count_that_the_host_sets_during_a_call_is_kept);
+    tcase_add_test(tests, a_serial_build_has_one_caller_at_a_time);
     tcase_add_test(tests, fork_waits_for_a_call_in_progress);
     suite_add_tcase(suite, tests);
     return run_suite(suite);

@@ -41,6 +41,7 @@ START_TEST(every_layout_of_blas_is_served) {
     }
     check_product((product_case){DTYPES[_i], 600, 1, 500, .b = REVERSED, .c = STEPPED_ROWS});
     check_product((product_case){DTYPES[_i], 1, 1, 500, .a = REVERSED});
+    check_product((product_case){DTYPES[_i], 700, 1, 600, COLUMN_MAJOR, .c = REVERSED});
 }
 END_TEST
 

@@ -34,11 +34,6 @@ standin *standin_state(void) {
     return &state;
 }
 
-__attribute__((constructor)) static void read_environment(void) {
-    const char *timeout = getenv("OPENBLAS_THREAD_TIMEOUT");
-    state.timeout = timeout ? strtol(timeout, NULL, 10) : 0;
-}
-
 EXPORT(const char *, openblas_get_config, (void)) {
     return CONFIGURATION;
 }

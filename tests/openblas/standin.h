@@ -19,7 +19,6 @@ typedef struct {
 typedef struct {
     _Atomic int threads;
     int parallel;
-    long timeout;                           /* OPENBLAS_THREAD_TIMEOUT as it was at load, or 0 */
     bool (*hook)(const standin_call *call); /* returns whether to compute */
 } standin;
 

@@ -92,7 +92,7 @@ static tenon_attrs *guess_attributes(const tenon_op_info *info, int64_t side) {
     return attrs;
 }
 
-/* Returns whether the op took the operands, which are a guess. */
+/* Returns whether the op's rules took the operands, which are a guess. */
 static bool call_at_random(int host, const tenon_op *op) {
     const tenon_op_info *info = tenon_op_describe(op);
     enum { MOST = 8 };
@@ -120,14 +120,14 @@ static bool call_at_random(int host, const tenon_op *op) {
     for (int32_t i = 0; i < count + info->output_count; i++) {
         tenon_release(i < count ? inputs[i] : outputs[i - count]);
     }
-    return status == TENON_OK;
+    return status == TENON_OK || strstr(tenon_last_error(), "no backend runs it");
 }
 
 static void try_op(void *host, const tenon_field *fields, int32_t field_count) {
     (void)field_count;
     const tenon_op *op = op_named(fields[0].value);
     int32_t taken = 0;
-    for (int32_t guess = 0; guess < 5000 && taken < 12; guess++) {
+    for (int32_t guess = 0; guess < 5000 && taken < 24; guess++) {
         taken += call_at_random(*(int *)host, op);
     }
     if (taken == 0) {

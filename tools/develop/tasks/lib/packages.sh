@@ -81,6 +81,7 @@ need_test_tools() {
     need_packages "for the tests of packaging, of the ABI and of older CPUs" \
         abigail-tools binutils cmake git locales man-db meson qemu-user
     need_packages "for the tests of the command's files" mount strace util-linux
+    need_openblas_builds
     need_packages "for the example plugin in C++" g++
     need_packages "for the example plugin that wraps oneDNN" libdnnl-dev
     # The example needs Rust 1.64, and Debian 12's own rustc is 1.63.
@@ -104,6 +105,20 @@ conda_create() {
     shift
     "$(conda_client)" create --yes --quiet --prefix "$folder" \
         --override-channels --channel conda-forge "$@"
+}
+
+# The builds of OpenBLAS that tests/openblas/manners.c tries. Each newer one has faults of its own.
+need_openblas_builds() {
+    need_packages "for the tests of OpenBLAS's manners" libopenblas0-pthread libopenblas0-openmp
+    conda_client >/dev/null || return 0
+    local build folder
+    for build in 0.3.30=openmp 0.3.34=openmp 0.3.34=pthreads; do
+        folder=$cache/openblas/${build/=/-}
+        [[ ! -e $folder/lib/libopenblas.so.0 ]] || continue
+        say "fetching OpenBLAS ${build/=/ with } into .cache/openblas (for the tests of its manners)"
+        conda_create "$folder" --no-deps "libopenblas=$build*" >/dev/null ||
+            say "conda-forge has no such build for this machine"
+    done
 }
 
 need_dlpack() {
