@@ -2,7 +2,7 @@
  *
  * The keys go by in blocks. Each query keeps its greatest score so far, and the sums of its weights
  * and of its weighted values; a block with a greater score scales both sums down (weights.h). Many
- * queries take a lane each (strips.h). With few, the lanes run along one query (singles.h). Either
+ * queries take a lane each (strips.h). With few, the lanes run along each query (singles.h). Either
  * way a task serves all query heads of one key head, and reads k and v where they lie if it can.
  *
  * A mask is added to the scores, a bool one as 0 or -infinity, so it hides no NaN. */
@@ -52,15 +52,6 @@ static inline cpu_patch attention_patch(const attention_operand *operand, attent
                      place.token * operand->token_stride + first_column * operand->stride;
     return (cpu_patch){operand->data + offset, tokens, operand->token_stride, columns,
                        operand->stride};
-}
-
-/* The rows of some tokens as compact working elements: where they lie, or else in `buffer`. */
-static inline cpu_patch attention_rows(const attention_operand *operand, attention_place place,
-                                       int64_t tokens, int64_t columns, void *buffer) {
-    cpu_patch rows = attention_patch(operand, place, tokens, 0, columns);
-    return cpu_is_direct(&operand->format, rows.stride)
-               ? rows
-               : cpu_read_patch(buffer, &rows, &operand->format);
 }
 
 /* Takes `bytes`, and a patch's margin, from a workspace whose first `*used` are taken. */

@@ -1,17 +1,16 @@
 /* attention for a few queries, as when a model generates a token from a long cache.
  *
- * Each query goes by itself through a block of keys, which is then in the first-level cache. Where
+ * The lanes run along each query, and along its scores, so none is wasted. Where
  * there are few key heads, their keys are cut into parts for the threads, and the parts' sums are
  * joined at the end. The cuts do not depend on the number of threads. */
 #ifndef CPU_ATTENTION_SINGLES_H
 #define CPU_ATTENTION_SINGLES_H
 
-#include "cpu/attention/weights.h"
+#include "cpu/attention/row_tiles.h"
 
 enum {
-    SUM_VECTORS = 4,       /* of a query's sums, in registers at a time */
-    PART_KEYS = 128,       /* at least */
     MOST_PARTS = 64,       /* over all key heads, if they are cut at all */
+    PARTS_BYTES = 4 << 20, /* the most for their sums */
     SINGLE_WORK = 1 << 16, /* multiply-adds that are worth another thread */
 };
 
@@ -44,110 +43,46 @@ VEC_INLINE attention_place place_of_single(const attention_call *call, int64_t k
                              number % call->queries};
 }
 
-/* Lane i of the result is the sum of the lanes of vectors[i]. Each round halves the vectors. */
-VEC_INLINE vreal lane_sums(vreal vectors[LANES]) {
-    UNROLLED for (int round = 0; round < __builtin_ctz(LANES); round++) {
-        const int unit = (int)sizeof(real) << round;
-        UNROLLED for (int64_t i = 0; i < LANES / 2 >> round; i++) {
-            vu8 a = (vu8)vectors[2 * i];
-            vu8 b = (vu8)vectors[2 * i + 1];
-            vectors[i] =
-                unit < 16 ? (vreal)vinterleave(a, b, unit, 0) + (vreal)vinterleave(a, b, unit, 1)
-                          : (vreal)valternate_groups(a, b, 0) + (vreal)valternate_groups(a, b, 1);
-        }
-    }
-    return vectors[0];
-}
-
-VEC_INLINE void dot_step(vreal sums[LANES], vreal query, const char *key, int64_t step,
-                         int64_t keys, int64_t lanes) {
-    UNROLLED for (int i = 0; i < LANES; i++) {
-        if (i < keys) {
-            sums[i] = mul_add(query, load_reals(key + i * step, lanes), sums[i]);
-        }
-    }
-}
-
-/* The scores of up to LANES keys, from `first` on. */
-FOR_EACH_SIZE vreal dots(const vreal *query, const cpu_patch *keys, int64_t first, int64_t count) {
-    vreal sums[LANES];
-    UNROLLED for (int i = 0; i < LANES; i++) {
-        sums[i] = splat(0);
-    }
-    const char *key = (const char *)line_of(keys, first);
-    int64_t left = keys->length;
-    ROLLED for (; left >= LANES; left -= LANES, key += VEC_BYTES) {
-        dot_step(sums, *query++, key, keys->line_stride, count, LANES);
-    }
-    if (left > 0) {
-        dot_step(sums, *query, key, keys->line_stride, count, left);
-    }
-    return lane_sums(sums);
-}
-
-/* Takes the weighted values into `vectors` sums, from `first` on. Two keys go side by side, so that
- * no sum waits for itself. */
-FOR_EACH_SIZE void add_weighted(vreal *sums, vreal factor, const real *weights, int64_t count,
-                                const cpu_patch *values, int64_t first, const int vectors,
-                                int64_t lanes) {
-    vreal parts[2][SUM_VECTORS] = {{{0}}};
-    int64_t key = 0;
-    ROLLED for (; key + 2 <= count; key += 2) {
-        UNROLLED for (int side = 0; side < 2; side++) {
-            const real *value = line_of(values, key + side) + first * LANES;
-            UNROLLED for (int64_t v = 0; v < vectors; v++) {
-                parts[side][v] = mul_add(splat(weights[key + side]),
-                                         load_reals(value + v * LANES, lanes), parts[side][v]);
-            }
-        }
-    }
-    UNROLLED for (int64_t v = 0; v < vectors; v++) {
-        if (key < count) {
-            vreal value = load_reals(line_of(values, key) + (first + v) * LANES, lanes);
-            parts[0][v] = mul_add(splat(weights[key]), value, parts[0][v]);
-        }
-        sums[first + v] = mul_add(sums[first + v], factor, parts[0][v] + parts[1][v]);
-    }
-}
-
-/* Takes the first `count` keys of a block into a query's sums. */
-static void attend_single(const attention_call *call, single *own, const vreal *query,
-                          attention_place place, int64_t first_key, int64_t count,
-                          const cpu_patch *keys, const cpu_patch *values) {
-    vreal scores[BLOCK_KEYS / LANES];
-    const int64_t vectors = cpu_pieces(count, LANES);
-    const int64_t whole = count / LANES;
-    for (int64_t i = 0; i < whole; i++) {
-        scores[i] = dots(query, keys, i * LANES, LANES);
-    }
-    if (whole < vectors) {
-        scores[whole] = dots(query, keys, whole * LANES, count % LANES);
-    }
+/* Makes weights of one query's products with a block, and returns the factor for its sums. */
+static vreal weigh_single(const attention_call *call, single *own, attention_place place,
+                          int64_t first_key, int64_t keys, vreal *scores) {
+    const int64_t vectors = cpu_pieces(keys, LANES);
+    join_groups(scores, vectors);
     if (call->mask.data) {
         vreal terms[(BLOCK_KEYS * sizeof(real) + CPU_PATCH_MARGIN) / VEC_BYTES];
         terms[vectors - 1] = splat(0);
-        read_mask(call, place, 1, first_key, count, terms);
+        read_mask(call, place, 1, first_key, keys, terms);
         for (int64_t i = 0; i < vectors; i++) {
             scores[i] += terms[i];
         }
     }
-    if (whole < vectors) {
-        vmask is_key = is_less(lane_numbers(), splat((real)(count % LANES)));
-        scores[whole] = choose(is_key, scores[whole], splat(-INFINITY));
+    const int64_t seen = cpu_least(keys, attention_reach(call, place.token) - first_key);
+    for (int64_t i = cpu_greatest(seen, 0) / LANES; i < vectors; i++) {
+        vmask is_seen = is_less(lane_numbers(), splat((real)(seen - i * LANES)));
+        scores[i] = choose(is_seen, scores[i], splat(-INFINITY));
     }
     vreal peak = peak_of(scores, vectors, own->softmax.peak);
     peak = (vreal)vfold((vu8)peak, sizeof(real), greater_lanes);
-    const vreal factor = weigh(&own->softmax, scores, vectors, splat(peak[0]));
+    return weigh(&own->softmax, scores, vectors, splat(peak[0]));
+}
 
-    const real *weights = (const real *)scores;
-    int64_t v = 0;
-    for (; (v + SUM_VECTORS) * LANES <= values->length; v += SUM_VECTORS) {
-        add_weighted(own->sums, factor, weights, count, values, v, SUM_VECTORS, LANES);
+/* Takes a block of keys into the sums of a tile's queries, from number `first` on. */
+static void attend_tile(const single_plan *plan, int64_t key_head, int64_t set, int64_t first,
+                        const vreal *queries, int64_t first_key, const stored_rows *keys,
+                        const stored_rows *values) {
+    row_tile tile;
+    tile.rows = cpu_least(TILE_ROWS, plan->singles - first);
+    for (int64_t row = 0; row < tile.rows; row++) {
+        tile.queries[row] = queries + (first + row) * plan->query_vectors;
+        tile.sums[row] = single_at(plan, set, first + row)->sums;
     }
-    for (; v * LANES < values->length; v++) {
-        add_weighted(own->sums, factor, weights, count, values, v, 1,
-                     cpu_least(LANES, values->length - v * LANES));
+    multiply_keys(&tile, keys);
+    for (int64_t row = 0; row < tile.rows; row++) {
+        tile.factors[row] = weigh_single(plan->call, single_at(plan, set, first + row),
+                                         place_of_single(plan->call, key_head, first + row),
+                                         first_key, keys->patch.lines, tile.scores[row]);
     }
+    multiply_values(&tile, values);
 }
 
 /* Joins the parts of a key head's queries, whose states begin with `set`, and writes the results.
@@ -205,22 +140,27 @@ static void attend_singles(void *ctx, int64_t task, int32_t worker) {
     const int64_t end = cpu_least(block.token + plan->part_keys, call->keys);
     for (; block.token < end; block.token += BLOCK_KEYS) {
         const int64_t lines = cpu_least(BLOCK_KEYS, end - block.token);
-        cpu_patch keys = attention_rows(&call->k, block, lines, call->size, workspace + plan->keys);
-        cpu_patch values =
-            attention_rows(&call->v, block, lines, call->value_size, workspace + plan->values);
-        for (int64_t number = 0; number < plan->singles; number++) {
-            attention_place place = place_of_single(call, key_head, number);
-            int64_t count = cpu_least(lines, attention_reach(call, place.token) - block.token);
-            if (count > 0) {
-                attend_single(call, single_at(plan, set, number),
-                              queries + number * plan->query_vectors, place, block.token, count,
-                              &keys, &values);
-            }
+        stored_rows keys = rows_of(&call->k, block, lines, call->size, workspace + plan->keys);
+        stored_rows values =
+            rows_of(&call->v, block, lines, call->value_size, workspace + plan->values);
+        for (int64_t first = 0; first < plan->singles; first += TILE_ROWS) {
+            attend_tile(plan, key_head, set, first, queries, block.token, &keys, &values);
         }
     }
     if (plan->parts == 1) {
         finish_singles(plan, key_head, set);
     }
+}
+
+static void cut_into_parts(single_plan *plan) {
+    const attention_call *call = plan->call;
+    plan->single_bytes =
+        cpu_whole_cache_lines((int64_t)sizeof(single) + plan->value_vectors * VEC_BYTES);
+    const int64_t most = cpu_least(MOST_PARTS, PARTS_BYTES / plan->singles / plan->single_bytes) /
+                         (call->batches * call->key_heads);
+    const int64_t parts = cpu_greatest(cpu_least(most, call->keys / BLOCK_KEYS), 1);
+    plan->part_keys = cpu_pieces(call->keys, parts * BLOCK_KEYS) * BLOCK_KEYS;
+    plan->parts = cpu_pieces(call->keys, plan->part_keys);
 }
 
 static tenon_status attend_by_singles(const attention_call *call, int32_t threads) {
@@ -229,10 +169,7 @@ static tenon_status attend_by_singles(const attention_call *call, int32_t thread
                         .singles = call->group * call->queries,
                         .query_vectors = cpu_pieces(call->size, LANES),
                         .value_vectors = cpu_pieces(call->value_size, LANES)};
-    const int64_t parts =
-        cpu_greatest(cpu_least(MOST_PARTS / key_heads, call->keys / PART_KEYS), 1);
-    plan.part_keys = cpu_pieces(call->keys, parts * BLOCK_KEYS) * BLOCK_KEYS;
-    plan.parts = cpu_pieces(call->keys, plan.part_keys);
+    cut_into_parts(&plan);
     const int64_t tasks = key_heads * plan.parts;
     threads = (int32_t)cpu_least(attention_threads(call, threads, SINGLE_WORK), tasks);
 
@@ -240,8 +177,6 @@ static tenon_status attend_by_singles(const attention_call *call, int32_t thread
     attention_reserve(&plan.worker_bytes, plan.singles * plan.query_vectors * VEC_BYTES);
     plan.keys = attention_reserve(&plan.worker_bytes, block_bytes * call->size);
     plan.values = attention_reserve(&plan.worker_bytes, block_bytes * call->value_size);
-    plan.single_bytes =
-        cpu_whole_cache_lines((int64_t)sizeof(single) + plan.value_vectors * VEC_BYTES);
     const int64_t state_bytes =
         (plan.parts > 1 ? tasks : threads) * plan.singles * plan.single_bytes;
     plan.states = cpu_host->acquire_scratch((size_t)(state_bytes + threads * plan.worker_bytes));

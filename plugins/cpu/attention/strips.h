@@ -66,8 +66,9 @@ VEC_INLINE void tile_step(vreal sums[TILE_STRIPS][TILE_HEIGHT], const int first,
 
 /* `height` rows of a product, from `row` on. With `factors`, the result is added to that multiple
  * of what was there. */
-FOR_EACH_SIZE void tile(const strip_product *operands, const real *a, int64_t row_step,
-                        int64_t depth_step, int64_t row, const int height, const vreal *factors) {
+FOR_EACH_SIZE void strip_tile(const strip_product *operands, const real *a, int64_t row_step,
+                              int64_t depth_step, int64_t row, const int height,
+                              const vreal *factors) {
     vreal sums[TILE_STRIPS][TILE_HEIGHT];
     UNROLLED for (int s = 0; s < TILE_STRIPS; s++) {
         UNROLLED for (int r = 0; r < height; r++) {
@@ -97,7 +98,8 @@ FOR_EACH_SIZE void tile(const strip_product *operands, const real *a, int64_t ro
     }
 }
 
-/* Scores the first counts[s] keys for each strip, and perhaps a few more. */
+/* Scores the first counts[s] keys for each strip, and perhaps a few more. The last tile may
+ * overlap the one before. */
 static __attribute__((noinline)) void score_keys(strip_product operands, const cpu_patch *keys,
                                                  const int64_t counts[TILE_STRIPS]) {
     const real *a = line_of(keys, 0);
@@ -106,11 +108,12 @@ static __attribute__((noinline)) void score_keys(strip_product operands, const c
         UNROLLED for (int s = 0; s < TILE_STRIPS; s++) {
             operands.depths[s] = key < counts[s] ? keys->length : 0;
         }
-        if (key + TILE_HEIGHT <= keys->lines) {
-            tile(&operands, a, step, 1, key, TILE_HEIGHT, NULL);
+        if (keys->lines >= TILE_HEIGHT) {
+            key = cpu_least(key, keys->lines - TILE_HEIGHT);
+            strip_tile(&operands, a, step, 1, key, TILE_HEIGHT, NULL);
             key += TILE_HEIGHT;
         } else {
-            tile(&operands, a, step, 1, key++, 1, NULL);
+            strip_tile(&operands, a, step, 1, key++, 1, NULL);
         }
     }
 }
@@ -121,20 +124,21 @@ add_values(strip_product operands, const cpu_patch *values, const vreal factors[
     const int64_t step = values->line_stride / (int64_t)sizeof(real);
     int64_t column = 0;
     for (; column + TILE_HEIGHT <= values->length; column += TILE_HEIGHT) {
-        tile(&operands, a, 1, step, column, TILE_HEIGHT, factors);
+        strip_tile(&operands, a, 1, step, column, TILE_HEIGHT, factors);
     }
     for (; column < values->length; column++) {
-        tile(&operands, a, 1, step, column, 1, factors);
+        strip_tile(&operands, a, 1, step, column, 1, factors);
     }
 }
 
-/* Makes each column of up to LANES rows a vector. Lanes with no row are 0. */
+/* Makes each column of up to LANES rows a vector. Fewer rows must be in a buffer for LANES, and are
+ * filled up with zeros, since only whole squares are transposed quickly. */
 static void transpose_into(vreal *columns, const cpu_patch *rows) {
     if (rows->lines < LANES) {
-        memset(columns, 0, (size_t)rows->length * sizeof *columns);
+        memset(line_of(rows, rows->lines), 0, (size_t)((LANES - rows->lines) * rows->line_stride));
     }
     cpu_grid grid = {rows->data, rows->stride, rows->line_stride};
-    cpu_active->movers->gather((char *)columns, VEC_BYTES, &grid, rows->length, rows->lines,
+    cpu_active->movers->gather((char *)columns, VEC_BYTES, &grid, rows->length, LANES,
                                sizeof(real));
 }
 
@@ -166,6 +170,17 @@ VEC_INLINE void hide_future(const strip *own, vreal *scores, int64_t first_key, 
     }
 }
 
+/* During a strip's last block, so that writing them does not wait for memory. */
+VEC_INLINE void prefetch_results(const attention_call *call, const strip *own) {
+    const cpu_patch out = attention_patch(&call->out, own->place, own->count, 0, call->value_size);
+    const int64_t bytes = out.stride == call->out.format.stored_size ? out.length * out.stride : 0;
+    for (int64_t line = 0; line < out.lines; line++) {
+        for (int64_t offset = 0; offset < bytes; offset += 64) {
+            __builtin_prefetch(out.data + line * out.line_stride + offset, 1, 2);
+        }
+    }
+}
+
 /* Takes one block of keys into the sums of up to TILE_STRIPS strips. */
 static void attend_block(const strip_plan *plan, char *workspace, strip *strips, int64_t count,
                          int64_t first_key, const cpu_patch *keys, const cpu_patch *values) {
@@ -191,6 +206,9 @@ static void attend_block(const strip_plan *plan, char *workspace, strip *strips,
         if (plan->call->causal) {
             hide_future(own, scores, first_key, seen);
         }
+        if (own->reach == first_key + seen) {
+            prefetch_results(plan->call, own);
+        }
         factors[s] = weigh(&own->softmax, scores, seen, peak_of(scores, seen, own->softmax.peak));
     }
     add_values(summing, values, factors);
@@ -202,7 +220,10 @@ static void open_strip(const attention_call *call, strip *own, attention_place p
     *own = (strip){no_scores(), place,
                    count,       attention_reach(call, place.token + count - 1),
                    columns,     columns + call->size};
-    cpu_patch rows = attention_rows(&call->q, place, count, call->size, stage);
+    cpu_patch rows = attention_patch(&call->q, place, count, 0, call->size);
+    if (count < LANES || !cpu_is_direct(&call->q.format, rows.stride)) {
+        rows = cpu_read_patch(stage, &rows, &call->q.format);
+    }
     transpose_into(columns, &rows);
     const real scale = (real)call->scale;
     for (vreal *column = columns; column < own->sums; column++) {
@@ -217,10 +238,10 @@ static void close_strip(const attention_call *call, const strip *own, char *stag
         *sum *= factor;
     }
     cpu_patch out = attention_patch(&call->out, own->place, own->count, 0, call->value_size);
-    const bool is_direct = cpu_is_direct(&call->out.format, out.stride);
+    const bool is_direct = own->count == LANES && cpu_is_direct(&call->out.format, out.stride);
     cpu_patch rows = is_direct ? out : cpu_compact_like(&out, stage, sizeof(real));
     cpu_grid grid = {(char *)own->sums, sizeof(real), VEC_BYTES};
-    cpu_active->movers->gather(rows.data, rows.line_stride, &grid, rows.lines, rows.length,
+    cpu_active->movers->gather(rows.data, rows.line_stride, &grid, LANES, rows.length,
                                sizeof(real));
     if (!is_direct) {
         cpu_write_patch(&out, stage, &call->out.format);

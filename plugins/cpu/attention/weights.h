@@ -8,7 +8,7 @@
 #include "cpu/rows/sums.h"
 
 /* The keys of a block. */
-enum { BLOCK_KEYS = 64 };
+enum { BLOCK_KEYS = 128 };
 
 /* What is known of the scores so far, in each lane. */
 typedef struct {
@@ -28,13 +28,13 @@ VEC_INLINE vreal lane_numbers(void) {
 /* exp(x) for x <= 0, or NaN. In f32 it gives 0 for what would be subnormal, which is negligible
  * beside the weight of 1 that every row has, and would slow the product with the values. */
 VEC_INLINE vreal weight_of(vreal x) {
-#if REAL_BITS == 32 && VEC_HAS_FMA
-    x = at_least(x, splat(-EXPONENT_BIAS / LOG2_E));
-    vreal rounded = mul_add(x, splat(LOG2_E), splat(NORMAL_ROUNDER));
-    vreal r = mul_add(x, splat(LOG2_E), NORMAL_ROUNDER - rounded);
+#if REAL_BITS == 32
+    vreal exponent = at_least(x * LOG2_E, splat(-EXPONENT_BIAS));
+    vreal rounded = exponent + NORMAL_ROUNDER;
+    vreal r = exponent - (rounded - NORMAL_ROUNDER);
     return power_of_two(rounded) * mul_add(POLYNOMIAL(exp2_terms, r), r, splat(1));
 #else
-    return bounded_exp(x);
+    return choose(is_less(x, splat(EXP_LOWEST)), splat(0), bounded_exp(x));
 #endif
 }
 

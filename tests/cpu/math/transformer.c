@@ -1,6 +1,7 @@
 /* attention, rms_norm, rope and topk. */
 #include "arrays.h"
 
+#include <fenv.h>
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -90,7 +91,7 @@ START_TEST(attention_is_right_on_random_shapes_layouts_and_masks) {
         const dtype_id dtype = (dtype_id)(DTYPE_F16 + round % 4);
         const int64_t key_heads = PICK(&seed, 1, 2), heads = key_heads * PICK(&seed, 1, 3);
         const int64_t queries = round % 3 ? PICK(&seed, 9, 17, 52) : PICK(&seed, 1, 2, 4);
-        const int64_t keys = round % 3 ? PICK(&seed, 0, 5, 52, 70) : PICK(&seed, 1, 33, 270);
+        const int64_t keys = round % 3 ? PICK(&seed, 0, 5, 52, 140) : PICK(&seed, 1, 33, 270);
         const int64_t size = PICK(&seed, 1, 7, 16, 35), value_size = PICK(&seed, 3, 16, 67);
         array q = random_array(dtype, SHAPE_OF(1, heads, queries, size), &seed);
         array k = random_array(random_float(&seed), SHAPE_OF(1, key_heads, keys, size), &seed);
@@ -159,6 +160,24 @@ START_TEST(attention_takes_scores_of_any_size) {
 }
 END_TEST
 
+START_TEST(a_row_with_nothing_kept_gives_zeros_in_every_rounding_mode) {
+    const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO, FE_TONEAREST};
+    uint64_t seed = 23;
+    for (int variant = 0; variant < 2 * COUNT_OF(modes); variant++) {
+        array x = random_array(DTYPE_F32, SHAPE_OF(1, 1, variant % 2 ? 2 : 20, 4), &seed);
+        array mask = compact_array(DTYPE_BOOL, SHAPE_OF(1));
+        array out = compact_array(DTYPE_F32, x.shape);
+        ck_assert_int_eq(fesetround(modes[variant / 2]), 0);
+        ASSERT_OK(
+            tenon_attention_into(x.tensor, x.tensor, x.tensor, mask.tensor, NULL, out.tensor));
+        for (int64_t i = 0; i < out.count; i++) {
+            ck_assert(GET(&out, i) == 0);
+        }
+        FREE(&x, &mask, &out);
+    }
+}
+END_TEST
+
 /* The first few have rows that fit no buffer. */
 static shape rows_for(int round, uint64_t *seed) {
     return round < 4 ? SHAPE_OF(2, 33000 + random_below(seed, 99))
@@ -187,7 +206,8 @@ START_TEST(rms_norm_is_right_on_random_layouts_and_at_any_scale) {
             }
             const double deviation = sqrt((double)(squares / length) + eps);
             for (int64_t i = 0; i < length; i++) {
-                double exact = values[first + i] / deviation * (round % 5 ? GET(&weight, i) : 1);
+                double exact =
+                    values[first + i] / deviation * (round % 5 ? (double)GET(&weight, i) : 1);
                 assert_near(&out, first + i, exact, (under_valgrind() ? 200 : 8) * fabs(exact));
             }
         }
@@ -291,6 +311,7 @@ int main(void) {
         the_thread_count_changes_no_bit_of_attention,
         causal_hides_a_key_that_is_nan_and_a_mask_does_not,
         attention_takes_scores_of_any_size,
+        a_row_with_nothing_kept_gives_zeros_in_every_rounding_mode,
         rms_norm_is_right_on_random_layouts_and_at_any_scale,
         rope_is_right_on_random_layouts,
         topk_gives_the_greatest_first_and_the_first_of_equals,

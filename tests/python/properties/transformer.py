@@ -10,7 +10,7 @@ from .shaped import many, operand, require_same_at_one_thread, size_for, working
 
 # On both sides of the change from single queries to strips, of a tile, and of a block of keys.
 QUERIES = [1, 1, 2, 3, 4, 5, 8, 9, 16, 17, 33, 47, 49, 70]
-KEYS = [0, 1, 2, 7, 8, 15, 17, 63, 64, 65, 129, 300]
+KEYS = [0, 1, 2, 7, 8, 15, 17, 64, 127, 128, 129, 300]
 SIZES = [1, 3, 4, 8, 15, 16, 17, 32, 40, 64, 67]
 
 
