@@ -20,7 +20,8 @@
 static const char help[] =
     "Usage: tenon bench [OP ...] [FLAG ...]\n"
     "\n"
-    "Times each installed backend on this machine, on matrices of 64 x 64 and 1024 x 1024.\n"
+    "Times each installed backend on this machine, on matrices of 64 x 64 and 1024 x 1024,\n"
+    "or at two shapes of its own for an op such as conv.\n"
     "A figure is the best time of one call into an existing result. A backend that lacks\n"
     "the op, or passes the call on, is shown as \"declines\". The default ops are add, exp,\n"
     "select, sum, softmax, layer_norm and matmul.\n"
@@ -41,7 +42,6 @@ static const char help[] =
 
 static const char *const default_ops[] = {"add",     "exp",        "select", "sum",
                                           "softmax", "layer_norm", "matmul"};
-static const char *const default_shapes[] = {"64,64", "1024,1024"};
 
 enum { CELL_WIDTH = 9, MESSAGE_SIZE = 1024 };
 
@@ -217,9 +217,15 @@ static void spell_shapes(const cli_shapes *shapes, text *to) {
 }
 
 static void print_label(const bench *state, const char *op, const char *dtype, const char *shapes) {
-    text given = {""};
-    spell_shapes(&state->plan.shapes, &given);
-    int width = (int)MAX(strlen(given.chars), strlen("1024 x 1024"));
+    int width = (int)strlen("1024 x 1024");
+    for (int i = 0; i < state->op_count; i++) {
+        cli_shapes largest = state->plan.shapes;
+        text spelled = {""};
+        if (largest.count > 0 || workload_add_shapes(state->ops[i], WORKLOAD_SIZES - 1, &largest) == CLI_OK) {
+            spell_shapes(&largest, &spelled);
+        }
+        width = MAX(width, (int)strlen(spelled.chars));
+    }
     printf("%-*s  %-10s  %-*s", state->op_width, op, dtype, width, shapes);
 }
 
@@ -345,11 +351,11 @@ static int time_all(bench *state) {
         print_heading(state);
     }
     /* Each row shows as it is done, and once nobody reads them the rest is not timed. */
-    int rows_an_op = state->plan.shapes.count > 0 ? 1 : CLI_COUNT(default_shapes);
+    int rows_an_op = state->plan.shapes.count > 0 ? 1 : WORKLOAD_SIZES;
     for (int row = 0; row < state->op_count * rows_an_op && fflush(stdout) == 0; row++) {
         workload_plan plan = state->plan;
         if (plan.shapes.count == 0 &&
-            shapes_add(&plan.shapes, default_shapes[row % rows_an_op]) != CLI_OK) {
+            workload_add_shapes(state->ops[row / rows_an_op], row % rows_an_op, &plan.shapes) != CLI_OK) {
             return CLI_FAILED;
         }
         time_row(state, state->ops[row / rows_an_op], &plan);

@@ -1,6 +1,7 @@
 #include "bench/workload.h"
 
 #include "check/reference/number.h"
+#include "common/arguments.h"
 #include "common/descriptor.h"
 #include "common/report.h"
 
@@ -11,7 +12,45 @@
 /* Values repeat at this distance, which is too far for a branch predictor. */
 enum { PERIOD = 65521 };
 
+/* For the ops that do not take square matrices of float32 with their defaults. */
+static const struct sample {
+    const char *op;
+    const char *shapes[WORKLOAD_SIZES][2];
+    const char *attr; /* a required one */
+    int type;
+} samples[] = {
+    {"widening_matmul", .type = INT8},
+    {"dequantize", {{"64,64", "f32:64,2"}, {"1024,1024", "f32:1024,32"}}, .type = INT8},
+    {"attention", .shapes = {{"1,4,64,64"}, {"1,4,1024,64"}}},
+    {"rope", .shapes = {{"64,64", "64,32"}, {"1024,1024", "1024,512"}}},
+    {"topk", .attr = "k=5"},
+    {"conv", .shapes = {{"1,16,16,16", "16,16,3,3"}, {"1,64,56,56", "64,64,3,3"}}},
+    {"conv_transpose", .shapes = {{"1,16,16,16", "16,16,3,3"}, {"1,64,56,56", "64,64,3,3"}}},
+    {"max_pool", {{"1,16,16,16"}, {"1,64,128,128"}}, .attr = "kernel=2"},
+    {"avg_pool", {{"1,16,16,16"}, {"1,64,128,128"}}, .attr = "kernel=2"},
+    {"pad", .attr = "padding=1,1"},
+};
+
+static const struct sample *sample_of(const tenon_op *op) {
+    static const struct sample squares = {.shapes = {{"64,64"}, {"1024,1024"}}};
+    for (int i = 0; op != NULL && i < CLI_COUNT(samples); i++) {
+        if (strcmp(samples[i].op, tenon_op_describe(op)->name) == 0) {
+            return &samples[i];
+        }
+    }
+    return &squares;
+}
+
+int workload_add_shapes(const tenon_op *op, int size, cli_shapes *shapes) {
+    const char *const *texts = sample_of(sample_of(op)->shapes[0][0] != NULL ? op : NULL)->shapes[size];
+    int status = shapes_add(shapes, texts[0]);
+    return status == CLI_OK && texts[1] != NULL ? shapes_add(shapes, texts[1]) : status;
+}
+
 DLDataType workload_dtype(const tenon_op *op, const workload_plan *plan) {
+    if (plan->dtype.bits == 0 && sample_of(op)->type != FLOAT32) {
+        return TYPE(sample_of(op)->type)->dtype;
+    }
     static const int choices[] = {FLOAT32, INT32, UINT32, COMPLEX64, BOOL};
     const int *choice = choices;
     while (*choice != BOOL && !cli_takes_dtype(tenon_op_describe(op), TYPE(*choice)->dtype)) {
@@ -93,10 +132,14 @@ static tenon_status make_input(workload *work, const workload_plan *plan, int32_
     return status;
 }
 
-static int set_given(tenon_attrs *attrs, const tenon_op_info *info, const workload_plan *plan) {
+static int set_given(tenon_attrs *attrs, const tenon_op *op, const workload_plan *plan) {
+    const tenon_op_info *info = tenon_op_describe(op);
+    const char *needed = sample_of(op)->attr;
+    const given_attributes fallback = {.items = {needed}, .count = needed != NULL};
     int status = CLI_OK;
     for (int32_t i = 0; status == CLI_OK && i < info->attr_count; i++) {
         const char *value = attributes_find(&plan->attrs, info->attrs[i].name);
+        value = value != NULL ? value : attributes_find(&fallback, info->attrs[i].name);
         status = value != NULL ? attribute_set(attrs, &info->attrs[i], value) : CLI_OK;
     }
     return status;
@@ -122,7 +165,7 @@ static tenon_status set_attributes(const workload *work, const workload_plan *pl
         }
     }
     /* The values have been checked, so only memory can be lacking. */
-    return status == TENON_OK && set_given(work->attrs, info, plan) != CLI_OK ? TENON_NO_MEMORY
+    return status == TENON_OK && set_given(work->attrs, work->op, plan) != CLI_OK ? TENON_NO_MEMORY
                                                                               : status;
 }
 
@@ -141,7 +184,7 @@ int workload_check(const tenon_op *op, const workload_plan *plan) {
     }
     tenon_attrs *attrs = NULL;
     int status =
-        tenon_attrs_new(&attrs) == TENON_OK ? set_given(attrs, info, plan) : cli_fail_library();
+        tenon_attrs_new(&attrs) == TENON_OK ? set_given(attrs, op, plan) : cli_fail_library();
     tenon_attrs_free(attrs);
     return status;
 }

@@ -25,7 +25,12 @@ typedef struct {
     given_attributes attrs;
 } workload_plan;
 
-/* The plan's; else float32, or int32 for an op that takes no floats. */
+/* Where the plan has no shapes, an op is timed at a small size and a large one. This adds those of
+ * one, and returns an exit status. */
+enum { WORKLOAD_SIZES = 2 };
+int workload_add_shapes(const tenon_op *op, int size, cli_shapes *shapes);
+
+/* The plan's; else float32, or an integer for an op that is meant for those. */
 DLDataType workload_dtype(const tenon_op *op, const workload_plan *plan);
 
 /* Reports flags that do not suit the op, and returns an exit status. */

@@ -1,6 +1,7 @@
 # `tenon check`.
 tools_cli_tenon_SOURCES += \
 	tools/cli/check/allocator.c \
+	tools/cli/check/backend/attention.c \
 	tools/cli/check/backend/cases.c \
 	tools/cli/check/backend/cases.h \
 	tools/cli/check/backend/diagnose.c \
@@ -8,19 +9,28 @@ tools_cli_tenon_SOURCES += \
 	tools/cli/check/backend/expression.c \
 	tools/cli/check/backend/family.h \
 	tools/cli/check/backend/gather.c \
+	tools/cli/check/backend/linear.c \
 	tools/cli/check/backend/matmul.c \
 	tools/cli/check/backend/operand.c \
+	tools/cli/check/backend/pad.c \
 	tools/cli/check/backend/plan.c \
 	tools/cli/check/backend/plugin_op.c \
 	tools/cli/check/backend/prepared.c \
 	tools/cli/check/backend/problem.c \
+	tools/cli/check/backend/quantized.c \
+	tools/cli/check/backend/quantized.h \
 	tools/cli/check/backend/reduce.c \
 	tools/cli/check/backend/rivals.c \
+	tools/cli/check/backend/rope.c \
 	tools/cli/check/backend/rows.c \
 	tools/cli/check/backend/run.c \
 	tools/cli/check/backend/spy.c \
+	tools/cli/check/backend/sums.c \
+	tools/cli/check/backend/sums.h \
+	tools/cli/check/backend/topk.c \
 	tools/cli/check/backend/trial.h \
 	tools/cli/check/backend/twin.c \
+	tools/cli/check/backend/windows.c \
 	tools/cli/check/base/board.c \
 	tools/cli/check/base/board.h \
 	tools/cli/check/base/bytes.h \

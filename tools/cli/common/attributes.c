@@ -112,6 +112,10 @@ int attribute_set(tenon_attrs *attrs, const tenon_attr_def *def, const char *tex
                    ? checked(tenon_attrs_set_int(attrs, def->name, integer))
                    : refuse(def, text, "a 64-bit integer");
     case TENON_ATTR_FLOAT:
+        /* An integer stays one, for an op that needs all of its 64 bits. Zero may have a sign. */
+        if (cli_parse_integer(text, &integer) && integer != 0) {
+            return checked(tenon_attrs_set_int(attrs, def->name, integer));
+        }
         return number_parse(text, &value) && value.kind != TENON_NUMBER_COMPLEX
                    ? checked(tenon_attrs_set_float(attrs, def->name, value.real))
                    : refuse(def, text, "a number, such as 0.5 or 1e-5");

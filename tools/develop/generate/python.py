@@ -26,9 +26,11 @@ def input_parameter(op: Op, each: Input, is_own: bool) -> str:
 
 def attr_parameter(attr: Attr, follows_default: bool) -> str:
     """None leaves an attribute unset."""
+    takes_pairs = attr.name == "padding" and not attr.required
+    kind = TYPES[attr.kind] + " | Sequence[_Integers]" * takes_pairs
     if attr.required is True and not follows_default:
-        return f"{attr.name}: {TYPES[attr.kind]}"
-    return f"{attr.name}: {TYPES[attr.kind]} | None = {'None' if attr.default is None else '...'}"
+        return f"{attr.name}: {kind}"
+    return f"{attr.name}: {kind} | None = {'None' if attr.default is None else '...'}"
 
 
 def spreads_value(op: Op) -> bool:

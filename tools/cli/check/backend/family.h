@@ -27,6 +27,9 @@ struct family {
 extern const family elementwise_family, cast_family, fill_family, expression_family, reduce_family,
     softmax_family, log_softmax_family, layer_norm_family, matmul_family, take_family,
     concat_family, plugin_op_family;
+extern const family widening_matmul_family, linear_family, quantize_family, dequantize_family,
+    attention_family, rms_norm_family, rope_family, topk_family, conv_family, conv_transpose_family,
+    max_pool_family, avg_pool_family, pad_family;
 
 /* By the op's descriptor, where the case's dtype is `type`. */
 const element_type *input_type(const tenon_op_info *info, int32_t input, const element_type *type);

@@ -1,9 +1,10 @@
-/* matmul. A trial's sizes are the batch, m, k and n; the variant is the operands' rank less 2. */
-#include "check/backend/family.h"
+/* matmul and widening_matmul. A trial's sizes are the batch, m, k and n; the variant is the
+ * operands' rank less 2. */
+#include "check/backend/sums.h"
 
 #include <math.h>
 
-enum { BATCH, M, K, N, MOTIF_NOT_FINITE = 1 };
+enum { BATCH, M, K, N, MOTIF_NOT_FINITE = 1, MOTIF_OTHER_SIGN };
 
 typedef struct {
     double re, im;
@@ -64,9 +65,15 @@ static bool pose_product(problem *self) {
     int32_t skipped = 1 - self->trial.variant, rank = 3 - skipped;
     array *a =
         add_input(self, type, rank, (int64_t[]){sizes[BATCH], sizes[M], sizes[K]} + skipped, 2);
+    const element_type *other = self->trial.motif != MOTIF_OTHER_SIGN ? type
+                                : type == TYPE(INT8)                  ? TYPE(UINT8)
+                                                                      : TYPE(INT8);
+    const element_type *result = self->session->family == &matmul_family ? type
+                                 : is_floating(type)                     ? TYPE(FLOAT32)
+                                                                         : TYPE(INT32);
     array *b =
-        add_input(self, type, rank, (int64_t[]){sizes[BATCH], sizes[K], sizes[N]} + skipped, 2);
-    add_output(self, type, rank, (int64_t[]){sizes[BATCH], sizes[M], sizes[N]} + skipped);
+        add_input(self, other, rank, (int64_t[]){sizes[BATCH], sizes[K], sizes[N]} + skipped, 2);
+    add_output(self, result, rank, (int64_t[]){sizes[BATCH], sizes[M], sizes[N]} + skipped);
     /* A kernel that skips zeros loses the NaN that 0 times infinity is. */
     if (self->trial.motif == MOTIF_NOT_FINITE && type->kind == KIND_REAL) {
         for (uint64_t i = 0; i < 100; i++) {
@@ -121,7 +128,7 @@ static bool judge_product(problem *self) {
             show_life();
         }
         if (!expect(self, i,
-                    dot(self->session->type, a + row * k, b + batch * k * n + i % n, k, n))) {
+                    dot(self->outputs[0].type, a + row * k, b + batch * k * n + i % n, k, n))) {
             return false;
         }
     }
@@ -129,3 +136,20 @@ static bool judge_product(problem *self) {
 }
 
 const family matmul_family = {try_products, pose_product, judge_product, TWIN_NONE, false};
+
+/* Bytes from their whole range overflow the 16 bits in which some instructions add pairs. */
+static void try_widening_products(session *self) {
+    if (!try_forms(self, product(1, 3, 5, 7), 1)) {
+        return;
+    }
+    trial recipe = product(1, 13, 131, 19);
+    recipe.values = VALUES_WIDE;
+    for (int i = 0; i < 2 && !is_floating(self->type); i++) {
+        try_one(self, recipe);
+        recipe.motif = MOTIF_OTHER_SIGN;
+    }
+    try_products(self);
+}
+
+const family widening_matmul_family = {try_widening_products, pose_product, judge_product,
+                                       TWIN_NONE, false};

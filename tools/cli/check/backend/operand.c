@@ -16,6 +16,9 @@ static void choose_strides(operand *self, layout kind, unsigned repeated_axes, i
         if (kind == LAYOUT_TRANSPOSED && values->rank >= 2 && depth < 2) {
             back = 1 - depth;
         }
+        if (kind == LAYOUT_CHANNELS_LAST && depth < values->rank - 1) {
+            back = depth == 0 ? values->rank - 2 : depth - 1;
+        }
         int32_t axis = values->rank - 1 - back;
         if (kind >= LAYOUT_BROADCAST && repeated_axes >> back & 1) {
             self->strides[axis] = 0;

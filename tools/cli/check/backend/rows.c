@@ -1,4 +1,4 @@
-/* softmax, log_softmax and layer_norm. */
+/* softmax, log_softmax, layer_norm and rms_norm. */
 #include "check/backend/family.h"
 
 #include <math.h>
@@ -11,7 +11,8 @@ enum {
     MOTIF_CONSTANT, /* softmax: the first row is all -inf; layer_norm: it has no variance */
 };
 
-/* layer_norm's variant. */
+/* The variant of a norm. rms_norm has no bias, and takes the second to ask for a weight of float32.
+ */
 enum { WITH_WEIGHT = 1, WITH_BIAS = 2 };
 
 static const double eps = 1e-3;
@@ -112,12 +113,14 @@ static bool judge_softmax(problem *self) {
 const family softmax_family = {try_rows, pose_softmax, judge_softmax, TWIN_ONE_THREAD, false};
 const family log_softmax_family = {try_rows, pose_softmax, judge_softmax, TWIN_ONE_THREAD, false};
 
-static bool pose_layer_norm(problem *self) {
+static bool pose_norm(problem *self) {
     const trial *recipe = &self->trial;
     pose_rows(self, 2.5);
-    for (int32_t wanted = WITH_WEIGHT; wanted <= WITH_BIAS; wanted++) {
-        array *vector =
-            add_input(self, self->session->type, 1, &recipe->sizes[recipe->rank - 1], 1);
+    bool is_centred = self->session->family == &layer_norm_family;
+    const element_type *type =
+        !is_centred && recipe->variant & WITH_BIAS ? TYPE(FLOAT32) : self->session->type;
+    for (int32_t wanted = WITH_WEIGHT; wanted <= (is_centred ? WITH_BIAS : WITH_WEIGHT); wanted++) {
+        array *vector = add_input(self, type, 1, &recipe->sizes[recipe->rank - 1], 1);
         vector->type = recipe->variant & wanted ? vector->type : NULL;
     }
     tenon_attrs_set_float(self->attrs, "eps", eps);
@@ -125,16 +128,17 @@ static bool pose_layer_norm(problem *self) {
     return true;
 }
 
-static bool judge_layer_norm(problem *self) {
+static bool judge_norm(problem *self) {
     const array *input = &self->inputs[0], *weights = &self->inputs[1], *biases = &self->inputs[2];
+    bool is_centred = self->session->family == &layer_norm_family;
     int64_t length = input->shape[input->rank - 1];
     long double *row = scope_allocate(&self->scope, (size_t)length * sizeof *row);
     for (int64_t first = 0; first < input->count; first += length) {
         long double mean = 0, magnitude = 0, variance = 0;
         for (int64_t i = 0; i < length; i++) {
             row[i] = number_at(input, first + i).re;
-            mean += row[i] / length;
-            magnitude += fabsl(row[i]) / length;
+            mean += is_centred ? row[i] / length : 0;
+            magnitude += is_centred ? fabsl(row[i]) / length : 0;
         }
         for (int64_t i = 0; i < length; i++) {
             variance += (row[i] - mean) * (row[i] - mean) / length;
@@ -156,5 +160,5 @@ static bool judge_layer_norm(problem *self) {
     return true;
 }
 
-const family layer_norm_family = {try_rows, pose_layer_norm, judge_layer_norm, TWIN_ONE_THREAD,
-                                  false};
+const family layer_norm_family = {try_rows, pose_norm, judge_norm, TWIN_ONE_THREAD, false};
+const family rms_norm_family = {try_rows, pose_norm, judge_norm, TWIN_ONE_THREAD, false};

@@ -220,7 +220,8 @@ static bool is_unwritten(const run *self) {
     const array *output = &owner->outputs[0];
     unsigned char filler[MAX_ELEMENT_SIZE];
     memset(filler, self->filler, sizeof filler);
-    return owner->wrong_index >= 0 && owner->trial.in_place == 0 &&
+    return owner->wrong_index >= 0 && owner->wrong_index < output->count &&
+           owner->trial.in_place == 0 &&
            memcmp(element_at(output, owner->wrong_index), filler, output->type->size) == 0;
 }
 

@@ -16,15 +16,16 @@ enum { MAX_INPUTS = 32, MAX_OUTPUTS = 8, MAX_SIZES = 4 };
 
 typedef enum {
     LAYOUT_COMPACT,
-    LAYOUT_UNALIGNED,   /* compact, and aligned to its element alone */
-    LAYOUT_FENCED,      /* compact, and followed by memory that cannot be touched */
-    LAYOUT_STEPPED,     /* gaps between elements */
-    LAYOUT_PADDED,      /* gaps between rows */
-    LAYOUT_REVERSED,    /* negative strides */
-    LAYOUT_TRANSPOSED,  /* the last two axes swapped in memory */
-    LAYOUT_COLUMNS,     /* all axes reversed in memory */
-    LAYOUT_BROADCAST,   /* strides of 0 on the trial's repeated axes */
-    LAYOUT_HOST_SCALAR, /* of rank 0, and on the host whatever the device */
+    LAYOUT_UNALIGNED,     /* compact, and aligned to its element alone */
+    LAYOUT_FENCED,        /* compact, and followed by memory that cannot be touched */
+    LAYOUT_STEPPED,       /* gaps between elements */
+    LAYOUT_PADDED,        /* gaps between rows */
+    LAYOUT_REVERSED,      /* negative strides */
+    LAYOUT_TRANSPOSED,    /* the last two axes swapped in memory */
+    LAYOUT_COLUMNS,       /* all axes reversed in memory */
+    LAYOUT_CHANNELS_LAST, /* the second axis is innermost */
+    LAYOUT_BROADCAST,     /* strides of 0 on the trial's repeated axes */
+    LAYOUT_HOST_SCALAR,   /* of rank 0, and on the host whatever the device */
 } layout;
 
 enum { FIRST_INPUT = 1, SECOND_INPUT = 2, LATER_INPUTS = 4, OUTPUTS = 8, INPUTS = 7, ALL = 15 };

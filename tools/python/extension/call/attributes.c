@@ -15,10 +15,47 @@ bool places_call(const tenon_op_info *info, const tenon_attr_def *def) {
            strcmp(def->name, "device") == 0;
 }
 
-static int set_integers(call_options *options, const tenon_attr_def *def, PyObject *value) {
+static bool is_plain_sequence(PyObject *object) {
+    return PyTuple_Check(object) || PyList_Check(object);
+}
+
+/* A window's padding may have a pair for an axis, as in `((0, 1), 2)`. pad's may not: it counts
+ * from the last axis, where NumPy's pairs count from the first. */
+static bool has_pairs(const tenon_op_info *info, const tenon_attr_def *def, PyObject *value) {
+    bool found = false;
+    if (strcmp(def->name, "padding") == 0 && strcmp(info->name, "pad") != 0 &&
+        strchr(info->name, '.') == NULL && is_plain_sequence(value)) {
+        for (Py_ssize_t i = 0; i < PySequence_Fast_GET_SIZE(value); i++) {
+            found = found || is_plain_sequence(PySequence_Fast_GET_ITEM(value, i));
+        }
+    }
+    return found;
+}
+
+static int parse_pairs(PyObject *value, const char *name, integer_list *out) {
+    PyObject *axes = PySequence_Tuple(value);
+    int result = axes != NULL ? 0 : -1;
+    out->count = 0;
+    for (Py_ssize_t i = 0; result == 0 && i < PyTuple_GET_SIZE(axes); i++) {
+        integer_list ends;
+        result = parse_integers(PyTuple_GET_ITEM(axes, i), name, &ends);
+        if (result == 0 && (ends.count < 1 || ends.count > 2 || out->count == TENON_MAX_RANK)) {
+            PyErr_Format(PyExc_ValueError, "%s: give a number or a pair for each spatial axis", name);
+            result = -1;
+        } else if (result == 0) {
+            out->values[out->count++] = ends.values[0];
+            out->values[out->count++] = ends.values[ends.count - 1];
+        }
+    }
+    Py_XDECREF(axes);
+    return result;
+}
+
+static int set_integers(call_options *options, const tenon_op_info *info, const tenon_attr_def *def,
+                        PyObject *value) {
     const char *name = def->name;
     integer_list list;
-    if (parse_integers(value, name, &list) < 0) {
+    if ((has_pairs(info, def, value) ? parse_pairs : parse_integers)(value, name, &list) < 0) {
         return -1;
     }
     if (def->required == TENON_IMPLIED || strcmp(name, "shape") == 0) {
@@ -92,7 +129,7 @@ int set_attribute(call_options *options, const tenon_op_info *info, const tenon_
     case TENON_ATTR_BOOL:
         return set_number(attrs, def, value);
     case TENON_ATTR_INTS:
-        return set_integers(options, def, value);
+        return set_integers(options, info, def, value);
     case TENON_ATTR_DTYPE:
         return parse_dtype(value, &dtype) < 0
                    ? -1

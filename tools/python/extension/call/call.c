@@ -49,7 +49,7 @@ static call_plan plan_call(const op_binding *binding, const operand_list *list,
         }
         double count = (double)element_count(view);
         sum += count;
-        product *= i < list->input_count ? count : 1;
+        product *= i < (binding->multiplies ? 2 : list->input_count) ? count : 1;
         if (!on_host(view->device)) {
             plan.device = home_device(view->device);
         }
@@ -61,7 +61,7 @@ static call_plan plan_call(const op_binding *binding, const operand_list *list,
     double work = sum;
     if (product > BRIEF_WORK && binding->info->kind == TENON_OP_ELEMENTWISE) {
         work = broadcast_count(list);
-    } else if (product > BRIEF_WORK && list->input_count == 2) {
+    } else if (product > BRIEF_WORK && (list->input_count == 2 || binding->multiplies)) {
         work += product / 64; /* as matmul and take, which share an axis between their inputs */
     }
     if (list->count == 0 && sum == 0) {

@@ -18,6 +18,7 @@ typedef struct {
     spelling_guard without_axis; /* or NULL; takes the place of the default of `axis` */
     uint32_t other_roles;        /* a bit for each role but the shared one that some input has */
     bool converts;               /* the dtype of the result says nothing about the inputs */
+    bool multiplies;             /* its first two inputs, whatever others it has */
     bool is_expression;
 } op_binding;
 

@@ -130,6 +130,7 @@ int bind_op(const char *name, op_binding *out) {
     }
     for (int32_t i = 0; i < out->info->attr_count; i++) {
         out->converts |= out->info->attrs[i].kind == TENON_ATTR_DTYPE;
+        out->multiplies |= strcmp(out->info->attrs[i].name, "precision") == 0;
     }
     return 0;
 }
