@@ -1,6 +1,11 @@
 /* The tiles whose inputs are quantised. They sum each run in integers, and then scale it. */
 #include "cpu/linear/tile.h"
 
+/* gcc would otherwise keep half of a large tile's sums in memory. */
+#ifndef __clang__
+#pragma GCC optimize("no-tree-coalesce-vars")
+#endif
+
 typedef enum {
     DOT_NATIVE, /* the CPU's instruction */
     DOT_SIGNED, /* without it */
@@ -74,6 +79,9 @@ VEC_INLINE void scale_run(vf32 totals[TILE_ROWS][TILE_STRIPS], vi32 sums[TILE_RO
             vf32 scaled = VEC_HAS_FMA ? mul_add((vf32)sum, scales[s], offset)
                                       : ((vf32)sum - SUM_OFFSET) * scales[s];
             totals[r][s] = mul_add(scaled, splat(cells[r].scale), totals[r][s]);
+            if (2 * rows * strips > VEC_REGISTERS * 3 / 4) {
+                __asm__ volatile("" : "+m"(totals[r][s])); /* There is no room in registers. */
+            }
         }
     }
 }
@@ -85,11 +93,12 @@ VEC_INLINE int64_t group_offset(const linear_strips *weights, int64_t strip, int
 }
 
 /* A zero meets each run only through the sum of its inputs. */
-static __attribute__((noinline)) void subtract_zeros(vf32 totals[TILE_ROWS][TILE_STRIPS],
+static __attribute__((noinline)) void sum_zeros(vf32 totals[TILE_ROWS][TILE_STRIPS],
                                                      const linear_block *block,
                                                      const linear_place *place, int rows,
                                                      int strips) {
     const linear_strips *weights = &block->weights;
+    memset(totals, 0, rows * sizeof *totals);
     const linear_cell *first =
         (const linear_cell *)(block->inputs[place->row] + block->taps->input);
     for (int64_t cell = 0; cell < block->words / CELL_WORDS; cell += block->run_cells) {
@@ -118,16 +127,17 @@ FOR_EACH_SIZE void integer_tile(const linear_block *block, const linear_place *p
     const linear_cell *cells =
         (const linear_cell *)(block->inputs[place->row] + block->taps->input);
     uintptr_t ahead = place->ahead;
+    vf32 starts[TILE_ROWS][TILE_STRIPS];
     vf32 totals[TILE_ROWS][TILE_STRIPS];
+    if (packed->zeros) {
+        sum_zeros(starts, block, place, rows, strips);
+    }
     UNROLLED for (int64_t r = 0; r < rows; r++) {
         UNROLLED for (int64_t s = 0; s < strips; s++) {
-            totals[r][s] = (vf32){0};
+            totals[r][s] = packed->zeros ? starts[r][s] : (vf32){0};
         }
     }
     prefetch_outputs(block, place, rows, strips);
-    if (packed->zeros) {
-        subtract_zeros(totals, block, place, rows, strips);
-    }
     for (int64_t left = block->words / CELL_WORDS; left > 0;) {
         const linear_cell *run = cells;
         vi32 sums[TILE_ROWS][TILE_STRIPS];
@@ -139,9 +149,11 @@ FOR_EACH_SIZE void integer_tile(const linear_block *block, const linear_place *p
         int64_t count = kind == DOT_SMALL ? 1 : cpu_least(left, block->run_cells);
         left -= count;
         do {
+            if (rows != tall_rows || place->ahead_step) {
             UNROLLED for (int64_t line = 0; line < cell_bytes; line += LINE_BYTES) {
                 prefetch_weights(weights + line, step, strips, rows == tall_rows, &ahead,
                                  place->ahead_step);
+            }
             }
             add_cell(sums, cells, weights, step, rows, strips, kind, parts);
             weights += cell_bytes;
@@ -150,13 +162,7 @@ FOR_EACH_SIZE void integer_tile(const linear_block *block, const linear_place *p
         scale_run(totals, sums, run, packed->scales + (first_scales + run->group * group_bytes),
                   packed->scale_step, packed->scale_type, rows, strips, kind);
     }
-    vf32 sums[TILE_ROWS][TILE_STRIPS]; /* The totals are in memory, to leave the registers free. */
-    UNROLLED for (int64_t r = 0; r < rows; r++) {
-        UNROLLED for (int64_t s = 0; s < strips; s++) {
-            sums[r][s] = totals[r][s];
-        }
-    }
-    finish_tile(sums, block, place, rows, strips);
+    finish_tile(totals, block, place, rows, strips);
 }
 
 #define DEFINE_KIND(kind, dot_kind, parts, tall_rows, SHAPES)                                      \
@@ -166,13 +172,17 @@ FOR_EACH_SIZE void integer_tile(const linear_block *block, const linear_place *p
     }                                                                                              \
     DEFINE_TILES(kind, SHAPES, (dot_kind) == DOT_SMALL ? CELL_VALUES : LONGEST_RUN)
 
+/* Sums and totals share the registers. */
+#define UP_TO_4_ROWS(X, kind) ALL_WIDTHS(X, kind, 1) ALL_WIDTHS(X, kind, 2) NARROW_SHAPES(X, kind, 4)
+#define UP_TO_6_ROWS(X, kind) UP_TO_4_ROWS(X, kind) NARROW_SHAPES(X, kind, 6)
+
 #if VEC_HAS_BYTE_DOTS
-DEFINE_KIND(native_bytes, DOT_NATIVE, 1, 6, SHAPES_UP_TO_6)
-DEFINE_KIND(native_nibbles, DOT_NATIVE, 2, 0, SHAPES_UP_TO_4)
+DEFINE_KIND(native_bytes, DOT_NATIVE, 1, 6, UP_TO_6_ROWS)
+DEFINE_KIND(native_nibbles, DOT_NATIVE, 2, 0, UP_TO_4_ROWS)
 #endif
-DEFINE_KIND(signed_bytes, DOT_SIGNED, 1, 4, SHAPES_UP_TO_4)
-DEFINE_KIND(small_bytes, DOT_SMALL, 1, 6, SHAPES_UP_TO_6)
-DEFINE_KIND(small_nibbles, DOT_SMALL, 2, 0, SHAPES_UP_TO_4)
+DEFINE_KIND(signed_bytes, DOT_SIGNED, 1, 4, UP_TO_4_ROWS)
+DEFINE_KIND(small_bytes, DOT_SMALL, 1, 6, UP_TO_6_ROWS)
+DEFINE_KIND(small_nibbles, DOT_SMALL, 2, 0, UP_TO_4_ROWS)
 
 const linear_tiles *linear_integer_tiles(linear_form form, int32_t bits) {
 #if VEC_HAS_BYTE_DOTS

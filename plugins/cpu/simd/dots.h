@@ -52,9 +52,9 @@ VEC_INLINE vi32 vdot_bytes(vi32 sum, vi8 a, vi8 b) {
 #if defined(CPU_STANDINS) || VEC_SSE2
     sum = vdot_bytes_plainly(sum, a, b, VEC_DOT_BIAS == 0);
 #elif VEC_AVX512
-    __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+    __asm__ volatile("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
 #elif VEC_AVX2
-    __asm__("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum) : "x"(a), "x"(b));
+    __asm__ volatile("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum) : "x"(a), "x"(b));
 #elif defined(__ARM_FEATURE_DOTPROD)
     sum = (vi32)vdotq_s32((int32x4_t)sum, (int8x16_t)a, (int8x16_t)b);
 #else
@@ -94,7 +94,7 @@ VEC_INLINE vi32 vdot_signed_bytes(vi32 sum, vi8 a, vi8 b) {
 /* Two bf16 by two, where cpu_dots.of_bf16. The instruction flushes subnormals. */
 VEC_INLINE vf32 vdot_bf16(vf32 sum, vu32 a, vu32 b) {
 #if VEC_AVX512 && !defined(CPU_STANDINS)
-    __asm__("vdpbf16ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+    __asm__ volatile("vdpbf16ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
     return sum;
 #else
     sum = vfused_f32((vf32)(a & 0xffff0000), (vf32)(b & 0xffff0000), sum);
