@@ -63,7 +63,7 @@ tenon_status conv_run_channelwise(const window *whole, const channelwise_job *jo
     const double pixels =
         (double)window_volume(whole->in.size) + (double)window_volume(whole->out.size);
     plan.job.outgrows_cache =
-        is_direct && pixels * (double)channels > (double)CACHED_ELEMENTS * tasks->threads;
+        is_direct && whole->in.step[WINDOW_WIDTH] == channels * (int64_t)sizeof(float) && pixels * (double)channels > (double)CACHED_ELEMENTS * tasks->threads;
     cut_channels(tasks, cpu_pieces(channels, is_direct ? SQUARE_CHANNELS : STAGED_CHANNELS));
     for (bool can_halve = true; can_halve;) {
         const int64_t staged =

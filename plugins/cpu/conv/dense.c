@@ -6,6 +6,7 @@
 
 enum {
     PANEL_STRIPS = VEC_REGISTERS == 32 ? 4 : 2, /* those of the widest tile */
+    FEW_BYTES = 64 << 10,
     LISTED_PIXELS = 512,
     LISTED_BOXES = 25,
     LISTED_TAPS = 64,
@@ -197,12 +198,20 @@ static int64_t task_outputs(const dense_plan *plan) {
     return cpu_least(panels * plan->width * LANES, plan->weights->outputs);
 }
 
+/* A panel is as wide as the widest tile. Few weights are better one panel, whose tiles write the
+ * outputs in the order of memory. */
+static void cut_panels(dense_plan *plan) {
+    const conv_weights *weights = plan->weights;
+    const bool are_few = weights->strips * weights->taps * weights->depth * VEC_BYTES <= FEW_BYTES;
+    plan->panels = are_few ? 1 : cpu_pieces(weights->strips, PANEL_STRIPS);
+    plan->width = cpu_pieces(weights->strips, plan->panels);
+}
+
 static void make_plan(dense_plan *plan, int32_t threads) {
     const conv_weights *weights = plan->weights;
     window_tasks *tasks = &plan->tasks;
     const window *whole = tasks->whole;
-    plan->panels = cpu_pieces(weights->strips, PANEL_STRIPS);
-    plan->width = cpu_pieces(weights->strips, plan->panels);
+    cut_panels(plan);
     const int64_t panels = weights->groups * plan->panels;
     const double products = (double)(weights->inputs + 1) * (double)(panels * plan->width * LANES);
     tasks->threads = window_threads(whole, products / PRODUCTS_PER_THREAD, threads);

@@ -1,7 +1,6 @@
 /* Depthwise convolutions with the usual square kernels. A tile loads each pixel once, for all the
  * taps that meet it. */
 #include "cpu/conv/conv.h"
-#include "cpu/simd/accumulate.h"
 
 enum {
     ROWS = 2,
@@ -18,10 +17,13 @@ typedef struct {
 } tile_pixels;
 
 /* One vector of channels. The CPU's own prefetching cannot follow so many streams within a page, so
- * with `fetches` this asks for the next tile's inputs, which are `ahead` bytes on. */
+ * with `fetches` this asks for its share of the next tile's rows, which are `ahead` bytes on, in
+ * the order of memory. */
 FOR_EACH_SIZE void tile(const tile_pixels *pixels, const channelwise_job *job, int64_t strip,
                         int64_t ahead, const int kernel, const int stride, const bool fetches) {
-    const int64_t offset = strip * VEC_BYTES;
+    const int64_t offset = cpu_opaque(strip * VEC_BYTES);
+    const int64_t next = cpu_opaque(offset * COLUMNS * stride + ahead);
+    __asm__ volatile("" : "+r"(pixels)); /* or the whole table would be copied before the loop */
     const vf32 *weights = job->strips + strip * kernel * kernel;
     const activation_id activation = job->activation;
     vf32 sums[OUTPUTS];
@@ -29,17 +31,24 @@ FOR_EACH_SIZE void tile(const tile_pixels *pixels, const channelwise_job *job, i
         sums[k] = job->bias[strip];
     }
     UNROLLED for (int i = 0; i < (ROWS - 1) * stride + kernel; i++) {
-        UNROLLED for (int j = 0; j < (COLUMNS - 1) * stride + kernel; j++) {
-            const char *from = pixels->in[i][j] + offset;
-            const vf32 x = vload_f32(from, LANES);
-            if (fetches && i >= kernel - stride && j >= kernel - stride) {
-                __builtin_prefetch((const void *)((uintptr_t)from + ahead), 0, 2);
-            }
-            UNROLLED for (int k = 0; k < OUTPUTS; k++) {
-                const int down = i - k / COLUMNS * stride;
-                const int across = j - k % COLUMNS * stride;
-                if (down >= 0 && down < kernel && across >= 0 && across < kernel) {
-                    sums[k] = accumulate_f32(x, weights[down * kernel + across], sums[k]);
+        if (VEC_REGISTERS == 16) {
+            __asm__("" : "+r"(weights)); /* or weights would be kept for the next row, and spill */
+        }
+        UNROLLED for (int across = 0; across < kernel; across++) {
+            UNROLLED for (int c = 0; c < COLUMNS; c++) {
+                const char *pixel = pixels->in[i][c * stride + across];
+                const int64_t k = (int64_t)(across - kernel + stride) * COLUMNS + c;
+                const vf32 x = vload_f32(pixel + offset, LANES);
+                if (fetches && i >= kernel - stride && k >= 0 && k * VEC_BYTES % LINE_BYTES == 0) {
+                    const uintptr_t row = (uintptr_t)pixels->in[i][kernel - stride];
+                    __builtin_prefetch((const void *)(row + next + k * VEC_BYTES), 0, 2);
+                }
+                UNROLLED for (int r = 0; r < ROWS; r++) {
+                    const int down = i - r * stride;
+                    vf32 *sum = &sums[r * COLUMNS + c];
+                    if (down >= 0 && down < kernel) {
+                        *sum = vfused_f32(x, weights[down * kernel + across], *sum);
+                    }
                 }
             }
         }
@@ -92,10 +101,12 @@ VEC_INLINE void run_rows(const window *block, const channelwise_job *shared, int
         ROLLED for (int64_t i = 0; i < ROWS; i++) {
             point_at_row(pixels.out + i * COLUMNS, COLUMNS, &block->out, n, h + i, w, unread);
         }
-        ROLLED for (int64_t strip = 0; strip < strips; strip++) {
-            if (kernel > 3 || (job.outgrows_cache && strip * VEC_BYTES % 64 == 0)) {
+        if (kernel > 3 || job.outgrows_cache) {
+            ROLLED for (int64_t strip = 0; strip < strips; strip++) {
                 tile(&pixels, &job, strip, ahead, kernel, stride, true);
-            } else {
+            }
+        } else {
+            ROLLED for (int64_t strip = 0; strip < strips; strip++) {
                 tile(&pixels, &job, strip, ahead, kernel, stride, false);
             }
         }

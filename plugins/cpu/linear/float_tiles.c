@@ -1,6 +1,11 @@
 /* The tiles whose inputs are f32, or pairs of bf16. */
 #include "cpu/linear/tile.h"
 
+enum {
+    TURN = 4,         /* the words in one turn of the loop */
+    MANY_WORDS = 128, /* with fewer, asking for the outputs only stalls the tile earlier */
+};
+
 /* Adds the products of one word of each row. */
 VEC_INLINE void add_word(vf32 sums[TILE_ROWS][TILE_STRIPS], const char *const *inputs, int64_t at,
                          const char *weights, int64_t step, const int rows, const int strips,
@@ -19,40 +24,58 @@ VEC_INLINE void add_word(vf32 sums[TILE_ROWS][TILE_STRIPS], const char *const *i
     }
 }
 
-FOR_EACH_SIZE void float_tile(const linear_block *block, const linear_place *place, const int rows,
-                              const int strips, const linear_form form) {
-    enum { TURN = 4 }; /* words */
+/* The last turn of the loop may end early. With a second loop for the rest, gcc would move every sum
+ * to another register and back. */
+VEC_INLINE void float_band(const linear_block *block, linear_place *place, const int rows,
+                           const int strips, const linear_form form) {
     const int64_t step = block->weights.step;
     const int64_t word_bytes = form == FORM_F16 || form == FORM_BF16 ? VEC_BYTES / 2 : VEC_BYTES;
     const char *values = block->weights.values + place->column / LANES * step;
-    const uintptr_t ahead_step = place->ahead_step;
-    uintptr_t ahead = place->ahead;
     const char *inputs[TILE_ROWS];
     vf32 sums[TILE_ROWS][TILE_STRIPS];
-    UNROLLED for (int64_t r = 0; r < rows; r++) {
-        inputs[r] = block->inputs[place->row + r];
-        UNROLLED for (int64_t s = 0; s < strips; s++) {
-            sums[r][s] = (vf32){0};
+    UNROLLED for (int64_t s = 0; s < strips; s++) {
+        const vf32 bias = tile_bias(block, place, s);
+        UNROLLED for (int64_t r = 0; r < rows; r++) {
+            inputs[r] = block->inputs[place->row + r];
+            sums[r][s] = bias;
         }
     }
-    prefetch_outputs(block, place, rows, strips);
+    if (block->words * block->tap_count >= MANY_WORDS) {
+        prefetch_outputs(block, place, rows, strips);
+    }
     for (const linear_tap *tap = block->taps; tap < block->taps + block->tap_count; tap++) {
         const char *weights = values + tap->weights;
         const int64_t end = tap->input + 4 * block->words;
-        int64_t at = tap->input;
-        ROLLED for (; at < end - 4L * (TURN - 1); at = cpu_opaque(at + 4L * TURN)) {
-            UNROLLED for (int64_t word = 0; word < TURN; word++, weights += word_bytes) {
-                if (word * word_bytes % LINE_BYTES == 0) {
-                    prefetch_weights(weights, step, strips, rows > 4, &ahead, ahead_step);
+        ROLLED for (int64_t at = tap->input; at < end; at = cpu_opaque(at + 4L * TURN)) {
+            UNROLLED for (int64_t word = 0; word < TURN; word++) {
+                const char *from = weights + word * word_bytes;
+                if (word > 0 && 4 * word >= end - at) {
+                    break;
                 }
-                add_word(sums, inputs, at + 4 * word, weights, step, rows, strips, form);
+                if (word * word_bytes % LINE_BYTES == 0) {
+                    prefetch_weights(from, step, strips, rows > 4, &place->ahead, place->ahead_step);
+                }
+                add_word(sums, inputs, at + 4 * word, from, step, rows, strips, form);
             }
-        }
-        ROLLED for (; at < end; at += 4, weights += word_bytes) {
-            add_word(sums, inputs, at, weights, step, rows, strips, form);
+            weights += TURN * word_bytes;
         }
     }
-    finish_tile(sums, block, place, rows, strips);
+    store_tile(sums, block, place, rows, strips);
+}
+
+/* With few words, setting out would take as long as the sums. It is done once for several bands,
+ * from copies that no store can change. */
+FOR_EACH_SIZE void float_tile(const linear_block *shared, const linear_place *first, const int rows,
+                              const int strips, const linear_form form) {
+    linear_place place = *first;
+    if (rows < TILE_ROWS) {
+        float_band(shared, &place, rows, strips, form);
+        return;
+    }
+    const linear_block block = *shared;
+    for (; place.bands > 0; place.bands--, place.row += rows) {
+        float_band(&block, &place, rows, strips, form);
+    }
 }
 
 #define DEFINE_KIND(kind, form, SHAPES)                                                            \

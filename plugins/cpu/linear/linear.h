@@ -115,6 +115,7 @@ typedef struct {
  * `ahead`, and adds `ahead_step`. */
 typedef struct {
     int64_t row, column;
+    int64_t bands; /* of the tile's height; more than 1 only for the tallest tiles of floats */
     uintptr_t ahead, ahead_step;
 } linear_place;
 

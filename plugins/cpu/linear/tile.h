@@ -58,7 +58,7 @@ VEC_INLINE float *tile_output(const linear_block *block, const linear_place *pla
 /* A store that misses would hold up the next tile. */
 VEC_INLINE void prefetch_outputs(const linear_block *block, const linear_place *place,
                                  const int rows, const int strips) {
-    ROLLED for (int64_t r = 0; r < rows; r++) {
+    UNROLLED for (int64_t r = 0; r < rows; r++) {
         const char *line = (const char *)tile_output(block, place, r);
         UNROLLED for (int offset = 0; offset < strips * VEC_BYTES; offset += LINE_BYTES) {
             __builtin_prefetch((const void *)((uintptr_t)line + offset), 1);
@@ -66,42 +66,67 @@ VEC_INLINE void prefetch_outputs(const linear_block *block, const linear_place *
     }
 }
 
-/* Adds the bias or the outputs, clamps, and stores. Other activations need more registers than the
- * sums leave, so multiply.c applies them while the outputs are in the first-level cache. */
+/* Keeps what is computed from `value` from being moved before a loop, where it would take a register
+ * from the sums. */
+VEC_INLINE int64_t pinned(int64_t value) {
+    __asm__ volatile("" : "+r"(value));
+    return value;
+}
+
+VEC_INLINE vf32 tile_bias(const linear_block *block, const linear_place *place, int64_t strip) {
+    return block->bias ? vload_f32(block->bias + place->column + strip * LANES, LANES) : (vf32){0};
+}
+
+/* For sums that have their tile_bias(). Adds the outputs if there was none, clamps, and stores.
+ * Other activations need more registers than the sums leave, so multiply.c applies them while the
+ * outputs are in the cache. */
+VEC_INLINE void store_tile(vf32 sums[TILE_ROWS][TILE_STRIPS], const linear_block *block,
+                           const linear_place *place, const int rows, const int strips) {
+    const int64_t row = pinned(place->row);
+    const int64_t last = pinned(cpu_least(LANES, block->columns - place->column - (strips - 1L) * LANES));
+    const int64_t column = block->first_column + place->column;
+    float *const *outputs = block->outputs + row;
+    if (!block->bias) {
+        UNROLLED for (int64_t r = 0; r < rows; r++) {
+            UNROLLED for (int64_t s = 0; s < strips; s++) {
+                sums[r][s] += vload_f32(outputs[r] + column + s * LANES, s + 1 < strips ? LANES : last);
+            }
+        }
+    }
+    if (activation_clamps(block->activation)) {
+        const vf32 zero = (vf32)vsplat_i32((int32_t)pinned(0));
+        UNROLLED for (int64_t r = 0; r < rows; r++) {
+            UNROLLED for (int64_t s = 0; s < strips; s++) {
+                sums[r][s] = at_least(sums[r][s], zero);
+            }
+        }
+    }
+    if (block->activation == ACTIVATION_RELU6) {
+        const vf32 six = (vf32)vsplat_u32((uint32_t)pinned(f32_to_bits(6)));
+        UNROLLED for (int64_t r = 0; r < rows; r++) {
+            UNROLLED for (int64_t s = 0; s < strips; s++) {
+                sums[r][s] = at_most(sums[r][s], six);
+            }
+        }
+    }
+    UNROLLED for (int64_t r = 0; r < rows; r++) {
+        float *to = outputs[r] + column;
+        UNROLLED for (int64_t s = 0; s < strips; s++) {
+            vstore_f32(to + s * LANES, sums[r][s], s + 1 < strips ? LANES : last);
+        }
+    }
+}
+
+/* The same for sums that began at 0. */
 VEC_INLINE void finish_tile(vf32 sums[TILE_ROWS][TILE_STRIPS], const linear_block *block,
                             const linear_place *place, const int rows, const int strips) {
-    const int64_t last = cpu_least(LANES, block->columns - place->column - (strips - 1L) * LANES);
-    const activation_id activation = block->activation;
-    float *outputs[TILE_ROWS];
-    UNROLLED for (int64_t r = 0; r < rows; r++) {
-        outputs[r] = tile_output(block, place, r);
-    }
-    if (block->bias) {
-        UNROLLED for (int64_t s = 0; s < strips; s++) {
-            vf32 bias = vload_f32(block->bias + place->column + s * LANES, LANES);
-            UNROLLED for (int64_t r = 0; r < rows; r++) {
-                sums[r][s] += bias;
-            }
-        }
-    } else {
+    UNROLLED for (int64_t s = 0; s < strips; s++) {
+        const vf32 bias = tile_bias(block, place, s);
         UNROLLED for (int64_t r = 0; r < rows; r++) {
-            UNROLLED for (int64_t s = 0; s < strips; s++) {
-                sums[r][s] += vload_f32(outputs[r] + s * LANES, s + 1 < strips ? LANES : last);
-            }
+            sums[r][s] += bias;
         }
     }
-    if (activation_clamps(activation)) {
-        UNROLLED for (int64_t r = 0; r < rows; r++) {
-            UNROLLED for (int64_t s = 0; s < strips; s++) {
-                sums[r][s] = vclamp_as(activation, sums[r][s]);
-            }
-        }
-    }
-    UNROLLED for (int64_t r = 0; r < rows; r++) {
-        UNROLLED for (int64_t s = 0; s < strips; s++) {
-            vstore_f32(outputs[r] + s * LANES, sums[r][s], s + 1 < strips ? LANES : last);
-        }
-    }
+    store_tile(sums, block, place, rows, strips);
 }
 
 #endif

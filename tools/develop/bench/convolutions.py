@@ -58,11 +58,8 @@ def channels_last(shape: tuple[int, ...]) -> Any:
 
 
 def with_tenon(layer: Layer, x: Any, weight: Any, bias: Any) -> Contender:
-    """A network's first layer gets its image as it is."""
-    image, out = x, channels_last(layer.output_shape)
-    if layer.inputs > 3:
-        image = channels_last(x.shape)
-        image[...] = x
+    image, out = channels_last(x.shape), channels_last(layer.output_shape)
+    image[...] = x
     options = {"stride": layer.stride, "padding": layer.kernel // 2, "groups": layer.groups}
     conv = tenon.prepare("conv", weight=weight, bias=bias, activation="relu", **options)
     names = {"conv": conv, "x": tenon.from_dlpack(image), "out": tenon.from_dlpack(out)}
