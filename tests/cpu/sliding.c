@@ -133,6 +133,8 @@ static void run_case(const window_case *test, const image operands[3], const ima
     } else {
         ASSERT_OK(tenon_attrs_set_int(attrs, "groups", test->groups));
         ASSERT_OK(tenon_attrs_set_text(attrs, "activation", "relu"));
+        ASSERT_OK(
+            tenon_attrs_set_text(attrs, "precision", test->batch == 2 ? "bfloat16" : "exact"));
     }
     if (test->is_prepared && !is_pool) {
         const tenon_tensor *constants[] = {NULL, inputs[1], inputs[2]};
@@ -244,7 +246,17 @@ START_TEST(calls_of_several_blocks_and_threads_are_exact) {
         {"conv", 1, 40, 40, 40, {9, 17}, {5, 5}, {1, 1}, {1, 1}, {2, 2, 2, 2}, .dtype = F32},
         {"conv", 1, 40, 40, 40, {9, 17}, {7, 7}, {1, 1}, {1, 1}, {3, 3, 3, 3}, .dtype = F32},
         {"conv", 1, 0, 5, 1, {4, 4}, {3, 3}, {1, 1}, {1, 1}, {1, 1, 1, 1}, .dtype = F32},
-        {"conv_transpose", 1, 200, 40, 1, {12, 12}, {4, 4}, {2, 2}, {1, 1}, {1, 1, 1, 1}, .dtype = F32},
+        {"conv_transpose",
+         1,
+         200,
+         40,
+         1,
+         {12, 12},
+         {4, 4},
+         {2, 2},
+         {1, 1},
+         {1, 1, 1, 1},
+         .dtype = F32},
         {"max_pool", 1, 24, 24, 24, {100, 100}, {3, 3}, {2, 2}, {1, 1}, {1, 1, 1, 1}, .dtype = F32},
         {"avg_pool", 2, 1100, 1100, 1100, {8, 8}, {8, 8}, {1, 1}, {1, 1}, {0}, .dtype = F32},
     };
@@ -263,7 +275,8 @@ START_TEST(a_convolution_needs_far_less_memory_than_its_image) {
     if (is_instrumented()) {
         skip_test("the instrument has memory of its own");
     }
-    window_case test = {"conv", 1, 8, 1, 1, {1024, 1024}, {3, 3}, {2, 2}, {1, 1}, {0}, .dtype = F32};
+    window_case test = {"conv", 1,      8,      1,   1,           {1024, 1024},
+                        {3, 3}, {2, 2}, {1, 1}, {0}, .dtype = F32};
     const image operands[] = {make_image(F32, PLAIN, SHAPE(1, 8, 1024, 1024)),
                               make_image(F32, PLAIN, SHAPE(1, 8, 3, 3)),
                               make_image(F32, PLAIN, SHAPE(1))};
@@ -280,6 +293,34 @@ START_TEST(a_convolution_needs_far_less_memory_than_its_image) {
         free_image(&operands[i]);
     }
     free_image(&out);
+}
+END_TEST
+
+START_TEST(a_prepared_call_takes_the_bias_and_the_precision_of_each_call) {
+    float values[] = {1 + 0x1p-10F, 0, 1, 0, 5, 0};
+    tenon_tensor *x = borrow(values, F32, SHAPE(1, 2, 1));
+    tenon_tensor *weight = borrow(values + 2, F32, SHAPE(1, 2, 1));
+    tenon_tensor *bias = borrow(values + 4, F32, SHAPE(1));
+    tenon_tensor *out = borrow(values + 5, F32, SHAPE(1, 1, 1));
+    const tenon_tensor *constants[] = {NULL, weight};
+    const tenon_tensor *inputs[] = {x, bias};
+    const tenon_op *op;
+    tenon_op *prepared;
+    ASSERT_OK(tenon_find_op("conv", &op));
+    ASSERT_OK(tenon_prepare(op, constants, 2, NULL, &prepared));
+    ASSERT_OK(tenon_set_precision(TENON_THREAD, TENON_PRECISION_BFLOAT16, NULL));
+    ASSERT_OK(tenon_call_into(prepared, inputs, 1, NULL, &out, 1));
+    ck_assert_float_eq_tol(values[5], 1, 0x1p-8F);
+    ASSERT_OK(tenon_call_into(prepared, inputs, 2, NULL, &out, 1));
+    ck_assert_float_eq_tol(values[5], 6, 0x1p-8F);
+    ASSERT_OK(tenon_set_precision(TENON_THREAD, TENON_PRECISION_EXACT, NULL));
+    ASSERT_OK(tenon_call_into(prepared, inputs, 2, NULL, &out, 1));
+    ck_assert_float_eq(values[5], 6 + 0x1p-10F);
+    tenon_op_free(prepared);
+    tenon_release(x);
+    tenon_release(weight);
+    tenon_release(bias);
+    tenon_release(out);
 }
 END_TEST
 
@@ -328,6 +369,7 @@ int main(void) {
         pools_are_exact_on_random_shapes_and_layouts,
         calls_of_several_blocks_and_threads_are_exact,
         a_convolution_needs_far_less_memory_than_its_image,
+        a_prepared_call_takes_the_bias_and_the_precision_of_each_call,
         pad_crops_and_extends_in_every_mode_and_layout,
     };
     return run_suite(suite_for_each_isa("sliding", tests, COUNT_OF(tests)));

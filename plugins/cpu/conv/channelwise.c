@@ -35,7 +35,7 @@ static void run_task(void *ctx, int64_t task, int32_t worker) {
     narrow(&block, &job, first, count);
     const window_image out = block.out;
     const window_image staged = window_stage_output(&out, window_output_buffer(tasks, worker));
-    block.in = window_stage_input(&block.in, window_input_buffer(tasks, worker));
+    block.in = window_stage_input(&block.in, DTYPE_F32, window_input_buffer(tasks, worker));
     block.out = staged;
     const int64_t done = conv_run_squares(&block, &job);
     if (done < count) {
@@ -54,16 +54,19 @@ static void cut_channels(window_tasks *tasks, int64_t parts) {
 
 tenon_status conv_run_channelwise(const window *whole, const channelwise_job *job,
                                   int32_t threads) {
-    channelwise_plan plan = {{.whole = whole, .cut = window_uncut(whole)}, *job};
+    channelwise_plan plan = {{.whole = whole, .cut = window_uncut(whole), .working = DTYPE_F32},
+                             *job};
     window_tasks *tasks = &plan.tasks;
     const int64_t channels = whole->out.channels;
     tasks->threads = window_threads(whole, (double)channels / TAPS_PER_THREAD, threads);
     const int64_t wanted = tasks->threads > 1 ? (int64_t)tasks->threads * TASKS_PER_THREAD : 1;
-    const bool is_direct = window_is_direct(&whole->in) && window_is_direct(&whole->out);
+    const bool is_direct =
+        window_is_direct(&whole->in, DTYPE_F32) && window_is_direct(&whole->out, DTYPE_F32);
     const double pixels =
         (double)window_volume(whole->in.size) + (double)window_volume(whole->out.size);
-    plan.job.outgrows_cache =
-        is_direct && whole->in.step[WINDOW_WIDTH] == channels * (int64_t)sizeof(float) && pixels * (double)channels > (double)CACHED_ELEMENTS * tasks->threads;
+    plan.job.outgrows_cache = is_direct &&
+                              whole->in.step[WINDOW_WIDTH] == channels * (int64_t)sizeof(float) &&
+                              pixels * (double)channels > (double)CACHED_ELEMENTS * tasks->threads;
     cut_channels(tasks, cpu_pieces(channels, is_direct ? SQUARE_CHANNELS : STAGED_CHANNELS));
     for (bool can_halve = true; can_halve;) {
         const int64_t staged =

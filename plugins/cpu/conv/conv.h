@@ -9,22 +9,35 @@
 #include "cpu/conv/window.h"
 #include "cpu/linear/linear.h"
 
-/* Weights as f32, in linear's strips: one vector of outputs, for each tap and then each input. The
- * inputs of a group are cut into slices, which have strips of their own. Depthwise weights are one
- * group with one input. */
+/* Weights in linear's strips: one vector of outputs, for each tap and then each word of the inputs.
+ * The inputs of a group are cut into slices, which have strips of their own. Depthwise weights are
+ * one group with one input. */
 typedef struct {
     int64_t groups, inputs, outputs; /* the last two are those of a group */
     int64_t taps;
     int64_t slices, depth; /* the last slice may have fewer inputs than `depth` */
     int64_t strips;        /* of a slice */
-    vf32 *bias;            /* a vector for each strip of each group; the strips follow */
+    linear_form form;      /* FORM_F32, or FORM_PAIRS if there is an even number of inputs */
+    vf32 *values;
+    vf32 *bias; /* a vector for each strip of each group */
 } conv_weights;
+
+static inline int64_t conv_words(const conv_weights *weights, int64_t inputs) {
+    return weights->form == FORM_PAIRS ? inputs / 2 : inputs;
+}
+
+static inline int64_t conv_strip_vectors(const conv_weights *weights) {
+    return weights->taps * conv_words(weights, weights->depth);
+}
 
 static inline vf32 *conv_strip(const conv_weights *weights, int64_t group, int64_t slice,
                                int64_t strip) {
     const int64_t number = (group * weights->slices + slice) * weights->strips + strip;
-    return weights->bias + weights->groups * weights->strips +
-           number * weights->taps * weights->depth;
+    return weights->values + number * conv_strip_vectors(weights);
+}
+
+static inline size_t conv_bias_bytes(const conv_weights *weights) {
+    return (size_t)(weights->groups * weights->strips) * VEC_BYTES;
 }
 
 static inline bool conv_is_transposed(const tenon_kernel_args *args) {
@@ -41,11 +54,13 @@ static inline bool conv_is_depthwise(const tenon_kernel_args *args) {
     return args->inputs[1]->shape[1] == 1 && args->inputs[1]->shape[0] == conv_groups(args);
 }
 
-/* weights.c. The first gives the bytes that `weights->bias` needs, and the second fills them. */
+/* weights.c. The first sets all but the pointers, and gives the bytes that `values` needs. */
 #define conv_lay_out_weights CPU_ISA_NAME(conv_lay_out_weights)
-#define conv_pack_weights CPU_ISA_NAME(conv_pack_weights)
+#define conv_pack_values CPU_ISA_NAME(conv_pack_values)
+#define conv_pack_bias CPU_ISA_NAME(conv_pack_bias)
 size_t conv_lay_out_weights(const tenon_kernel_args *args, conv_weights *weights);
-tenon_status conv_pack_weights(const tenon_kernel_args *args, const conv_weights *weights);
+tenon_status conv_pack_values(const tenon_kernel_args *args, const conv_weights *weights);
+void conv_pack_bias(const tenon_kernel_args *args, const conv_weights *weights);
 
 /* dense.c */
 #define conv_run_dense CPU_ISA_NAME(conv_run_dense)

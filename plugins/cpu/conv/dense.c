@@ -28,7 +28,8 @@ typedef struct {
 /* One slice of a task. */
 typedef struct {
     const dense_plan *plan;
-    int64_t group, slice, depth;
+    int64_t group, slice;
+    int64_t words; /* that a pixel has in the slice */
     int64_t first_panel, end_panel;
     int64_t pixel_count, box_count;
     const char *inputs[LISTED_PIXELS];
@@ -44,14 +45,13 @@ static void multiply_box(const pixel_list *list, const window_box *box, linear_b
     const window_run *depth = &box->run[WINDOW_DEPTH];
     const window_run *height = &box->run[WINDOW_HEIGHT];
     const window_run *width = &box->run[WINDOW_WIDTH];
-    const int64_t tap_bytes = list->depth * VEC_BYTES;
-    const bool adjoin =
-        width->weight_step == 1 && width->tap_step == list->depth * (int64_t)sizeof(float);
-    const linear_tiles *tiles = linear_float_tiles(FORM_F32);
+    const int64_t tap_bytes = list->words * VEC_BYTES;
+    const bool adjoin = width->weight_step == 1 && width->tap_step == 4 * list->words;
+    const linear_tiles *tiles = linear_float_tiles(list->plan->weights->form);
     linear_tap taps[LISTED_TAPS];
     block->taps = taps;
     block->tap_count = 0;
-    block->words = adjoin ? width->taps * list->depth : list->depth;
+    block->words = adjoin ? width->taps * list->words : list->words;
     block->activation = ACTIVATION_NONE;
     for (int64_t d = 0; d < depth->taps; d++) {
         for (int64_t h = 0; h < height->taps; h++) {
@@ -77,7 +77,7 @@ static void multiply_list(pixel_list *list) {
     const dense_plan *plan = list->plan;
     const conv_weights *weights = plan->weights;
     const bool is_last = list->slice == weights->slices - 1;
-    const int64_t step = weights->taps * weights->depth * VEC_BYTES;
+    const int64_t step = conv_strip_vectors(weights) * VEC_BYTES;
     int64_t largest = 0;
     for (int64_t i = 1; i < list->box_count; i++) {
         largest = list->box_pixels[i] > list->box_pixels[largest] ? i : largest;
@@ -160,10 +160,11 @@ static void run_group(pixel_list *list, const window *block, int32_t worker) {
     staged.out = window_stage_output(&out, window_output_buffer(tasks, worker));
     for (list->slice = 0; list->slice < weights->slices; list->slice++) {
         const int64_t start = list->slice * weights->depth;
-        list->depth = cpu_least(weights->depth, weights->inputs - start);
+        const int64_t depth = cpu_least(weights->depth, weights->inputs - start);
+        list->words = conv_words(weights, depth);
         const window_image in =
-            window_channels(block->in, list->group * weights->inputs + start, list->depth);
-        staged.in = window_stage_input(&in, window_input_buffer(tasks, worker));
+            window_channels(block->in, list->group * weights->inputs + start, depth);
+        staged.in = window_stage_input(&in, tasks->working, window_input_buffer(tasks, worker));
         list->pixel_count = list->box_count = 0;
         window_visit_boxes(&staged, list_box, list);
         multiply_list(list);
@@ -202,7 +203,7 @@ static int64_t task_outputs(const dense_plan *plan) {
  * outputs in the order of memory. */
 static void cut_panels(dense_plan *plan) {
     const conv_weights *weights = plan->weights;
-    const bool are_few = weights->strips * weights->taps * weights->depth * VEC_BYTES <= FEW_BYTES;
+    const bool are_few = weights->strips * conv_strip_vectors(weights) * VEC_BYTES <= FEW_BYTES;
     plan->panels = are_few ? 1 : cpu_pieces(weights->strips, PANEL_STRIPS);
     plan->width = cpu_pieces(weights->strips, plan->panels);
 }
@@ -217,15 +218,16 @@ static void make_plan(dense_plan *plan, int32_t threads) {
     tasks->threads = window_threads(whole, products / PRODUCTS_PER_THREAD, threads);
     tasks->inputs = weights->depth;
     tasks->parts = 1;
-    if (!window_is_direct(&whole->out) && weights->outputs > STAGED_OUTPUTS) {
+    if (!window_is_direct(&whole->out, DTYPE_F32) && weights->outputs > STAGED_OUTPUTS) {
         tasks->parts = weights->groups * cpu_pieces(weights->outputs, STAGED_OUTPUTS);
     }
     /* Outputs come back for the next slice, and inputs for the next panel. */
     const int64_t kept =
-        weights->slices > 1 || !window_is_direct(&whole->out) ? task_outputs(plan) : 0;
+        weights->slices > 1 || !window_is_direct(&whole->out, DTYPE_F32) ? task_outputs(plan) : 0;
     for (bool can_halve = true; can_halve;) {
         const int64_t pixels = window_volume(tasks->cut.size);
-        const int64_t floats = window_reach(whole, &tasks->cut) * weights->depth + pixels * kept;
+        const int64_t floats =
+            window_reach(whole, &tasks->cut) * conv_words(weights, weights->depth) + pixels * kept;
         can_halve = (pixels > LISTED_PIXELS || (floats > BLOCK_FLOATS && pixels > 128)) &&
                     window_halve(whole, &tasks->cut);
     }
@@ -247,7 +249,9 @@ static void make_plan(dense_plan *plan, int32_t threads) {
 
 tenon_status conv_run_dense(const window *whole, const conv_weights *weights,
                             activation_id activation, int32_t threads) {
-    dense_plan plan = {.tasks = {.whole = whole, .cut = window_uncut(whole)},
+    dense_plan plan = {.tasks = {.whole = whole,
+                                 .cut = window_uncut(whole),
+                                 .working = linear_dtype_of(weights->form)},
                        .weights = weights,
                        .activation = activation};
     make_plan(&plan, threads);

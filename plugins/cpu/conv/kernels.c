@@ -9,7 +9,7 @@ static tenon_status run_packed(const tenon_kernel_args *args, const conv_weights
     }
     const channelwise_job depthwise = {.kind = CHANNELWISE_CONV,
                                        .bias = weights->bias,
-                                       .strips = conv_strip(weights, 0, 0, 0),
+                                       .strips = weights->values,
                                        .taps = weights->taps,
                                        .activation = activation};
     const window whole = window_of_call(args, args->inputs[1]->shape + 2);
@@ -25,18 +25,23 @@ static tenon_status run_packed(const tenon_kernel_args *args, const conv_weights
     return status;
 }
 
+/* Packs what a prepared call has not. Its precision may differ from call to call. */
 static tenon_status conv_kernel(void *ctx, const tenon_kernel_args *args) {
     (void)ctx;
-    if (args->state) {
-        return run_packed(args, args->state);
-    }
+    const conv_weights *kept = args->state;
     conv_weights weights;
     const size_t bytes = conv_lay_out_weights(args, &weights);
-    weights.bias = cpu_host->acquire_scratch(bytes);
+    const bool has_values = kept && kept->form == weights.form;
+    if (has_values && kept->bias) {
+        return run_packed(args, kept);
+    }
+    weights.bias = cpu_host->acquire_scratch(conv_bias_bytes(&weights) + (has_values ? 0 : bytes));
     if (!weights.bias) {
         return TENON_NO_MEMORY;
     }
-    tenon_status status = conv_pack_weights(args, &weights);
+    weights.values = has_values ? kept->values : weights.bias + weights.groups * weights.strips;
+    conv_pack_bias(args, &weights);
+    tenon_status status = has_values ? TENON_OK : conv_pack_values(args, &weights);
     status = status == TENON_OK ? run_packed(args, &weights) : status;
     cpu_host->release_scratch(weights.bias);
     return status;
@@ -79,22 +84,26 @@ CPU_KERNEL_FINDER(cpu_sliding) {
 __typeof__(*(cpu_preparer)NULL) cpu_prepare_conv, cpu_prepare_conv_transpose;
 
 tenon_status cpu_prepare_conv(const tenon_kernel_args *args, uint64_t constants, void **state) {
-    enum { WEIGHT = 1 << 1, BIAS = 1 << 2, HEADER_BYTES = 64 };
+    enum { WEIGHT = 1 << 1, BIAS = 1 << 2, HEADER_BYTES = 128 };
     _Static_assert(sizeof(conv_weights) <= HEADER_BYTES, "the vectors follow their description");
-    const uint64_t needed = args->inputs[2] ? WEIGHT | BIAS : WEIGHT;
-    if ((constants & needed) != needed || !is_computed_as_f32(args->inputs[0]->dtype)) {
+    if (!(constants & WEIGHT) || !is_computed_as_f32(args->inputs[0]->dtype)) {
         return TENON_UNSUPPORTED;
     }
     conv_weights weights;
+    const size_t bytes = conv_lay_out_weights(args, &weights);
     void *block;
     tenon_status status =
-        cpu_host->keep(args, HEADER_BYTES + conv_lay_out_weights(args, &weights), &block);
+        cpu_host->keep(args, HEADER_BYTES + bytes + conv_bias_bytes(&weights), &block);
     if (status != TENON_OK) {
         return status;
     }
-    weights.bias = (vf32 *)((char *)block + HEADER_BYTES);
+    weights.values = (vf32 *)((char *)block + HEADER_BYTES);
+    if (constants & BIAS) {
+        weights.bias = weights.values + bytes / VEC_BYTES;
+        conv_pack_bias(args, &weights);
+    }
     *state = memcpy(block, &weights, sizeof weights);
-    return conv_pack_weights(args, &weights);
+    return conv_pack_values(args, &weights);
 }
 
 tenon_status cpu_prepare_conv_transpose(const tenon_kernel_args *args, uint64_t constants,

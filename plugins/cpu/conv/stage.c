@@ -1,4 +1,5 @@
-/* Moving a block of an image to and from a buffer of f32 with its channels last. */
+/* Moving a block of an image to and from a buffer with its channels last, and running tasks that
+ * do. */
 #include "cpu/conv/window.h"
 #include "cpu/strided/patch.h"
 
@@ -11,18 +12,22 @@ int64_t window_stage_bytes(dtype_id dtype, int64_t count) {
     return float_bytes(count) + (dtype == DTYPE_F32 ? 0 : float_bytes(count / 2));
 }
 
-window_image window_stage_output(const window_image *image, char *buffer) {
+static window_image place(const window_image *image, dtype_id working, char *buffer) {
     window_image staged = *image;
-    if (!window_is_direct(image)) {
+    if (!window_is_direct(image, working)) {
         staged.data = buffer;
-        staged.dtype = DTYPE_F32;
-        staged.channel_step = sizeof(float);
-        int64_t step = image->channels * (int64_t)sizeof(float);
+        staged.dtype = working;
+        staged.channel_step = dtype_id_size(working);
+        int64_t step = image->channels * staged.channel_step;
         for (int32_t i = WINDOW_WIDTH; i >= 0; step *= image->size[i--]) {
             staged.step[i] = step;
         }
     }
     return staged;
+}
+
+window_image window_stage_output(const window_image *image, char *buffer) {
+    return place(image, DTYPE_F32, buffer);
 }
 
 /* The lines of an image's pixels, as long as its strides allow. */
@@ -47,23 +52,24 @@ static char *start_of(const window_image *image, const pixel_lines *lines, int64
            cpu_find_place(&lines->axes, lines->axes.count - 1, lines->length, line).in;
 }
 
-window_image window_stage_input(const window_image *image, char *buffer) {
-    if (!window_is_direct(image) && window_volume(image->size) > 0 && image->channels > 0) {
-        const cpu_format format = cpu_format_of(image->dtype, DTYPE_F32);
+window_image window_stage_input(const window_image *image, dtype_id working, char *buffer) {
+    if (!window_is_direct(image, working) && window_volume(image->size) > 0 &&
+        image->channels > 0) {
+        const cpu_format format = cpu_format_of(image->dtype, working);
         pixel_lines lines;
         find_lines(image, &lines);
         for (int64_t line = 0; line < lines.count; line++) {
             cpu_patch patch = {start_of(image, &lines, line), lines.length, lines.step,
                                image->channels, image->channel_step};
             int64_t done = line * lines.length * image->channels;
-            cpu_read_patch(buffer + done * (int64_t)sizeof(float), &patch, &format);
+            cpu_read_patch(buffer + done * format.working_size, &patch, &format);
         }
     }
-    return window_stage_output(image, buffer);
+    return place(image, working, buffer);
 }
 
 void window_deliver(const window_image *image, const window_image *staged) {
-    if (window_is_direct(image)) {
+    if (window_is_direct(image, DTYPE_F32)) {
         return;
     }
     const int64_t pixels = window_volume(image->size);
@@ -94,11 +100,11 @@ tenon_status window_run_tasks(window_tasks *tasks, tenon_task task, void *ctx) {
     const window *whole = tasks->whole;
     const int64_t reach = window_reach(whole, &tasks->cut);
     const int64_t pixels = window_volume(tasks->cut.size);
-    if (!window_is_direct(&whole->in)) {
+    if (!window_is_direct(&whole->in, tasks->working)) {
         tasks->input_bytes = window_stage_bytes(whole->in.dtype, reach * tasks->inputs);
     }
     tasks->worker_bytes = tasks->input_bytes;
-    if (!window_is_direct(&whole->out)) {
+    if (!window_is_direct(&whole->out, DTYPE_F32)) {
         tasks->worker_bytes += window_stage_bytes(whole->out.dtype, pixels * tasks->outputs);
     }
     const int64_t count = window_count_blocks(whole, &tasks->cut) * tasks->parts;

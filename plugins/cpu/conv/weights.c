@@ -4,8 +4,14 @@
 
 enum {
     STRIP_VECTORS = 576, /* two panels of such strips and a block share the second-level cache */
-    LEAST_DEPTH = 16,    /* a cache line of each pixel */
+    LINE_WORDS = LINE_BYTES / 4, /* a slice has whole cache lines of each pixel */
 };
+
+static bool may_round(const tenon_kernel_args *args) {
+    const char *precision = "exact";
+    cpu_host->attr_text(args->attrs, "precision", &precision);
+    return dtype_id_of(args->inputs[0]->dtype) == DTYPE_BF16 || strcmp(precision, "exact") != 0;
+}
 
 size_t conv_lay_out_weights(const tenon_kernel_args *args, conv_weights *weights) {
     const DLTensor *tensor = args->inputs[1];
@@ -18,12 +24,16 @@ size_t conv_lay_out_weights(const tenon_kernel_args *args, conv_weights *weights
     for (int32_t i = 2; i < tensor->ndim; i++) {
         weights->taps *= tensor->shape[i];
     }
-    const int64_t deepest = cpu_greatest(STRIP_VECTORS / weights->taps & -LEAST_DEPTH, LEAST_DEPTH);
+    const bool has_pairs = cpu_dots.of_bf16 && weights->inputs % 2 == 0 && may_round(args);
+    weights->form = has_pairs ? FORM_PAIRS : FORM_F32;
+    const int64_t unit = has_pairs ? 2 * LINE_WORDS : LINE_WORDS;
+    const int64_t deepest = cpu_greatest(STRIP_VECTORS / weights->taps / LINE_WORDS, 1) * unit;
     const int64_t even = cpu_pieces(weights->inputs, cpu_pieces(weights->inputs, deepest));
-    weights->depth = cpu_least(padded_to(even, LEAST_DEPTH), weights->inputs);
+    weights->depth = cpu_least(padded_to(even, unit), weights->inputs);
     weights->slices = cpu_pieces(weights->inputs, weights->depth);
     weights->strips = cpu_pieces(weights->outputs, LANES);
-    const double rows = 1 + (double)weights->taps * (double)(weights->slices * weights->depth);
+    const double rows =
+        (double)weights->taps * (double)conv_words(weights, weights->slices * weights->depth);
     const double bytes = rows * (double)(groups * weights->strips) * VEC_BYTES;
     /* Only a broadcast weight can be so large, and no allocator has the room. */
     return bytes > 0x1p52 ? PTRDIFF_MAX / 2 : (size_t)bytes;
@@ -32,12 +42,17 @@ size_t conv_lay_out_weights(const tenon_kernel_args *args, conv_weights *weights
 /* The weights are an image whose channels are the outputs, so that staging transposes them. */
 typedef struct {
     const conv_weights *weights;
-    window_image source, bias;
+    window_image source;
     int64_t group_step;
     int32_t input_axis; /* the first or the last, whichever is its place in memory */
     char *scratch;
     int64_t worker_bytes;
 } packing;
+
+VEC_INLINE vu32 load_as_bf16(const char *from, int64_t count) {
+    const vu16 rounded = vround_to_bf16(vload_f32(from, count));
+    return vload_widened(&rounded, LANES);
+}
 
 static void pack_strip(void *ctx, int64_t task, int32_t worker) {
     const packing *job = ctx;
@@ -48,22 +63,10 @@ static void pack_strip(void *ctx, int64_t task, int32_t worker) {
     const int64_t count = cpu_least(LANES, weights->outputs - strip * LANES);
     const int64_t depth = cpu_least(weights->depth, weights->inputs - slice * weights->depth);
     char *buffer = job->scratch + worker * job->worker_bytes;
-    if (slice == 0) {
-        vf32 bias = {0};
-        if (job->bias.data) {
-            int64_t first = group * weights->outputs + strip * LANES;
-            window_image part = window_channels(job->bias, first, count);
-            bias = vload_f32(window_stage_input(&part, buffer).data, count);
-        }
-        weights->bias[group * weights->strips + strip] = bias;
-    }
-    if (depth == 0) {
-        return;
-    }
     window_image part = window_channels(job->source, strip * LANES, count);
     part.data += group * job->group_step + slice * weights->depth * part.step[job->input_axis];
     part.size[job->input_axis] = depth;
-    part = window_stage_input(&part, buffer);
+    part = window_stage_input(&part, DTYPE_F32, buffer);
     const int64_t *size = part.size + (job->input_axis == 0);
     const int64_t *step = part.step + (job->input_axis == 0);
     const int64_t input_step = part.step[job->input_axis];
@@ -71,8 +74,11 @@ static void pack_strip(void *ctx, int64_t task, int32_t worker) {
     for (int64_t tap = 0; tap < weights->taps; tap++) {
         const char *from = part.data + tap / size[2] / size[1] * step[0] +
                            tap / size[2] % size[1] * step[1] + tap % size[2] * step[2];
-        for (int64_t i = 0; i < depth; i++) {
-            *to++ = vload_f32(from + i * input_step, count);
+        for (int64_t i = 0; i < conv_words(weights, depth); i++) {
+            *to++ = weights->form == FORM_F32
+                        ? vload_f32(from + i * input_step, count)
+                        : (vf32)(load_as_bf16(from + 2 * i * input_step, count) |
+                                 load_as_bf16(from + (2 * i + 1) * input_step, count) << 16);
         }
     }
 }
@@ -82,18 +88,15 @@ static int64_t step_of(const DLTensor *tensor, int32_t axis, int64_t if_single) 
     return tensor->shape[axis] > 1 ? tensor->strides[axis] * dtype_size(tensor->dtype) : if_single;
 }
 
-static window_image one_pixel(const DLTensor *tensor, int32_t channel_axis) {
-    return (window_image){.data = tensor->data,
-                          .size = {1, 1, 1, 1},
-                          .channel_step = step_of(tensor, channel_axis, dtype_size(tensor->dtype)),
-                          .dtype = dtype_id_of(tensor->dtype)};
-}
-
 static void describe_source(packing *job, const tenon_kernel_args *args) {
     const DLTensor *tensor = args->inputs[1];
     const int32_t output_axis = conv_is_transposed(args) && !conv_is_depthwise(args);
     const int64_t input_step = step_of(tensor, 1 - output_axis, 0);
-    job->source = one_pixel(tensor, output_axis);
+    job->source =
+        (window_image){.data = tensor->data,
+                       .size = {1, 1, 1, 1},
+                       .channel_step = step_of(tensor, output_axis, dtype_size(tensor->dtype)),
+                       .dtype = dtype_id_of(tensor->dtype)};
     job->input_axis = input_step == dtype_size(tensor->dtype) ? WINDOW_AXES - 1 : 0;
     job->source.step[job->input_axis] = input_step;
     for (int32_t i = 2; i < tensor->ndim; i++) {
@@ -102,16 +105,16 @@ static void describe_source(packing *job, const tenon_kernel_args *args) {
         job->source.step[axis] = step_of(tensor, i, 0);
     }
     job->group_step = tensor->shape[0] / job->weights->groups * step_of(tensor, 0, 0);
-    if (args->inputs[2]) {
-        job->bias = one_pixel(args->inputs[2], 0);
-    }
 }
 
-tenon_status conv_pack_weights(const tenon_kernel_args *args, const conv_weights *weights) {
+tenon_status conv_pack_values(const tenon_kernel_args *args, const conv_weights *weights) {
+    if (weights->inputs == 0) {
+        return TENON_OK;
+    }
     packing job = {.weights = weights};
     describe_source(&job, args);
     const int64_t tasks = weights->groups * weights->slices * weights->strips;
-    const int64_t vectors = 1 + weights->taps * weights->depth;
+    const int64_t vectors = weights->taps * weights->depth;
     const int64_t worth = cpu_pieces(tasks * vectors, CPU_COST_PER_THREAD / VEC_BYTES);
     const int32_t threads = (int32_t)cpu_least(args->threads, worth);
     job.worker_bytes = window_stage_bytes(job.source.dtype, vectors * LANES);
@@ -122,4 +125,22 @@ tenon_status conv_pack_weights(const tenon_kernel_args *args, const conv_weights
     cpu_host->parallel_for(threads, tasks, pack_strip, &job);
     cpu_host->release_scratch(job.scratch);
     return TENON_OK;
+}
+
+void conv_pack_bias(const tenon_kernel_args *args, const conv_weights *weights) {
+    const DLTensor *bias = args->inputs[2];
+    if (!bias) {
+        memset(weights->bias, 0, conv_bias_bytes(weights));
+        return;
+    }
+    const dtype_id type = dtype_id_of(bias->dtype);
+    const int64_t step = step_of(bias, 0, float_size(type));
+    vf32 *to = weights->bias;
+    for (int64_t group = 0; group < weights->groups; group++) {
+        for (int64_t first = 0; first < weights->outputs; first += LANES) {
+            const char *from = (const char *)bias->data + (group * weights->outputs + first) * step;
+            *to++ = vgather_floats(from, type, step / float_size(type),
+                                   cpu_least(LANES, weights->outputs - first));
+        }
+    }
 }

@@ -1,9 +1,9 @@
 /* A window that slides over an image, as convolutions and pools have it.
  *
  * A call is one `window`. It is cut into blocks, each a window again, which the threads share. The
- * arithmetic takes f32 with the channels compact, so a block of any other dtype or layout is staged
- * in a buffer first. A block then falls into boxes, in which the same taps of every output lie
- * inside the image: padding is never stored or computed. */
+ * arithmetic takes one dtype with the channels compact, so a block of any other dtype or layout is
+ * staged in a buffer first. A block then falls into boxes, in which the same taps of every output
+ * lie inside the image: padding is never stored or computed. */
 #ifndef CPU_CONV_WINDOW_H
 #define CPU_CONV_WINDOW_H
 
@@ -78,9 +78,9 @@ static inline char *window_line_output(const window_box *box, int64_t n, int64_t
            h * box->run[WINDOW_HEIGHT].out_step;
 }
 
-/* Whether the arithmetic can use an image where it lies. */
-static inline bool window_is_direct(const window_image *image) {
-    return image->dtype == DTYPE_F32 && image->channel_step == sizeof(float);
+/* Whether arithmetic that takes a `working` dtype can use an image where it lies. */
+static inline bool window_is_direct(const window_image *image, dtype_id working) {
+    return image->dtype == working && image->channel_step == dtype_id_size(working);
 }
 
 /* The window of a call. `kernel` has a size for each spatial axis. */
@@ -111,8 +111,9 @@ void window_visit_boxes(const window *block, window_visitor *visit, void *ctx);
 /* stage.c. The bytes of a buffer for `count` elements of an image. */
 int64_t window_stage_bytes(dtype_id dtype, int64_t count);
 
-/* These give a direct image as it is, and else one in `buffer`. The first also copies into it. */
-window_image window_stage_input(const window_image *image, char *buffer);
+/* These give a direct image as it is, and else one in `buffer`. The first also copies into it.
+ * Outputs are always worked on as f32. */
+window_image window_stage_input(const window_image *image, dtype_id working, char *buffer);
 window_image window_stage_output(const window_image *image, char *buffer);
 
 /* Writes out what window_stage_output() gave. */
@@ -124,6 +125,7 @@ typedef struct {
     window_cut cut;
     int64_t parts;
     int64_t inputs, outputs; /* the most channels that a task stages at a time */
+    dtype_id working;        /* of the inputs */
     int32_t threads;
     char *scratch; /* from here on, set by window_run_tasks() */
     int64_t input_bytes, worker_bytes;

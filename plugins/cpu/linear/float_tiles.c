@@ -24,8 +24,8 @@ VEC_INLINE void add_word(vf32 sums[TILE_ROWS][TILE_STRIPS], const char *const *i
     }
 }
 
-/* The last turn of the loop may end early. With a second loop for the rest, gcc would move every sum
- * to another register and back. */
+/* The last turn of the loop may end early. With a second loop for the rest, gcc would move every
+ * sum to another register and back. */
 VEC_INLINE void float_band(const linear_block *block, linear_place *place, const int rows,
                            const int strips, const linear_form form) {
     const int64_t step = block->weights.step;
@@ -53,7 +53,8 @@ VEC_INLINE void float_band(const linear_block *block, linear_place *place, const
                     break;
                 }
                 if (word * word_bytes % LINE_BYTES == 0) {
-                    prefetch_weights(from, step, strips, rows > 4, &place->ahead, place->ahead_step);
+                    prefetch_weights(from, step, strips, rows > 4, &place->ahead,
+                                     place->ahead_step);
                 }
                 add_word(sums, inputs, at + 4 * word, from, step, rows, strips, form);
             }
@@ -91,15 +92,15 @@ FOR_EACH_SIZE void float_tile(const linear_block *shared, const linear_place *fi
 #else
 #define ODD_WIDTHS(X, kind)
 #endif
-#define F32_SHAPES(X, kind)                                                                        \
+#define ALL_SHAPES(X, kind)                                                                        \
     SHAPES_UP_TO_6(X, kind)                                                                        \
     FITTING_WIDTHS(X, kind, 3) FITTING_WIDTHS(X, kind, 5) ODD_WIDTHS(X, kind)
 
-DEFINE_KIND(f32, FORM_F32, F32_SHAPES)
+DEFINE_KIND(f32, FORM_F32, ALL_SHAPES)
 DEFINE_KIND(f16, FORM_F16, SHAPES_UP_TO_4)
 DEFINE_KIND(bf16, FORM_BF16, SHAPES_UP_TO_4)
 #if VEC_HAS_BF16_DOTS
-DEFINE_KIND(pairs, FORM_PAIRS, SHAPES_UP_TO_6)
+DEFINE_KIND(pairs, FORM_PAIRS, ALL_SHAPES)
 #endif
 
 const linear_tiles *linear_float_tiles(linear_form form) {

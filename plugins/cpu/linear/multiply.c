@@ -3,7 +3,7 @@
 #include "cpu/linear/linear.h"
 
 enum {
-    MOST_BANDS = 16, /* in one call of a tile */
+    MOST_BANDS = 16,        /* in one call of a tile */
     BANDS_BYTES = 16 << 10, /* of their inputs, if other tiles read those again */
 };
 

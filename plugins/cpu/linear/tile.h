@@ -66,8 +66,8 @@ VEC_INLINE void prefetch_outputs(const linear_block *block, const linear_place *
     }
 }
 
-/* Keeps what is computed from `value` from being moved before a loop, where it would take a register
- * from the sums. */
+/* Keeps what is computed from `value` from being moved before a loop, where it would take a
+ * register from the sums. */
 VEC_INLINE int64_t pinned(int64_t value) {
     __asm__ volatile("" : "+r"(value));
     return value;
@@ -83,13 +83,15 @@ VEC_INLINE vf32 tile_bias(const linear_block *block, const linear_place *place, 
 VEC_INLINE void store_tile(vf32 sums[TILE_ROWS][TILE_STRIPS], const linear_block *block,
                            const linear_place *place, const int rows, const int strips) {
     const int64_t row = pinned(place->row);
-    const int64_t last = pinned(cpu_least(LANES, block->columns - place->column - (strips - 1L) * LANES));
+    const int64_t last =
+        pinned(cpu_least(LANES, block->columns - place->column - (strips - 1L) * LANES));
     const int64_t column = block->first_column + place->column;
     float *const *outputs = block->outputs + row;
     if (!block->bias) {
         UNROLLED for (int64_t r = 0; r < rows; r++) {
             UNROLLED for (int64_t s = 0; s < strips; s++) {
-                sums[r][s] += vload_f32(outputs[r] + column + s * LANES, s + 1 < strips ? LANES : last);
+                sums[r][s] +=
+                    vload_f32(outputs[r] + column + s * LANES, s + 1 < strips ? LANES : last);
             }
         }
     }
