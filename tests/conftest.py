@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import embed_model
+import generate_model
 import pytest
 
 SOURCE = Path(__file__).resolve().parent.parent
@@ -70,3 +71,9 @@ def tenon_command(prefix, run):
 def embed(source, prefix, run, tmp_path_factory):
     """The built docs/examples/embed. `embed.check(env)` compares it with a NumPy reference."""
     return embed_model.Example(source, prefix, run, tmp_path_factory.mktemp("embed"))
+
+
+@pytest.fixture(scope="session")
+def generate(source, prefix, run, tmp_path_factory):
+    """The built docs/examples/generate. `generate.check(env)` compares it with a reference."""
+    return generate_model.Example(source, prefix, run, tmp_path_factory.mktemp("generate"))

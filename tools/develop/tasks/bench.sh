@@ -2,11 +2,19 @@
 # bench [ROW...]   time Tenon beside NumPy, PyTorch, ggml and others; --help has the options
 build_default >&2
 need_packages "for the peers' loops in C++" g++
-need_peers apache-tvm-ffi huggingface_hub jax matplotlib numexpr onnxruntime threadpoolctl \
-    transformers
+need_peers apache-tvm-ffi huggingface_hub jax matplotlib numexpr onnxruntime sentencepiece \
+    threadpoolctl transformers
+need_packages "for the rows of the example generate" libpcre2-dev libunistring-dev time
 (need_ggml) || say "going on without ggml"
+(need_llama) || say "going on without llama.cpp"
+if [[ ${TENON_CPU_ISA:-} == avx2 ]]; then
+    need_ggml_avx2
+    export LD_LIBRARY_PATH=${cache:?}/ggml/lib-avx2${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+fi
 "${root:?}/tools/dev" python "${peers:?}/bin/python" >&2
 
+# As a peer, OpenBLAS has threads, which would spin through the turns of the others.
+export OPENBLAS_THREAD_TIMEOUT=18
 # An older OpenBLAS does not know newer CPUs, and would fall back to its slowest kernels.
 unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
 if grep -qw avx512vl /proc/cpuinfo; then

@@ -24,7 +24,7 @@ else
     # All that can be installed is, so only the machine itself is a reason to skip a test.
     strictness=(--strict)
     need_cross_compiler
-    need_peers apache-tvm-ffi jax matplotlib ml_dtypes pandas pytest pytest-xdist
+    need_peers apache-tvm-ffi jax matplotlib ml_dtypes pandas pytest pytest-xdist transformers
     tools/dev python "${peers:?}/bin/python"
     run_pytest pytest "$venv" -m "not peers"
     run_pytest pytest-with-peers "$peers" -m peers

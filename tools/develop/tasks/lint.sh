@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # lint [FILE...]   clang-format, clang-tidy, shellcheck, ruff, mypy, and whether generated files are current
 need_packages "to lint" clang-format-14 clang-tidy-14 git shellcheck
-need_packages "for headers that the sources include" check libdnnl-dev libopenblas-dev python3-dev
+need_packages "for headers that the sources include" check libdnnl-dev libopenblas-dev \
+    libpcre2-dev libunistring-dev python3-dev
 need_python_packages "to lint Python" ruff mypy hatchling numpy apache-tvm-ffi
 need_dlpack
 need_cuda
@@ -38,7 +39,8 @@ export TIDY_FLAGS
 TIDY_FLAGS="-std=c11 -D_GNU_SOURCE -Iinclude -Iplugins -Itests -DPACKAGE_VERSION=\"0\"
     -Xclang -analyzer-config -Xclang max-nodes=$steps
     -DBUILD_DIR=\"build\" -DSOURCE_DIR=\".\" -DCPU_ISA=baseline -isystem .cache/dlpack/include
-    -isystem .cache/ggml/include -isystem $site/tvm_ffi/include -isystem $(cuda_toolkit)/include
+    -isystem .cache/ggml/include -isystem .cache/ggml/source/include
+    -isystem $site/tvm_ffi/include -isystem $(cuda_toolkit)/include
     $(/usr/bin/python3-config --includes | sed 's/-I/-isystem /g')"
 
 failed=()

@@ -35,17 +35,35 @@ need_ggml_source() {
     rm -rf "$work"
 }
 
+# build_in_ggml NAME TARGET OPTION...: .cache/ggml/buildNAME, with its libraries in libNAME.
+build_in_ggml() {
+    local folder=$cache/ggml
+    need_packages "to build ggml" cmake g++
+    need_ggml_source
+    say "building $2 in .cache/ggml/build$1"
+    quietly cmake -S "$folder/source" -B "$folder/build$1" -DCMAKE_BUILD_TYPE=Release \
+        -DBUILD_SHARED_LIBS=ON -DGGML_OPENMP=OFF -DGGML_CCACHE=OFF \
+        -DCMAKE_PROJECT_llama.cpp_INCLUDE="${root:?}/tools/develop/bench/native/llama.cmake" \
+        -DLLAMA_BUILD_{COMMON,TESTS,TOOLS,EXAMPLES,SERVER}=OFF "${@:3}"
+    quietly cmake --build "$folder/build$1" --parallel "${jobs:?}" --target "$2"
+    ln -sfn "build$1/bin" "$folder/lib$1"
+}
+
 # Built here, because packaged builds of ggml leave out this machine's vector instructions.
 need_ggml() {
     local folder=$cache/ggml
     [[ ! -f $folder/version ]] || return 0
-    need_packages "to build ggml" cmake g++
-    need_ggml_source
-    say "building ggml"
-    quietly cmake -S "$folder/source" -B "$folder/build" -DCMAKE_BUILD_TYPE=Release \
-        -DBUILD_SHARED_LIBS=ON -DGGML_NATIVE=ON -DGGML_OPENMP=OFF -DGGML_CCACHE=OFF \
-        -DLLAMA_BUILD_{COMMON,TESTS,TOOLS,EXAMPLES,SERVER}=OFF
-    quietly cmake --build "$folder/build" --parallel "${jobs:?}" --target ggml-cpu
-    ln -sfn build/bin "$folder/lib"
+    build_in_ggml "" ggml-cpu -DGGML_NATIVE=ON
     readlink -f "$folder/lib/libggml-base.so" | sed 's/.*\.so\.//' >"$folder/version"
+}
+
+# The same libraries with no more than AVX2, to put before those in LD_LIBRARY_PATH.
+need_ggml_avx2() {
+    [[ -f $cache/ggml/lib-avx2/libggml-cpu.so ]] ||
+        build_in_ggml -avx2 ggml-cpu -DGGML_NATIVE=OFF -DGGML_{SSE42,AVX,AVX2,BMI2,F16C,FMA}=ON
+}
+
+# llama.cpp's library, on that ggml.
+need_llama() {
+    [[ -f $cache/ggml/lib/libllama.so ]] || build_in_ggml "" llama -DGGML_NATIVE=ON
 }
