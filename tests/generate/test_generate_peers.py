@@ -94,7 +94,9 @@ def test_other_styles_give_the_ids_of_tokenizers(generate, style, tmp_path):
 def greedy_ids(model, ids, count):
     tokens = pytest.importorskip("torch").tensor([ids])
     model.generation_config.eos_token_id = None
-    found = model.generate(tokens, attention_mask=tokens >= 0, max_new_tokens=count, do_sample=False)
+    found = model.generate(
+        tokens, attention_mask=tokens >= 0, max_new_tokens=count, do_sample=False
+    )
     return found[0, len(ids) :].tolist()
 
 
@@ -120,7 +122,9 @@ def test_a_small_model_as_transformers_saves_it_agrees(generate, transformers, m
     model.save_pretrained(tmp_path, max_shard_size="200KB")
     (tmp_path / "tokenizer.json").write_text(json.dumps(byte_tokenizer()))
     ids = list(PROMPT.encode())
-    assert generate.ids(tmp_path, PROMPT, "--tokens=16", "--ignore-end") == greedy_ids(model, ids, 16)
+    assert generate.ids(tmp_path, PROMPT, "--tokens=16", "--ignore-end") == greedy_ids(
+        model, ids, 16
+    )
     expected = model(torch.tensor([ids]), labels=torch.tensor([ids])).loss.exp().item()
     assert float(generate(tmp_path, PROMPT, "--perplexity").stdout) == pytest.approx(expected, 5e-5)
 

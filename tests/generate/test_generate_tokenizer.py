@@ -28,7 +28,9 @@ def test_the_longest_added_token_wins(generate):
 def test_what_is_not_utf8_is_read_as_python_replaces_it(generate):
     edges = b"\0a\x7f\x80\x8f\x90\x9f\xa0\xbf\xc0\xc1\xc2\xdf\xe0\xe1\xed\xef\xf0\xf1\xf4\xf5\xff"
     data = bytes(random.Random(0).choices(edges, k=30000)) + b"\xf0\x90"
-    assert bytes(tokenize(generate, generate.model(), data)) == data.decode(errors="replace").encode()
+    assert (
+        bytes(tokenize(generate, generate.model(), data)) == data.decode(errors="replace").encode()
+    )
 
 
 @pytest.mark.parametrize("letter", ["a", "Ġ"])
@@ -78,7 +80,9 @@ def test_a_chat_has_the_templates_instructions_or_the_users(generate, own_file):
         (folder / "chat_template.jinja").write_text(CHATML)
     rest = b"<|im_end|>\n<|im_start|>user\n%s<|im_end|>\n<|im_start|>assistant\n"
     assert bytes(tokenize(generate, folder, b"%s")) == b"<|im_start|>system\nBe brief." + rest
-    assert bytes(tokenize(generate, folder, b"%s", "--system=No")) == b"<|im_start|>system\nNo" + rest
+    assert (
+        bytes(tokenize(generate, folder, b"%s", "--system=No")) == b"<|im_start|>system\nNo" + rest
+    )
     assert bytes(tokenize(generate, folder, b"%s", "--raw")) == b"%s"
 
 

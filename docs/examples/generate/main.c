@@ -62,10 +62,11 @@ static tenon_status read_prompt(program *run) {
 
 static tenon_status score(program *run) {
     if (run->count < 2) {
-        return invalid("a perplexity needs 2 tokens or more, and the text has %" PRId64, run->count);
+        return invalid("a perplexity needs 2 tokens or more, and the text has %" PRId64,
+                       run->count);
     }
-    int64_t window = run->given.context ? run->given.context
-                                        : least(SCORING_WINDOW, run->settings.positions);
+    int64_t window =
+        run->given.context ? run->given.context : least(SCORING_WINDOW, run->settings.positions);
     TRY(model_open(run->given.folder, run->given.bits, window, &run->net));
     double surprise = 0;
     int64_t scored = 0;
@@ -89,8 +90,8 @@ static tenon_status next_token(program *run, const int32_t *ids, int64_t count, 
 
 static tenon_status answer(program *run) {
     const options *given = &run->given;
-    int64_t context =
-        given->context ? given->context : least(run->count + given->tokens, run->settings.positions);
+    int64_t context = given->context ? given->context
+                                     : least(run->count + given->tokens, run->settings.positions);
     if (run->count == 0) {
         return invalid("the prompt is empty");
     }
@@ -128,7 +129,8 @@ static tenon_status answer(program *run) {
     fprintf(stderr, "read %" PRId64 " tokens at %.1f a second", run->count,
             (double)run->count / (first - start));
     if (steps > 0) {
-        fprintf(stderr, ", generated %" PRId64 " at %.1f", steps + 1, (double)steps / (end - first));
+        fprintf(stderr, ", generated %" PRId64 " at %.1f", steps + 1,
+                (double)steps / (end - first));
     }
     fputs(steps + 1 == most && most < given->tokens ? "; the context is full\n" : "\n", stderr);
     return TENON_OK;

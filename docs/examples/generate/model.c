@@ -124,7 +124,7 @@ void model_close(model *net) {
 /* Some tokens on their way through the layers. */
 typedef struct {
     int64_t count;
-    tenon_tensor *state;      /* (tokens, size), to which each layer adds */
+    tenon_tensor *state;     /* (tokens, size), to which each layer adds */
     tenon_tensor *cos, *sin; /* (tokens, head size / 2) */
 } pass;
 

@@ -5,7 +5,8 @@
 
 const char usage[] =
     "Usage: generate [OPTION...] FOLDER [PROMPT]\n"
-    "Runs the language model in a Hugging Face folder. With no PROMPT it reads the standard input.\n"
+    "Runs the language model in a Hugging Face folder. With no PROMPT it reads the standard "
+    "input.\n"
     "\n"
     "  --bits N         of a weight: 32 (the default), 16, 8 or 4\n"
     "  --tokens N       the most that are generated (256)\n"

@@ -16,7 +16,8 @@ static inline span part(span whole, size_t start, size_t end) {
     return (span){whole.bytes + start, end - start};
 }
 
-/* Reads a stream to its end. The caller frees `*bytes`, also after a failure. A NUL follows them. */
+/* Reads a stream to its end. The caller frees `*bytes`, also after a failure. A NUL follows them.
+ */
 tenon_status read_all(FILE *stream, const char *label, char **bytes, size_t *size);
 
 /* Passes bytes on in whole characters, with U+FFFD for whatever is not UTF-8. */

@@ -58,7 +58,8 @@ static tenon_status read_added(tokenizer *words, const tenon_json *list) {
         const char *content = text_of(item, "content");
         int64_t id = tenon_json_integer(tenon_json_get(item, "id"), -1);
         if (!*content || id < 0 || id > INT32_MAX) {
-            return invalid("tokenizer.json: the added token \"%s\" needs a text and an id", content);
+            return invalid("tokenizer.json: the added token \"%s\" needs a text and an id",
+                           content);
         }
         added_token *new = &words->added[words->added_count++];
         *new = (added_token){strdup(content), strlen(content), (int32_t)id, is_set(item, "special"),
@@ -103,8 +104,9 @@ static tenon_status add_split(tokenizer *words, const char *pattern) {
     }
     int error;
     size_t offset;
-    pcre2_code *code = pcre2_compile((PCRE2_SPTR)spelled, (size_t)(end - spelled),
-                                     PCRE2_UTF | PCRE2_UCP | PCRE2_MULTILINE, &error, &offset, NULL);
+    pcre2_code *code =
+        pcre2_compile((PCRE2_SPTR)spelled, (size_t)(end - spelled),
+                      PCRE2_UTF | PCRE2_UCP | PCRE2_MULTILINE, &error, &offset, NULL);
     free(spelled);
     if (!code) {
         PCRE2_UCHAR cause[128];
@@ -170,7 +172,8 @@ static tenon_status read_post_processor(tokenizer *words, const tenon_json *step
         const char *name = text_of(tenon_json_get(item, "SpecialToken"), "id");
         const tenon_json *token = tenon_json_get(tenon_json_get(step, "special_tokens"), name);
         const tenon_json *ids = tenon_json_get(token, "ids");
-        int64_t id = tenon_json_count(ids) == 1 ? tenon_json_integer(tenon_json_first(ids), -1) : -1;
+        int64_t id =
+            tenon_json_count(ids) == 1 ? tenon_json_integer(tenon_json_first(ids), -1) : -1;
         bool is_text = is_set(item, "Sequence");
         if (words->frame_size == MOST_FRAME || (!is_text && (id < 0 || id > INT32_MAX))) {
             return unsupported("post_processor's token", name);

@@ -40,8 +40,8 @@ static const char *full_name(const weights *from, const char *name, const char *
 }
 
 /* Maps each part's weight, or with no `columns` its bias, and joins them. */
-static tenon_tensor *join(tenon_tensor_scope *scope, const weights *from, const stored_matrix *parts,
-                          const char *kind, int64_t columns) {
+static tenon_tensor *join(tenon_tensor_scope *scope, const weights *from,
+                          const stored_matrix *parts, const char *kind, int64_t columns) {
     tenon_tensor *mapped[MOST_PARTS] = {NULL};
     int32_t count = 0;
     for (; count < MOST_PARTS && parts[count].name; count++) {
@@ -130,8 +130,7 @@ tenon_tensor *matrix_apply(tenon_tensor_scope *scope, const matrix *by, const te
     return tenon_scope_call(scope, by->product, &x, 1, NULL);
 }
 
-tenon_tensor *matrix_rows(tenon_tensor_scope *scope, const matrix *table, const tenon_tensor *ids
-) {
+tenon_tensor *matrix_rows(tenon_tensor_scope *scope, const matrix *table, const tenon_tensor *ids) {
     tenon_tensor *rows = TENON_MAKE(scope, tenon_take, table->values, ids, 0);
     if (!table->scales) {
         return TENON_MAKE(scope, tenon_cast, rows, FLOAT32);

@@ -44,7 +44,6 @@ const char *precision_for(int bits);
 tenon_tensor *matrix_apply(tenon_tensor_scope *scope, const matrix *by, const tenon_tensor *x);
 
 /* Some of its rows, as float32. */
-tenon_tensor *matrix_rows(tenon_tensor_scope *scope, const matrix *table, const tenon_tensor *ids
-);
+tenon_tensor *matrix_rows(tenon_tensor_scope *scope, const matrix *table, const tenon_tensor *ids);
 
 #endif

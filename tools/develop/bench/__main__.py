@@ -13,7 +13,7 @@ from pathlib import Path
 
 import tenon
 
-from . import arrays, attention, calls, peers, products, report
+from . import arrays, attention, calls, convolutions, language, peers, products, report
 from .harness import Outcome, Row, run_row
 
 
@@ -26,6 +26,8 @@ def all_rows() -> list[Row]:
         *products.matmul_rows(),
         *products.encoder_rows(),
         *attention.attention_rows(),
+        *convolutions.convolution_rows(),
+        *language.language_rows(),
         *calls.footprint_rows(),
         *arrays.general_rows(),
     ]
@@ -38,7 +40,9 @@ def parse_arguments(rows: list[Row]) -> argparse.Namespace:
     parser.add_argument("rows", nargs="*", help="rows to run, such as add-4Ki or 'matmul-*'")
     parser.add_argument("--list", action="store_true", help="name the rows, and run none")
     parser.add_argument("--threads", type=int, help="one thread count, in place of 1 and all")
-    parser.add_argument("--rounds", type=int, default=15, help="samples of each contender")
+    parser.add_argument(
+        "--rounds", type=int, help="samples of each contender (15; slow rows fewer)"
+    )
     parser.add_argument("--json", type=Path, default=peers.OUTPUT / "results.json", metavar="FILE")
     parser.add_argument("--table", type=Path, metavar="FILE", help="write a Markdown table")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="draw an SVG or a PNG")
@@ -46,7 +50,9 @@ def parse_arguments(rows: list[Row]) -> argparse.Namespace:
     for pattern in options.rows:
         if not fnmatch.filter([row.key for row in rows], pattern):
             parser.error(f"no row matches {pattern!r}; --list names them")
-    if options.rounds < 3 or (options.threads is not None and options.threads < 1):
+    if (options.rounds is not None and options.rounds < 3) or (
+        options.threads is not None and options.threads < 1
+    ):
         parser.error("--rounds must be 3 or more, and --threads 1 or more")
     return options
 
@@ -64,10 +70,11 @@ def describe_machine() -> str:
     return f"{names[0] if names else platform.machine()}, {cpus} CPUs, {detail}"
 
 
-def run(rows: list[Row], counts: list[int], rounds: int) -> list[Outcome]:
+def run(rows: list[Row], counts: list[int], asked_rounds: int | None) -> list[Outcome]:
     outcomes = []
     print(f"{'row':<20} threads  {'ratio (quartiles)':<24} target       medians")
     for position, row in enumerate(rows, 1):
+        rounds = asked_rounds or row.most_rounds or 15
         for threads in counts if row.threaded else [1]:
             peers.use_threads(threads)
             label = f"{row.key} ({position} of {len(rows)})"
@@ -86,6 +93,7 @@ def main() -> None:
         print("\n".join(f"{row.key:<25} {row.title.replace('`', '')}" for row in rows))
         return
 
+    rows = [row for row in rows if options.rows or not row.on_request]
     counts = [options.threads] if options.threads else sorted({1, tenon.get_threads()})
     print(describe_machine())
     with peers.torch().inference_mode() if peers.torch() else contextlib.nullcontext():

@@ -25,7 +25,7 @@ class Contender:
     """It is what the hardware allows, and no peer."""
     note: str = ""
     size: Callable[[], float] = float
-    """What a row in bytes compares."""
+    """What a row compares that is not in seconds."""
 
 
 @dataclass
@@ -39,9 +39,17 @@ class Row:
     tolerance: float = 0.0
     """Of the largest value in the result."""
     flops: float = 0.0
-    unit: Literal["s", "B"] = "s"
+    unit: Literal["s", "B", ""] = "s"
     holds_to_limit: bool = False
     """The target is also a ratio to the limit."""
+    enough_of_limit: float | None = None
+    """This share of the limit meets the target too."""
+    tokens: int = 0
+    """That the work reads or generates."""
+    most_rounds: int | None = None
+    """Marks slow work, of which a sample is one run. The command line can ask for more."""
+    on_request: bool = False
+    """It runs only if a pattern names it."""
 
 
 @dataclass
@@ -60,6 +68,8 @@ class Outcome:
     limit: str | None = None
     limit_ratio: float | None = None
     """Only where the target binds it."""
+    enough_of_limit: float | None = None
+    tokens: int = 0
     notes: list[str] = field(default_factory=list)
 
 
@@ -113,10 +123,12 @@ def calibrate(contender: Contender) -> int:
 
 
 def sample(contender: Contender, count: int, threads: int) -> float:
+    """A count of 0 is once, with no warming up."""
     if threads > 1:
         await_quiet()
-    contender.repeat(1 + count // 4)  # wakes its threads, and warms its caches
-    return seconds_each(contender, count)
+    if count:
+        contender.repeat(1 + count // 4)  # wakes its threads, and warms its caches
+    return seconds_each(contender, count or 1)
 
 
 def run_row(row: Row, threads: int, rounds: int, progress: Callable[[int], None]) -> Outcome | None:
@@ -125,7 +137,8 @@ def run_row(row: Row, threads: int, rounds: int, progress: Callable[[int], None]
     if not contenders or contenders[0].name != "Tenon":
         return None
     check(row, contenders)
-    counts = {each.name: calibrate(each) if row.unit == "s" else 1 for each in contenders}
+    is_quick = row.unit == "s" and not row.most_rounds
+    counts = {each.name: calibrate(each) if is_quick else 0 for each in contenders}
     samples: dict[str, list[float]] = {each.name: [] for each in contenders}
     for number in range(rounds):
         progress(number)
@@ -139,7 +152,8 @@ def run_row(row: Row, threads: int, rounds: int, progress: Callable[[int], None]
     outcome = Outcome(row.key, row.title, threads, row.target, row.unit, row.flops, medians)
     outcome.notes = [f"{each.name}: {each.note}" for each in contenders if each.note]
     outcome.limit = next((each.name for each in contenders if each.is_limit), None)
-    if row.holds_to_limit and outcome.limit:
+    outcome.tokens, outcome.enough_of_limit = row.tokens, row.enough_of_limit
+    if (row.holds_to_limit or row.enough_of_limit) and outcome.limit:
         pairs = zip(samples[outcome.limit], samples["Tenon"], strict=True)
         outcome.limit_ratio = statistics.median(limit / own for limit, own in pairs)
     peers = [each.name for each in contenders[1:] if not each.is_limit]

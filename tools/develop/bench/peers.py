@@ -20,6 +20,8 @@ ROOT = Path(__file__).resolve().parents[3]
 PREFIX = ROOT / "build" / "stage"
 OUTPUT = ROOT / "build" / "bench"
 NATIVE = Path(__file__).parent / "native"
+# Under TENON_CPU_ISA=avx2, what is compiled here does without AVX-512 too.
+NARROW = os.environ.get("TENON_CPU_ISA") == "avx2"
 GGML = ROOT / ".cache" / "ggml"
 
 missing: dict[str, str] = {}
@@ -85,6 +87,12 @@ def flags_for(peer: str) -> list[str]:
     dlpack = f"-isystem{PREFIX}/include/tenon/third-party"
     if peer == "Tenon":
         return [f"-I{PREFIX}/include", dlpack, *link(PREFIX / "lib", "tenon-io", "tenon", "m")]
+    if peer == "generate":
+        return ["-D_GNU_SOURCE", *flags_for("Tenon"), "-lpcre2-8", "-lunistring"]
+    if peer == "llama.cpp":
+        return [f"-I{GGML}/source/include", *flags_for("ggml"), "-lllama", "-lm"]
+    if peer == "oneDNN":  # conda's PyTorch brings it
+        return [f"-I{sys.prefix}/include", *link(Path(sys.prefix) / "lib", "dnnl")]
     if peer == "a plugin":
         return [f"-I{PREFIX}/include", dlpack]
     if peer == "ggml":
@@ -107,7 +115,7 @@ def flags_for(peer: str) -> list[str]:
 def build(peer: str, *sources: Path, program: bool = False) -> Path | None:
     """Compiles a contender's C or C++ for this very machine."""
     OUTPUT.mkdir(parents=True, exist_ok=True)
-    path = OUTPUT / (sources[0].stem + ("" if program else ".so"))
+    path = OUTPUT / (sources[0].stem + ("-avx2" if NARROW else "") + ("" if program else ".so"))
     flags = flags_for(peer)
     inputs = [*sources, *NATIVE.glob("*.h")]
     if path.exists() and all(path.stat().st_mtime > each.stat().st_mtime for each in inputs):
@@ -115,6 +123,7 @@ def build(peer: str, *sources: Path, program: bool = False) -> Path | None:
     is_cpp = sources[0].suffix == ".cc"
     compiler = shlex.split(os.environ.get("CXX", "c++") if is_cpp else os.environ.get("CC", "cc"))
     options = ["-O2", "-march=native", "-pthread", *([] if program else ["-shared", "-fPIC"])]
+    options += ["-mno-avx512f"] if NARROW else []
     command = [*compiler, *options, *map(str, sources), *flags, "-o", str(path)]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:

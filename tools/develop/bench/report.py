@@ -27,6 +27,10 @@ def quantity(outcome: Outcome, name: str) -> str:
     value = outcome.medians[name]
     if outcome.unit == "B":
         return f"{value / 1000:,.0f} KB"
+    if outcome.unit == "":
+        return f"{value:.4g}"
+    if outcome.tokens:
+        return f"{outcome.tokens / value:.0f} tokens/s"
     if outcome.flops > 1e6:
         return f"{outcome.flops / value / 1e9:.0f} GFLOP/s"
     scale, unit = (1e9, "ns") if value < 1e-6 else (1e6, "µs") if value < 1e-3 else (1e3, "ms")
@@ -34,8 +38,11 @@ def quantity(outcome: Outcome, name: str) -> str:
 
 
 def is_met(outcome: Outcome) -> bool:
-    if outcome.limit_ratio is not None and outcome.limit_ratio < outcome.target:
-        return False
+    if outcome.limit_ratio is not None:
+        if outcome.enough_of_limit and outcome.limit_ratio >= outcome.enough_of_limit:
+            return True
+        if not outcome.enough_of_limit and outcome.limit_ratio < outcome.target:
+            return False
     return outcome.ratio is not None and outcome.ratio >= outcome.target
 
 

@@ -1,5 +1,5 @@
-/* llama.cpp, behind functions like those of docs/examples/generate/model.h. They return 0 or a
- * handle unless something failed. */
+#include "with_llama.h"
+
 #include <ggml-cpu.h>
 #include <llama.h>
 #include <math.h>
@@ -26,7 +26,6 @@ static void start(void) {
     llama_backend_init();
 }
 
-/* `format` is "BF16", "Q8_0" or "Q4_0". */
 int session_convert(const char *from, const char *to, const char *format) {
     start();
     llama_model_quantize_params settings = llama_model_quantize_default_params();
@@ -56,7 +55,8 @@ struct session *session_open(const char *path, int32_t context, int32_t threads,
     struct llama_context_params running = llama_context_default_params();
     running.n_ctx = running.n_batch = (uint32_t)context;
     running.n_threads = running.n_threads_batch = threads;
-    running.flash_attn_type = flash ? LLAMA_FLASH_ATTN_TYPE_ENABLED : LLAMA_FLASH_ATTN_TYPE_DISABLED;
+    running.flash_attn_type =
+        flash ? LLAMA_FLASH_ATTN_TYPE_ENABLED : LLAMA_FLASH_ATTN_TYPE_DISABLED;
     struct ggml_threadpool_params workers = ggml_threadpool_params_default(threads);
     if (!(session->model = llama_model_load_from_file(path, loading)) ||
         !(session->context = llama_init_from_model(session->model, running)) ||
@@ -87,12 +87,10 @@ static int decode(struct session *session, const int32_t *ids, int64_t count, bo
     return llama_process(session->context, LLAMA_PROCESS_TYPE_DECODE, session->batch);
 }
 
-/* Reads tokens, and gives the logits that follow the last. */
 const float *session_read(struct session *session, const int32_t *ids, int64_t count) {
     return decode(session, ids, count, false) ? NULL : llama_get_logits_ith(session->context, -1);
 }
 
-/* Adds minus the logarithm of the probability of each token but the first. */
 int session_score(struct session *session, const int32_t *ids, int64_t count, double *surprise) {
     if (decode(session, ids, count - 1, true) != 0) {
         return 1;

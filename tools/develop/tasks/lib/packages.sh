@@ -82,6 +82,7 @@ need_test_tools() {
         abigail-tools binutils cmake git locales man-db meson qemu-user
     need_packages "for the tests of the command's files" mount strace util-linux
     need_openblas_builds
+    need_packages "for the example generate" libpcre2-dev libunistring-dev
     need_packages "for the example plugin in C++" g++
     need_packages "for the example plugin that wraps oneDNN" libdnnl-dev
     # The example needs Rust 1.64, and Debian 12's own rustc is 1.63.
