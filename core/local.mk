@@ -5,12 +5,12 @@ libtenon_la_SOURCES = \
 	core/api/process.c \
 	core/api/scope.c \
 	core/api/services.c \
-	core/api/trim.c \
 	core/api/typed.c \
 	core/api/typed.h \
 	core/base/base.h \
 	core/base/checked_loop.c \
 	core/base/checked_loop.h \
+	core/base/clock.h \
 	core/base/core_thread.c \
 	core/base/core_thread.h \
 	core/base/cpu_count.c \
@@ -27,10 +27,10 @@ libtenon_la_SOURCES = \
 	core/base/lock.h \
 	core/base/log.c \
 	core/base/log.h \
+	core/base/meter.c \
+	core/base/meter.h \
 	core/base/pool.c \
 	core/base/pool.h \
-	core/base/scratch.c \
-	core/base/scratch.h \
 	core/base/spares.c \
 	core/base/spares.h \
 	core/base/spelling.c \
@@ -135,12 +135,15 @@ libtenon_la_SOURCES = \
 	core/registry/registry.h \
 	core/slots/config.c \
 	core/slots/config.h \
+	core/slots/limit.c \
 	core/slots/slots.c \
 	core/slots/slots.h \
 	core/slots/warnings.c \
 	core/slots/warnings.h \
 	core/tensor/allocate.c \
 	core/tensor/allocate.h \
+	core/tensor/charge.c \
+	core/tensor/charge.h \
 	core/tensor/dlpack_allocator.c \
 	core/tensor/event.c \
 	core/tensor/exchange.c \
@@ -153,9 +156,14 @@ libtenon_la_SOURCES = \
 	core/tensor/pending.h \
 	core/tensor/queue.c \
 	core/tensor/queue.h \
+	core/tensor/raw_blocks.c \
+	core/tensor/scratch.c \
+	core/tensor/scratch.h \
 	core/tensor/stream.c \
 	core/tensor/tensor.c \
 	core/tensor/tensor.h \
+	core/tensor/trim.c \
+	core/tensor/trim.h \
 	core/tensor/view.c \
 	core/value/attr_sets.c \
 	core/value/attr_sets.h \

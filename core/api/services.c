@@ -3,7 +3,6 @@
 #include "base/checked_loop.h"
 #include "base/log.h"
 #include "base/pool.h"
-#include "base/scratch.h"
 #include "call/constants.h"
 #include "call/dispatch.h"
 #include "call/results.h"
@@ -11,6 +10,7 @@
 #include "registry/descriptor.h"
 #include "registry/device.h"
 #include "registry/option.h"
+#include "tensor/scratch.h"
 #include "value/attrs.h"
 #include "value/shape.h"
 

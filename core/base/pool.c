@@ -5,6 +5,7 @@
  * A post to a mailbox with no worker starts one, and a worker that has slept for long retires. */
 #include "base/pool.h"
 
+#include "base/clock.h"
 #include "base/core_thread.h"
 #include "base/error.h"
 #include "base/float_mode.h"
@@ -67,12 +68,6 @@ static void relax(void) {
 #else
     __asm__ volatile("isb");
 #endif
-}
-
-static int64_t now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
 static bool change_state(struct member *member, uint32_t from, uint32_t to) {
@@ -252,6 +247,7 @@ void pool_parallel_for(int32_t threads, int64_t count, tenon_task task, void *ct
                         (int16_t)(wanted < MAX_THREADS ? wanted : MAX_THREADS),
                         !members[0].loop.is_backwards};
     members[0].loop = loop;
+    members[0].thread = thread_if_any();
     if (member_count < loop.threads) {
         member_count = loop.threads;
     }
@@ -279,15 +275,26 @@ void pool_parallel_for(int32_t threads, int64_t count, tenon_task task, void *ct
     atomic_store_explicit(&busy, false, memory_order_release);
 }
 
-/* A worker leaves it to the loop's caller, which may be in a library's constructor. */
-void pool_keep_farewell_loaded(void (*callback)(void *ctx)) {
+static bool is_worker(void) {
     for (int32_t i = 1; i < member_count; i++) {
         if (members[i].state == RUNNING && members[i].thread_pointer == thread_pointer()) {
-            has_new_farewells = true;
-            return;
+            return true;
         }
     }
-    library_keep((uintptr_t)callback);
+    return false;
+}
+
+const struct thread *pool_employer(const struct thread *thread) {
+    return is_worker() && members[0].thread ? members[0].thread : thread;
+}
+
+/* A worker leaves it to the loop's caller, which may be in a library's constructor. */
+void pool_keep_farewell_loaded(void (*callback)(void *ctx)) {
+    if (is_worker()) {
+        has_new_farewells = true;
+    } else {
+        library_keep((uintptr_t)callback);
+    }
 }
 
 void pool_rest(void) {

@@ -2,9 +2,11 @@
 #ifndef CORE_POOL_H
 #define CORE_POOL_H
 
-#include "base/base.h"
+#include "base/thread.h"
 
 void pool_parallel_for(int32_t threads, int64_t count, tenon_task task, void *ctx);
+/* The thread whose loop the caller works on, if it is a worker; else `thread`, its own. */
+const struct thread *pool_employer(const struct thread *thread);
 /* Keeps loaded the code that the calling thread, which may be a worker, is to call at its end. */
 void pool_keep_farewell_loaded(void (*callback)(void *ctx));
 void pool_rest(void);

@@ -2,6 +2,9 @@
 
 #include "base/lock.h"
 
+#include <sys/syscall.h>
+#include <unistd.h>
+
 pthread_key_t thread_key;
 struct thread *all_threads;
 struct shortcut shortcuts[1 << SHORTCUT_BITS];
@@ -14,6 +17,24 @@ void thread_trim(struct thread *thread) {
             thread->scratch[i] = NULL;
         }
         spares_drop(&thread->spares);
+    }
+}
+
+int32_t thread_id(struct thread *thread) {
+    if (!thread->id) {
+        thread->id = (int32_t)syscall(SYS_gettid);
+    }
+    return thread->id;
+}
+
+void meter_gather_from(struct thread *thread) {
+    int64_t own = thread->own_bytes;
+    meter.live[0] += own - atomic_exchange(&thread->gathered_bytes, own);
+}
+
+void meter_gather(void) {
+    for (struct thread *thread = all_threads; thread; thread = thread->next) {
+        meter_gather_from(thread);
     }
 }
 
@@ -37,12 +58,14 @@ static void thread_destroy(void *state) {
     }
     core_lock();
     tally_flush(&thread->tally);
+    meter_gather_from(thread);
     *thread->link = thread->next;
     if (thread->next) {
         thread->next->link = thread->link;
     }
     core_unlock();
     thread_trim(thread);
+    budget_drop(thread->slots.budget);
     free(thread->slots.streams);
     free(thread);
 }
@@ -55,6 +78,9 @@ void thread_make_key(void) {
 
 /* The child's new threads will get the thread pointers of the parent's. */
 void thread_after_fork(void) {
+    for (struct thread *thread = all_threads; thread; thread = thread->next) {
+        thread->id = 0;
+    }
     for (int32_t i = 0; i < COUNT_OF(shortcuts); i++) {
         if (shortcuts[i].owner != thread_pointer()) {
             shortcuts[i].owner = 0;

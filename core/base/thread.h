@@ -5,6 +5,7 @@
 #ifndef CORE_THREAD_H
 #define CORE_THREAD_H
 
+#include "base/meter.h"
 #include "base/spares.h"
 #include "base/tally.h"
 #include "base/text.h"
@@ -38,17 +39,24 @@ struct farewell {
 
 struct thread {
     struct tally tally;
+    _Atomic int64_t own_bytes; /* on the host, in blocks that have no charge: see meter.h */
     uint32_t failures; /* counts messages; its lowest bit picks the current one */
     struct spares spares;
     struct tenon_slots slots;
     struct scratch *scratch[SCRATCH_BLOCKS]; /* heap blocks */
 
+    _Atomic int64_t gathered_bytes; /* the part of `own_bytes` that the meter has */
+    int64_t bytes_unlooked;         /* allocated since it last held the caches to the limit */
+    int32_t id;                     /* the kernel's; 0 until it is needed */
+
     /* What the thread is in the middle of, for callbacks that call Tenon again. */
     struct loading *loading;
     const tenon_allocator *asking_framework;
     struct span *span;       /* the innermost call that a profile is timing */
+    const char *op_name; /* of that call */
     const char *label;       /* of its calls, in profiles */
     tenon_tensor *postponed; /* roots whose holds would have run too deep inside others */
+    int32_t charged_allocations; /* what such an allocator takes from another is counted already */
     int32_t running_holds;
     int32_t decompositions;
     bool starting;
@@ -71,6 +79,29 @@ COLD struct thread *thread_create(void);
 void thread_trim(struct thread *thread);
 /* The error of a thread that has no state to keep one in. */
 const char *stateless_message(void);
+
+/* The caller's id, as other tools show it. */
+int32_t thread_id(struct thread *thread);
+
+/* Add one thread's own bytes, or every thread's, to the meter's. Under the core's lock. */
+void meter_gather_from(struct thread *thread);
+void meter_gather(void);
+
+/* Counts a block on the host that has no charge. */
+static inline void meter_count(struct thread *thread, int64_t bytes) {
+    STORE(thread->own_bytes, LOAD(thread->own_bytes) + bytes);
+}
+
+/* Follows the free of a tensor's block. `thread` and `receipt` may be NULL. */
+ALWAYS_INLINE void meter_release(struct thread *thread, struct receipt *receipt, size_t bytes) {
+    if (UNLIKELY(receipt)) {
+        meter_redeem(receipt);
+    } else if (LIKELY(thread)) {
+        meter_count(thread, -(int64_t)bytes);
+    } else {
+        meter.live[0] -= (int64_t)bytes;
+    }
+}
 
 /* A shortcut past pthread_getspecific(), whose call would be a good part of a small op. A thread
  * takes the place that its thread pointer hashes to, unless another thread has it. */

@@ -1,12 +1,12 @@
 /* Runs a program as single ops, for backends that do not take it whole. On the host it goes block
  * by block, so that the values between the ops stay in the cache. On a device, where each op is a
  * launch, the block is the whole result. */
-#include "base/scratch.h"
 #include "call/dispatch.h"
 #include "expression/expression.h"
 #include "registry/allocator.h"
 #include "tensor/allocate.h"
 #include "tensor/layout.h"
+#include "tensor/scratch.h"
 
 enum { HOST_BYTES = 256 << 10, SMALLEST_BLOCK = 32 };
 

@@ -82,46 +82,6 @@ void explain_failed_allocation(const tenon_allocator *allocator, DLDevice device
                  has_reason ? tenon_last_error() : "out of memory");
 }
 
-tenon_status tenon_allocate(const tenon_allocator *allocator, DLDevice device, size_t bytes,
-                            size_t alignment, void *stream, void **out) {
-    if (out) {
-        *out = NULL;
-    }
-    if (!allocator || !out) {
-        return fail_null("tenon_allocate", "an argument");
-    }
-    if (allocator->framework) {
-        return FAIL(TENON_UNSUPPORTED,
-                    "tenon_allocate: a framework's allocator makes tensors, not bytes");
-    }
-    if (device.device_type != allocator->entry.device_type) {
-        return FAIL(TENON_INVALID, "tenon_allocate: the allocator \"%s\" is for %s, not %s",
-                    allocator->entry.name, device_type_text(allocator->entry.device_type).text,
-                    device_text(device).text);
-    }
-    if (!alignment || (alignment & (alignment - 1))) {
-        return FAIL(TENON_INVALID, "tenon_allocate: the alignment %zu is not a power of two",
-                    alignment);
-    }
-    struct thread *thread;
-    struct driver *driver;
-    TRY(need_thread(&thread));
-    TRY(device_open(device, &driver));
-    if (bytes > PTRDIFF_MAX) {
-        explain_failed_allocation(allocator, device, bytes, thread->failures);
-        return TENON_NO_MEMORY;
-    }
-    return bytes ? allocate_block(thread, allocator, device, bytes, alignment, stream, out)
-                 : TENON_OK;
-}
-
-void tenon_deallocate(const tenon_allocator *allocator, DLDevice device, void *data, size_t bytes,
-                      size_t alignment, void *stream) {
-    if (allocator && !allocator->framework && data && bytes) {
-        deallocate_block(thread_if_any(), allocator, device, data, bytes, alignment, stream);
-    }
-}
-
 static tenon_memory_stats add_up(const tenon_allocator *allocator) {
     const struct counters *counters = &allocator->counters;
     tenon_memory_stats stats = {0};

@@ -9,6 +9,7 @@
 #include "registry/discovery.h"
 #include "registry/option.h"
 #include "slots/warnings.h"
+#include "value/option_value.h"
 
 static struct config *newest; /* under the core's lock */
 
@@ -127,6 +128,20 @@ static tenon_status choose_device(struct config *config, bool may_start) {
     return may_start ? device_check_exists(config->device) : TENON_OK;
 }
 
+tenon_status parse_memory_limit(const char *text, uint64_t *out) {
+    static const tenon_option_def size = {.kind = TENON_OPTION_BYTES};
+    static const tenon_option_def none = {.kind = TENON_OPTION_CHOICE,
+                                          .choices = "none, unlimited, max"};
+    struct word typed = word_trim(word_of(text));
+    int64_t number = 0;
+    *out = parse_option_value(&size, typed, &number)   ? (uint64_t)number
+           : parse_option_value(&none, typed, &number) ? TENON_NO_LIMIT
+                                                       : 0;
+    return *out ? TENON_OK
+                : FAIL(TENON_INVALID, "bad value \"%.*s\": %s, above 0; or none for no limit",
+                       WORD_ARGUMENTS(typed), option_expectation(&size).text);
+}
+
 /* All that is wrong with the environment, so that one run tells the operator of it. */
 struct faults {
     tenon_status status; /* of the first, unless memory ran out */
@@ -160,6 +175,8 @@ static tenon_status choose_all(struct config *config, bool may_start) {
     blame(&faults, "TENON_BACKEND", check_backends(config, may_start));
     blame(&faults, "TENON_ALLOCATOR", choose_allocators(config, may_start));
     blame(&faults, "TENON_DEVICE", choose_device(config, may_start));
+    blame(&faults, "TENON_MEMORY_LIMIT",
+          parse_memory_limit(core_option(OPTION_MEMORY_LIMIT)->text, &config->memory_limit));
     if (faults.count > 1) { /* the names come first, since the causes may not all fit */
         return FAIL(faults.status, "%d variables are bad (%s). %s", faults.count,
                     faults.variables.data, faults.causes.data);
@@ -218,6 +235,10 @@ tenon_status config_build(const struct config **out) {
     core_lock();
     config->older = newest;
     newest = config;
+    if (generation == registry_generation) {
+        meter_set_limit(&meter.default_limit, config->memory_limit);
+        meter_gather();
+    }
     if (!nested && discovery_is_complete() && generation == registry_generation) {
         current_config = config;
     }

@@ -19,6 +19,7 @@ struct defaults {
 
 struct config {
     struct config *older;
+    uint64_t memory_limit;
     int32_t threads;
     tenon_precision precision;
     bool strict;
@@ -27,6 +28,8 @@ struct config {
     struct defaults types[DEVICE_TYPES];
     const tenon_backend *backends[];
 };
+
+tenon_status parse_memory_limit(const char *text, uint64_t *out);
 
 COLD tenon_status config_build(const struct config **out);
 /* Names the backends of a device type that TENON_BACKEND leaves out. */

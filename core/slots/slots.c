@@ -41,7 +41,11 @@ ALWAYS_INLINE tenon_status begin_set(DLDeviceType type, tenon_scope scope,
     return need_context(context);
 }
 
-static const struct tenon_slots *own_slots(void) {
+tenon_status begin_plain_set(tenon_scope scope, struct context *context) {
+    return begin_set(kDLCPU, scope, NULL, context);
+}
+
+const struct tenon_slots *own_slots(void) {
     static const struct tenon_slots empty;
     const struct thread *thread = thread_if_any();
     return thread ? &thread->slots : &empty;
@@ -174,7 +178,7 @@ tenon_status tenon_set_threads(tenon_scope scope, int32_t count, int32_t *previo
                     count, MAX_THREADS);
     }
     struct context context;
-    TRY(begin_set(kDLCPU, scope, NULL, &context));
+    TRY(begin_plain_set(scope, &context));
     set_number(scope, count, &context.thread->slots.threads, &global_slots.threads,
                context.config->threads, previous);
     return TENON_OK;
@@ -218,7 +222,7 @@ tenon_status tenon_set_precision(tenon_scope scope, tenon_precision precision,
                     precision);
     }
     struct context context;
-    TRY(begin_set(kDLCPU, scope, NULL, &context));
+    TRY(begin_plain_set(scope, &context));
     set_number(scope, precision, &context.thread->slots.precision, &global_slots.precision,
                context.config->precision, previous);
     return TENON_OK;
@@ -282,6 +286,8 @@ static tenon_status copy_slots(struct tenon_slots *to, const struct tenon_slots 
         }
         memcpy(streams, from->streams, bytes);
     }
+    budget_hold(from->budget);
+    budget_drop(to->budget);
     free(to->streams);
     *to = *from;
     to->streams = streams;
@@ -313,6 +319,7 @@ tenon_status tenon_slots_apply(const tenon_slots *slots) {
 
 void tenon_slots_free(tenon_slots *slots) {
     if (slots) {
+        budget_drop(slots->budget);
         free(slots->streams);
         free(slots);
     }

@@ -39,6 +39,12 @@ static inline tenon_precision effective_precision(struct context context) {
     return precision ? precision : context.config->precision;
 }
 
+static inline uint64_t effective_memory_limit(struct context context) {
+    uint64_t limit = context.thread->slots.memory_limit;
+    limit = limit ? limit : meter.global_limit;
+    return limit ? limit : context.config->memory_limit;
+}
+
 static inline struct stream_slot *find_stream_slot(const struct thread *thread, DLDevice device) {
     for (int32_t i = 0; i < thread->slots.stream_count; i++) {
         if (same_device(thread->slots.streams[i].device, device)) {
@@ -52,6 +58,11 @@ static inline void *effective_stream(const struct thread *thread, DLDevice devic
     const struct stream_slot *slot = find_stream_slot(thread, device);
     return slot ? slot->stream : NULL;
 }
+
+/* The calling thread's, which are all empty before its first call. */
+const struct tenon_slots *own_slots(void);
+/* What can make a Set fail, for a slot that serves all types of device. */
+tenon_status begin_plain_set(tenon_scope scope, struct context *context);
 
 /* Says that nothing of this kind serves a device type, and where plugins were looked for. */
 COLD void explain_no_default(const char *kind, DLDeviceType type);

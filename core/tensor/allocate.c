@@ -2,8 +2,43 @@
 
 #include "registry/allocator.h"
 #include "slots/slots.h"
+#include "tensor/charge.h"
 #include "tensor/framework.h"
+#include "tensor/scratch.h"
 #include "value/number.h"
+
+ALWAYS_INLINE tenon_status give_block(struct thread *thread, const tenon_allocator *allocator,
+                                      tenon_tensor *tensor, void *stream) {
+    void *data;
+    size_t bytes = compact_bytes(tensor);
+    TRY(allocate_block(thread, allocator, tensor->dl.device, bytes, alignment_for(bytes), stream, &data));
+    tensor->allocator = allocator;
+    tensor_place(tensor, data, 0);
+    return TENON_OK;
+}
+
+__attribute__((noinline)) static tenon_status
+give_charged(struct thread *thread, const tenon_allocator *allocator, tenon_tensor *tensor, void *stream) {
+    struct storage *storage = need_storage(tensor);
+    if (!storage) {
+        return TENON_NO_MEMORY;
+    }
+    storage->stream = stream;
+    atomic_init(&storage->frees_in_order, !allocator->framework);
+    struct receipt *receipt;
+    TRY(receipt_make(thread, tensor->dl.device, compact_bytes(tensor), &receipt));
+    thread->charged_allocations++;
+    tenon_status status = allocator->framework ? framework_allocate(thread, allocator, tensor)
+                                               : give_block(thread, allocator, tensor, stream);
+    thread->charged_allocations--;
+    if (status != TENON_OK) {
+        meter_redeem(receipt);
+        return status;
+    }
+    storage->receipt = receipt;
+    charge_settle(thread, tensor->dl.device.device_type, receipt->charge);
+    return TENON_OK;
+}
 
 ALWAYS_INLINE tenon_status give_memory(struct thread *thread, const tenon_allocator *allocator,
                                        tenon_tensor *tensor) {
@@ -17,22 +52,11 @@ ALWAYS_INLINE tenon_status give_memory(struct thread *thread, const tenon_alloca
         return TENON_OK;
     }
     void *stream = effective_stream(thread, device);
-    if (UNLIKELY(stream || allocator->framework || !is_on_host(tensor))) {
-        struct storage *storage = need_storage(tensor);
-        if (!storage) {
-            return TENON_NO_MEMORY;
-        }
-        storage->stream = stream;
-        atomic_init(&storage->frees_in_order, !allocator->framework);
+    if (UNLIKELY(stream || allocator->framework || !is_on_host(tensor) || meter_is_on())) {
+        return give_charged(thread, allocator, tensor, stream);
     }
-    if (UNLIKELY(allocator->framework)) {
-        return framework_allocate(thread, allocator, tensor);
-    }
-    void *data;
-    size_t bytes = compact_bytes(tensor);
-    TRY(allocate_block(thread, allocator, device, bytes, alignment_for(bytes), stream, &data));
-    tensor->allocator = allocator;
-    tensor_place(tensor, data, 0);
+    TRY(give_block(thread, allocator, tensor, NULL));
+    meter_count(thread, (int64_t)compact_bytes(tensor));
     return TENON_OK;
 }
 
@@ -68,7 +92,7 @@ ALWAYS_INLINE tenon_status allocate_plain(struct context context, DLDataType dty
                                           const int64_t *shape, tenon_tensor **out) {
     const tenon_allocator *allocator = effective_allocator(context, kDLCPU);
     tenon_tensor *tensor =
-        LIKELY(allocator && !allocator->framework && !effective_stream(context.thread, HOST))
+        LIKELY(allocator && !allocator->framework && !effective_stream(context.thread, HOST) && !meter_is_on())
             ? plain_describe(context.thread, dtype, ndim, shape, NULL, false)
             : NULL;
     if (UNLIKELY(!tensor)) {
@@ -78,6 +102,9 @@ ALWAYS_INLINE tenon_status allocate_plain(struct context context, DLDataType dty
     tensor->allocator = allocator;
     tenon_status status = allocate_block(context.thread, allocator, HOST, bytes,
                                          alignment_for(bytes), NULL, &tensor->dl.data);
+    if (LIKELY(status == TENON_OK)) {
+        meter_count(context.thread, (int64_t)bytes);
+    }
     return hand_over(status, tensor, out);
 }
 
@@ -87,12 +114,11 @@ tenon_status tensor_allocate_plain(struct context context, DLDataType dtype, int
 }
 
 static tenon_status give_heap_memory(tenon_tensor *tensor) {
-    size_t bytes = compact_bytes(tensor);
-    void *data;
-    if (!need_storage(tensor) || posix_memalign(&data, alignment_for(bytes), bytes) != 0) {
-        return FAIL(TENON_NO_MEMORY, "out of memory for a temporary of %zu bytes", bytes);
+    void *data = need_storage(tensor) ? scratch_acquire(compact_bytes(tensor)) : NULL;
+    if (!data) {
+        return TENON_NO_MEMORY;
     }
-    tensor->storage->hold = (tenon_hold){free, data};
+    tensor->storage->hold = (tenon_hold){scratch_release, data};
     tensor_place(tensor, data, 0);
     return TENON_OK;
 }

@@ -346,11 +346,15 @@ tenon_tensor *tenon_retain(tenon_tensor *tensor) {
 /* Runs the hold of a root, which it frees first. */
 ALWAYS_INLINE void run_hold(struct thread *thread, tenon_tensor *root) {
     tenon_hold hold = root->storage->hold;
+    struct receipt *receipt = root->storage->receipt; /* a framework's block always has one */
     if (root->allocator) {
         count_free(thread, root->allocator, compact_bytes(root));
     }
     tensor_free(thread, root);
     hold.release(hold.ctx);
+    if (UNLIKELY(receipt)) {
+        meter_redeem(receipt);
+    }
 }
 
 /* A hold may release a tensor with a hold, and so on without end. A few run inside each other, as
@@ -379,7 +383,9 @@ __attribute__((noinline)) static void destroy_held(tenon_tensor *root) {
     thread->running_holds--;
 }
 
-ALWAYS_INLINE void destroy_unheld(tenon_tensor *root, size_t bytes, void *stream) {
+ALWAYS_INLINE void destroy_unheld(tenon_tensor *root, size_t bytes, const struct storage *storage) {
+    void *stream = storage ? storage->stream : NULL;
+    struct receipt *receipt = storage ? storage->receipt : NULL;
     struct thread *thread = thread_if_any();
     const tenon_allocator *allocator = root->allocator;
     DLDevice device = root->dl.device;
@@ -387,6 +393,7 @@ ALWAYS_INLINE void destroy_unheld(tenon_tensor *root, size_t bytes, void *stream
     tensor_free(thread, root);
     if (allocator) {
         deallocate_block(thread, allocator, device, data, bytes, alignment_for(bytes), stream);
+        meter_release(thread, receipt, bytes);
     }
 }
 
@@ -394,7 +401,7 @@ __attribute__((noinline)) void tensor_destroy(tenon_tensor *root) {
     if (has_hold(root)) {
         destroy_held(root);
     } else {
-        destroy_unheld(root, compact_bytes(root), root->storage ? root->storage->stream : NULL);
+        destroy_unheld(root, compact_bytes(root), root->storage);
     }
 }
 

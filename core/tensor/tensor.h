@@ -13,9 +13,10 @@ struct use {
     bool awaited;           /* `event` is recorded, and not yet reached */
 };
 
-/* What most tensors do without. One has it if it has a hold, a stream or an export, if it lies on a
+/* What most tensors do without. One has it if it has a hold, a stream, a receipt or an export, if it lies on a
  * device, or if a device has worked on it. */
 struct storage {
+    struct receipt *receipt; /* of an allocator's block; NULL if the meter was off */
     tenon_hold hold;
     /* Work on this stream needs no waiting for, since the memory is freed in its order. */
     void *stream;
@@ -109,6 +110,7 @@ ALWAYS_INLINE void give_spare(struct thread *thread, uint32_t kind, void *block)
 }
 
 ALWAYS_INLINE struct storage *storage_start(struct storage *storage, bool is_inside) {
+    storage->receipt = NULL;
     storage->hold.release = NULL;
     storage->stream = NULL;
     atomic_init(&storage->uses, NULL);

@@ -1,11 +1,13 @@
-#include "base/scratch.h"
+#include "tensor/scratch.h"
 
-#include "base/error.h"
+#include "base/pool.h"
+#include "tensor/charge.h"
 
 enum { SCRATCH_ALIGNMENT = 64, LARGEST_KEPT = 16 << 20 };
 
 struct scratch {
     size_t bytes;
+    struct charge charge; /* of no bytes if the meter was off */
     _Alignas(SCRATCH_ALIGNMENT) char data[];
 };
 
@@ -13,8 +15,14 @@ static size_t size_of(const struct scratch *scratch) {
     return scratch ? scratch->bytes : 0;
 }
 
-void *scratch_acquire(size_t bytes) {
-    struct thread *thread = this_thread();
+/* No other thread can trim what one keeps, so under a limit that is a small part of it. */
+static size_t largest_kept(void) {
+    enum { SHARES_OF_LIMIT = 256 };
+    uint64_t share = process_limit() / SHARES_OF_LIMIT;
+    return share < LARGEST_KEPT ? share : LARGEST_KEPT;
+}
+
+static struct scratch *take_block(struct thread *thread, size_t bytes) {
     struct scratch **best = NULL;
     for (int32_t i = 0; thread && i < SCRATCH_BLOCKS; i++) {
         struct scratch **kept = &thread->scratch[i];
@@ -25,7 +33,7 @@ void *scratch_acquire(size_t bytes) {
     if (best) {
         struct scratch *scratch = *best;
         *best = NULL;
-        return scratch->data;
+        return scratch;
     }
     void *block;
     if (bytes > PTRDIFF_MAX / 2 ||
@@ -35,6 +43,25 @@ void *scratch_acquire(size_t bytes) {
     }
     struct scratch *scratch = block;
     scratch->bytes = bytes;
+    return scratch;
+}
+
+void *scratch_acquire(size_t bytes) {
+    struct thread *thread = this_thread();
+    struct charge charge = {0};
+    if (UNLIKELY(meter_is_on()) && thread && bytes && bytes <= PTRDIFF_MAX &&
+        charge_make(pool_employer(thread), HOST, bytes, &charge) != TENON_OK) {
+        return NULL;
+    }
+    struct scratch *scratch = take_block(thread, bytes);
+    if (!scratch) {
+        meter_refund(charge);
+        return NULL;
+    }
+    scratch->charge = charge;
+    if (UNLIKELY(charge.bytes)) {
+        charge_settle(thread, kDLCPU, charge);
+    }
     return scratch->data;
 }
 
@@ -44,7 +71,8 @@ void scratch_release(void *block) {
     }
     struct scratch *scratch = (struct scratch *)((char *)block - offsetof(struct scratch, data));
     struct thread *thread = thread_if_any();
-    if (thread && scratch->bytes <= LARGEST_KEPT) {
+    struct charge charge = scratch->charge;
+    if (thread && scratch->bytes <= largest_kept()) {
         struct scratch **smallest = &thread->scratch[0];
         for (int32_t i = 1; i < SCRATCH_BLOCKS; i++) {
             if (size_of(thread->scratch[i]) < size_of(*smallest)) {
@@ -58,4 +86,7 @@ void scratch_release(void *block) {
         }
     }
     free(scratch);
+    if (UNLIKELY(charge.bytes)) {
+        meter_refund(charge);
+    }
 }
