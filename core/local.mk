@@ -3,6 +3,12 @@ libtenon_la_SOURCES = \
 	core/api/inspect.c \
 	core/api/ops.c \
 	core/api/process.c \
+	core/api/profile.c \
+	core/api/profile.h \
+	core/api/profile_report.c \
+	core/api/profile_report.h \
+	core/api/profile_trace.c \
+	core/api/profile_trace.h \
 	core/api/scope.c \
 	core/api/services.c \
 	core/api/typed.c \
@@ -50,6 +56,8 @@ libtenon_la_SOURCES = \
 	core/call/constants.h \
 	core/call/decompose.c \
 	core/call/decompose.h \
+	core/call/device_time.c \
+	core/call/device_time.h \
 	core/call/dispatch.c \
 	core/call/dispatch.h \
 	core/call/elementwise.c \
@@ -70,6 +78,8 @@ libtenon_la_SOURCES = \
 	core/call/shaped.h \
 	core/call/short_path.c \
 	core/call/short_path.h \
+	core/call/span.c \
+	core/call/span.h \
 	core/call/transfer.c \
 	core/call/transfer.h \
 	core/expression/exponents.c \
@@ -136,6 +146,10 @@ libtenon_la_SOURCES = \
 	core/slots/config.c \
 	core/slots/config.h \
 	core/slots/limit.c \
+	core/slots/profile.c \
+	core/slots/profile.h \
+	core/slots/route.c \
+	core/slots/route.h \
 	core/slots/slots.c \
 	core/slots/slots.h \
 	core/slots/warnings.c \
@@ -193,7 +207,7 @@ EXTRA_DIST += core/libtenon.list core/libtenon.map core/ops/table.toml
 
 # Only these lie on the path of a call. The rest is built for size.
 CORE_HOT_UNITS = api/ops api/typed base/pool base/tally expression/program registry/op slots/slots \
-	tensor/allocate tensor/exchange tensor/layout tensor/tensor \
+	tensor/allocate tensor/exchange tensor/layout tensor/raw_blocks tensor/tensor \
 	value/attrs value/exact_number value/number value/shape \
 	ops/checks ops/data ops/linear ops/products ops/reductions ops/rows \
 	$(patsubst core/%.c,%,$(filter core/call/%.c,$(libtenon_la_SOURCES)))

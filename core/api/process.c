@@ -1,8 +1,10 @@
-/* What happens when the library is loaded, and when the process forks. */
+/* What happens when the library is loaded, and when the process forks or ends. */
+#include "api/profile.h"
 #include "base/libraries.h"
 #include "base/lock.h"
 #include "base/pool.h"
 #include "base/thread.h"
+#include "call/device_time.h"
 #include "registry/discovery.h"
 #include "registry/loader.h"
 #include "registry/op.h"
@@ -17,6 +19,8 @@ static void continue_in_child(void) {
     thread_after_fork();
     pool_after_fork();
     pending_after_fork();
+    profile_after_fork();
+    device_spans_after_fork();
     loader_after_fork();
     linker_after_fork();
     lock_after_fork();
@@ -28,6 +32,11 @@ __attribute__((constructor)) static void start_library(void) {
     loader_offer(tenon_host_services());
     op_register_builtin(tenon_host_services());
     pthread_atfork(prepare_fork, core_unlock, continue_in_child);
+}
+
+/* It runs after the host's exit handlers, which may release its last tensors. */
+__attribute__((destructor)) static void end_library(void) {
+    profile_report_at_exit();
 }
 
 const char *tenon_version(void) {

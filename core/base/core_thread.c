@@ -10,7 +10,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-bool core_thread_start(void *(*run)(void *), void *argument, const char *name, size_t stack_bytes) {
+bool core_thread_start_on(void *(*run)(void *), void *argument, const char *name,
+                          size_t stack_bytes, int32_t cpu) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     if (stack_bytes != DEFAULT_STACK) {
@@ -31,7 +32,7 @@ bool core_thread_start(void *(*run)(void *), void *argument, const char *name, s
     pthread_sigmask(SIG_SETMASK, &saved, NULL);
     pthread_attr_destroy(&attributes);
     if (started) {
-        spread_over_usable_cpus(thread);
+        place_on_usable_cpus(thread, cpu);
         pthread_setname_np(thread, name);
         pthread_detach(thread);
     }

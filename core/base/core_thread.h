@@ -2,7 +2,7 @@
 #ifndef CORE_CORE_THREAD_H
 #define CORE_CORE_THREAD_H
 
-#include "base/base.h"
+#include "base/cpu_count.h"
 
 /* One that has had nothing to do for this long ends. Otherwise it would keep alive a process whose
  * other threads have all ended. */
@@ -11,8 +11,14 @@ enum { RETIREMENT_SECONDS = 2 };
 enum { DEFAULT_STACK = 0 };
 
 /* Starts a detached thread that takes none of the host's signals, and may run on all of the
- * process's CPUs. Not under the core's lock. */
-bool core_thread_start(void *(*run)(void *), void *argument, const char *name, size_t stack_bytes);
+ * process's CPUs, or on the one at the position `cpu` among them. Not under the core's lock. */
+bool core_thread_start_on(void *(*run)(void *), void *argument, const char *name,
+                          size_t stack_bytes, int32_t cpu);
+
+static inline bool core_thread_start(void *(*run)(void *), void *argument, const char *name,
+                                     size_t stack_bytes) {
+    return core_thread_start_on(run, argument, name, stack_bytes, ANY_CPU);
+}
 
 /* What such a thread does first: it takes on the main thread's scheduling policy and nice value, as
  * far as it is permitted to. */

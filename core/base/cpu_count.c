@@ -173,10 +173,22 @@ int32_t usable_cpu_count(void) {
     return (int32_t)count;
 }
 
-void spread_over_usable_cpus(pthread_t thread) {
+static void keep_one(struct cpus *cpus, int32_t position) {
+    int count = CPU_COUNT_S(sizeof *cpus, cpus->masks);
+    for (int cpu = 0, seen = 0; seen < count; cpu++) {
+        if (CPU_ISSET_S((size_t)cpu, sizeof *cpus, cpus->masks) && seen++ != position % count) {
+            CPU_CLR_S((size_t)cpu, sizeof *cpus, cpus->masks);
+        }
+    }
+}
+
+void place_on_usable_cpus(pthread_t thread, int32_t position) {
     struct cpus inherited = cpus_of(0);
     struct cpus usable = cpus_of_process();
     add_cpus(&usable, &inherited);
+    if (position != ANY_CPU) {
+        keep_one(&usable, position);
+    }
     /* A sandbox may kill the process for this call. */
     if (!same_cpus(&usable, &inherited)) {
         pthread_setaffinity_np(thread, sizeof usable, usable.masks);

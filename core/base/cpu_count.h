@@ -9,7 +9,10 @@
 /* The lesser of the affinity mask's size and the cgroup quota, rounded up. At least 1. */
 int32_t usable_cpu_count(void);
 
-/* Lets a thread that the caller has just started run on all the CPUs that are counted. */
-void spread_over_usable_cpus(pthread_t thread);
+enum { ANY_CPU = -1 };
+
+/* Lets a thread that the caller has just started run on all the CPUs that are counted, or on the
+ * one at a position among them, which wraps round. */
+void place_on_usable_cpus(pthread_t thread, int32_t position);
 
 #endif

@@ -14,8 +14,8 @@ uint64_t meter_set_limit(_Atomic uint64_t *slot, uint64_t limit) {
 
 int32_t meter_place(DLDevice device) {
     int32_t place = 0;
-    while (device.device_type != kDLCPU && ++place < METERED_DEVICES - 1) {
-        DLDevice found = meter.devices[place];
+    while (device.device_type != kDLCPU && place < METERED_DEVICES - 1) {
+        DLDevice found = meter.devices[++place];
         if (!found.device_type) {
             atomic_compare_exchange_strong(&meter.devices[place], &found, device);
         }

@@ -37,7 +37,7 @@ struct receipt {
 
 struct meter {
     _Atomic int32_t users; /* limits and profiles */
-    _Atomic int32_t listers; /* profiles */
+    _Atomic int32_t profiles;
     _Atomic uint64_t global_limit;  /* that slot */
     _Atomic uint64_t default_limit; /* of the newest config */
     _Alignas(64) _Atomic int64_t live[METERED_DEVICES];
@@ -69,6 +69,10 @@ uint64_t meter_set_limit(_Atomic uint64_t *slot, uint64_t limit);
 
 /* `device` is a home device. */
 int32_t meter_place(DLDevice device);
+static inline DLDevice meter_device(int32_t place) {
+    DLDevice device = meter.devices[place];
+    return place ? device : HOST;
+}
 /* Adds to a count unless it would pass the limit. Returns the count before, either way. */
 int64_t meter_add(_Atomic int64_t *live, int64_t bytes, uint64_t limit);
 /* Takes a charge off the counts, once its block has gone. */

@@ -62,6 +62,14 @@ static _Atomic(const char *) complaint;
 /* Whether a task of this loop has given a worker something to call at its end. */
 static atomic_bool has_new_farewells;
 
+static atomic_bool pins_workers;
+static _Atomic int64_t chosen_spin_ns = SPIN_WHILE_IT_PAYS;
+
+void pool_configure(bool pins, int64_t spin_ns) {
+    pins_workers = pins;
+    chosen_spin_ns = spin_ns;
+}
+
 static void relax(void) {
 #if defined(__x86_64__)
     __builtin_ia32_pause();
@@ -154,7 +162,9 @@ static bool await_post(struct member *self, int64_t *credit) {
             continue;
         }
         int64_t spun = now_ns() - start;
-        if (spun > spin_limit(*credit) || atomic_load_explicit(&resting, memory_order_relaxed)) {
+        int64_t limit = LOAD(chosen_spin_ns);
+        if (spun > (limit == SPIN_WHILE_IT_PAYS ? spin_limit(*credit) : limit) ||
+            atomic_load_explicit(&resting, memory_order_relaxed)) {
             if (!sleep_until_woken(self)) {
                 return false;
             }
@@ -198,7 +208,9 @@ static bool post(struct member *member, const struct loop *loop, bool may_hire) 
         syscall(SYS_futex, &member->state, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
     } else if (UNLIKELY(state == ABSENT)) {
         member->thread = NULL;
-        if (!may_hire || !core_thread_start(work, member, "tenon-worker", WORKER_STACK_BYTES)) {
+        if (!may_hire ||
+            !core_thread_start_on(work, member, "tenon-worker", WORKER_STACK_BYTES,
+                                  pins_workers ? (int32_t)(member - members) : ANY_CPU)) {
             member->state = ABSENT;
             return false;
         }

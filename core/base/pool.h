@@ -4,6 +4,10 @@
 
 #include "base/thread.h"
 
+enum { SPIN_WHILE_IT_PAYS = -1 };
+
+/* Whether workers that start from now on stay on one CPU, and how long an idle one spins. */
+void pool_configure(bool pins, int64_t spin_ns);
 void pool_parallel_for(int32_t threads, int64_t count, tenon_task task, void *ctx);
 /* The thread whose loop the caller works on, if it is a worker; else `thread`, its own. */
 const struct thread *pool_employer(const struct thread *thread);

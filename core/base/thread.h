@@ -40,7 +40,7 @@ struct farewell {
 struct thread {
     struct tally tally;
     _Atomic int64_t own_bytes; /* on the host, in blocks that have no charge: see meter.h */
-    uint32_t failures; /* counts messages; its lowest bit picks the current one */
+    uint32_t failures;         /* counts messages; its lowest bit picks the current one */
     struct spares spares;
     struct tenon_slots slots;
     struct scratch *scratch[SCRATCH_BLOCKS]; /* heap blocks */
@@ -52,10 +52,10 @@ struct thread {
     /* What the thread is in the middle of, for callbacks that call Tenon again. */
     struct loading *loading;
     const tenon_allocator *asking_framework;
-    struct span *span;       /* the innermost call that a profile is timing */
-    const char *op_name; /* of that call */
-    const char *label;       /* of its calls, in profiles */
-    tenon_tensor *postponed; /* roots whose holds would have run too deep inside others */
+    struct span *span;           /* the innermost call that a profile is timing */
+    const char *op_name;         /* of that call */
+    const char *label;           /* of its calls, in profiles */
+    tenon_tensor *postponed;     /* roots whose holds would have run too deep inside others */
     int32_t charged_allocations; /* what such an allocator takes from another is counted already */
     int32_t running_holds;
     int32_t decompositions;

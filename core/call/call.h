@@ -38,6 +38,7 @@ struct tenon_turn {
     const tenon_op *op;
     const tenon_backend *backend; /* whose turn it is; NULL before the first */
     const tenon_backend *global;  /* in that slot when the call began: another thread may set it */
+    const tenon_backend *routed;  /* the same for the route */
     struct call *call;            /* NULL on the short path, and for the core's own copies */
     struct block *blocks;         /* what the running kernel or `prepare` has asked for */
     const tenon_kernel_args *given; /* in a prepared call, what the running kernel got */

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "call/constants.h"
 #include "call/decompose.h"
+#include "call/span.h"
 #include "registry/discovery.h"
 
 static const char *name_of(const tenon_backend *backend) {
@@ -17,13 +18,34 @@ COLD static void trace(const tenon_kernel_args *args, const char *event, const c
              device_text(output->device).text, event, who, *reason ? ": " : "", reason);
 }
 
+static struct span *open_span(void) {
+    const struct thread *thread = UNLIKELY(is_profiling()) ? thread_if_any() : NULL;
+    return thread ? thread->span : NULL;
+}
+
+/* Tells the log and the profiles. */
+static void report_decline(const tenon_kernel_args *args, const char *name, const char *reason) {
+    if (logs(TENON_LOG_TRACE)) {
+        trace(args, "declined by", name, reason);
+    }
+    const struct span *span = open_span();
+    if (span) {
+        span_note_decline(span, name, reason);
+    }
+}
+
+static void note_runner(const char *name) {
+    struct span *span = open_span();
+    if (span) {
+        span->key.texts[ROW_BACKEND] = name;
+    }
+}
+
 /* Notes why a backend declined, and takes its message back. */
 static void note_decline(const tenon_kernel_args *args, uint32_t mark, struct text *reasons) {
     const char *reason = error_mark() != mark ? tenon_last_error() : "";
     const char *name = name_of(args->turn->backend);
-    if (logs(TENON_LOG_TRACE)) {
-        trace(args, "declined by", name, reason);
-    }
+    report_decline(args, name, reason);
     if (reasons) {
         text_add(reasons, "; %s declined%s%s", name, *reason ? ": " : "", reason);
     }
@@ -41,6 +63,7 @@ static tenon_status end_turn(const tenon_kernel_args *args, tenon_status status,
         note_decline(args, mark, reasons);
         return status;
     }
+    note_runner(name_of(turn->backend));
     if (logs(TENON_LOG_TRACE)) {
         trace(args, status == TENON_OK ? "ran on" : "failed on", name_of(turn->backend), "");
     }
@@ -77,10 +100,15 @@ static tenon_status start_or_pass(const struct chain *chain, tenon_backend *back
 
 tenon_status dispatch_to(const struct chain *chain, tenon_backend *backend, tenon_kernel kernel,
                          const tenon_kernel_args *args, struct text *reasons) {
-    TRY(backend->started ? TENON_OK : start_or_pass(chain, backend, reasons));
+    tenon_status status = backend->started ? TENON_OK : start_or_pass(chain, backend, reasons);
+    if (status == TENON_UNSUPPORTED) {
+        report_decline(args, name_of(backend), "it cannot start");
+    }
+    TRY(status);
     struct tenon_turn *turn = args->turn;
     turn->backend = backend;
-    turn->global = chain->slots[1];
+    turn->global = chain->slots[GLOBAL_SLOT];
+    turn->routed = chain->slots[ROUTED_SLOT];
     if (!logs(TENON_LOG_TRACE)) {
         backend_remember(backend, turn->op, turn->dtype, kernel);
     }
@@ -90,7 +118,7 @@ tenon_status dispatch_to(const struct chain *chain, tenon_backend *backend, teno
     own.state = packing ? packing->state : NULL;
     turn->given = turn->call && turn->call->constants ? args : NULL;
     uint32_t mark = error_mark();
-    tenon_status status = kernel(backend->def.ctx, &own);
+    status = kernel(backend->def.ctx, &own);
     blocks_stamp(packing ? packing->blocks : NULL, args);
     return end_turn(args, status, mark, reasons);
 }
@@ -98,9 +126,11 @@ tenon_status dispatch_to(const struct chain *chain, tenon_backend *backend, teno
 static struct chain whole_chain(struct context context, const tenon_kernel_args *args) {
     const struct tenon_turn *turn = args->turn;
     DLDeviceType type = args->outputs[0]->device.device_type;
-    struct chain chain = chain_start(context, type, turn->asks_all);
+    struct chain chain = chain_start(
+        context, type, routed_backend(context, turn->op, turn->dtype, type), turn->asks_all);
     if (turn->backend && turn->backend->def.device_type == type) {
-        chain.slots[1] = turn->global;
+        chain.slots[GLOBAL_SLOT] = turn->global;
+        chain.slots[ROUTED_SLOT] = turn->routed;
     }
     return chain;
 }
@@ -150,8 +180,8 @@ static tenon_status walk(struct context context, const tenon_kernel_args *args,
             if (status != TENON_UNSUPPORTED) {
                 return status;
             }
-        } else if (logs(TENON_LOG_TRACE)) {
-            trace(args, "declined by", name_of(backend), "it has no such kernel");
+        } else {
+            report_decline(args, name_of(backend), "it has no such kernel");
         }
     }
     return turn->op->def->decompose ? TENON_UNSUPPORTED
@@ -165,6 +195,7 @@ static tenon_status decompose_if_left(tenon_status status, const tenon_kernel_ar
     if (logs(TENON_LOG_TRACE)) {
         trace(args, "runs as", "its decomposition", "");
     }
+    note_runner("(decomposition)");
     return decompose(args);
 }
 
@@ -185,10 +216,41 @@ __attribute__((noinline)) static tenon_status resume_walk(struct context context
     return status == TENON_UNSUPPORTED ? walk(context, args, &reasons) : status;
 }
 
-tenon_status dispatch_in_turn(struct context context, const tenon_kernel_args *args) {
+static tenon_status ask_in_turn(struct context context, const tenon_kernel_args *args) {
     const struct op_class *class = args->turn->op->class;
     return class && class->dispatch ? class->dispatch(args)
                                     : decompose_if_left(start_walk(context, args), args);
+}
+
+static tenon_status ask_in_span(struct context context, const tenon_kernel_args *args,
+                                struct span *span) {
+    span->key.dtype = args->turn->dtype;
+    span_place(span, args->outputs[0]->device, args->stream);
+    tenon_status status = ask_in_turn(context, args);
+    for (int32_t i = 0; i < args->input_count + args->output_count; i++) {
+        span_count(span,
+                   i < args->input_count ? args->inputs[i] : args->outputs[i - args->input_count]);
+    }
+    span_note_result(span, args->outputs[0]);
+    return status;
+}
+
+/* For a call that is passed on, a step of an expression, or a hidden copy. */
+COLD static tenon_status ask_in_inner_span(struct context context, const tenon_kernel_args *args) {
+    struct span span;
+    span_begin(&span, context.thread, args->turn->op->info.name);
+    return span_end(&span, ask_in_span(context, args, &span));
+}
+
+tenon_status dispatch_in_turn(struct context context, const tenon_kernel_args *args) {
+    struct span *span = context.thread->span;
+    if (LIKELY(!span)) {
+        return ask_in_turn(context, args);
+    }
+    const struct tenon_turn *turn = args->turn;
+    return turn->call && turn->call == span->call && !turn->backend
+               ? ask_in_span(context, args, span)
+               : ask_in_inner_span(context, args);
 }
 
 tenon_status dispatch_after(struct context context, tenon_status status, uint32_t mark,

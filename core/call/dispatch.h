@@ -26,9 +26,13 @@ tenon_status dispatch_pass_on(const tenon_kernel_args *args, const tenon_attr *a
                               int32_t attr_count);
 
 /* The quick way, for a fresh turn of a call that is neither prepared nor in place. `device` is the
- * output's, and `type` that of the turn's dtype. */
-ALWAYS_INLINE tenon_status dispatch(struct context context, DLDeviceType device, enum type type,
-                                    struct tenon_turn *turn, const tenon_kernel_args *args) {
+ * output's, and `type` that of the turn's dtype. It tells no profile of the call. */
+ALWAYS_INLINE tenon_status dispatch_untimed(struct context context, DLDeviceType device,
+                                            enum type type, struct tenon_turn *turn,
+                                            const tenon_kernel_args *args) {
+    if (UNLIKELY(LOAD(turn->op->is_routed))) {
+        return dispatch_in_turn(context, args);
+    }
     turn->global = global_slots.backends[device];
     struct taker taker = {context.thread->slots.backends[device], NULL};
     taker.backend = taker.backend ? taker.backend : turn->global;
@@ -48,6 +52,13 @@ ALWAYS_INLINE tenon_status dispatch(struct context context, DLDeviceType device,
     return LIKELY(status == TENON_OK && !turn->blocks)
                ? status
                : dispatch_after(context, status, mark, args);
+}
+
+/* The same for any call. */
+ALWAYS_INLINE tenon_status dispatch(struct context context, DLDeviceType device, enum type type,
+                                    struct tenon_turn *turn, const tenon_kernel_args *args) {
+    return UNLIKELY(context.thread->span) ? dispatch_in_turn(context, args)
+                                          : dispatch_untimed(context, device, type, turn, args);
 }
 
 #endif

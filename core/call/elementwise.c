@@ -1,12 +1,12 @@
 #include "call/elementwise.h"
 
-#include "base/scratch.h"
 #include "call/launch.h"
 #include "call/operands.h"
 #include "call/results.h"
 #include "call/transfer.h"
 #include "tensor/allocate.h"
 #include "tensor/layout.h"
+#include "tensor/scratch.h"
 
 COLD static tenon_status fail_broadcast(const struct call *call) {
     struct text shapes;

@@ -5,6 +5,7 @@
 #include "call/operands.h"
 #include "call/overlap.h"
 #include "call/shaped.h"
+#include "call/span.h"
 #include "tensor/layout.h"
 
 static tenon_status check_inputs(const struct call *call) {
@@ -33,6 +34,10 @@ static tenon_status run_described(struct call *call) {
     DLDataType lead;
     TRY(call_check_dtypes(call, &lead));
     TRY(call_find_device(call));
+    struct thread *thread = call->context.thread;
+    if (UNLIKELY(thread && thread->span) && thread->span->call == call) {
+        span_place(thread->span, call->device, effective_stream(thread, call->device));
+    }
     if (call->op->info.kind == TENON_OP_ELEMENTWISE) {
         return elementwise_run(call, lead);
     }
@@ -121,6 +126,37 @@ tenon_status call_perform(struct call *call) {
     return UNLIKELY(op->def->delegate) && call->attrs ? run_or_delegate(call) : run_completed(call);
 }
 
+COLD static tenon_status perform_in_span(struct call *call) {
+    struct thread *thread;
+    TRY(need_thread(&thread));
+    const tenon_tensor *const *inputs = call->inputs;
+    int32_t input_count = call->input_count;
+    struct span span;
+    span_begin(&span, thread, call_name(call));
+    span.call = call;
+    tenon_status status = call_perform(call);
+    span.key.texts[ROW_OP] = call_name(call);       /* it may have delegated */
+    if (status == TENON_OK && !span.timing.bytes) { /* no backend was asked */
+        for (int32_t i = 0; i < input_count + call->output_count; i++) {
+            span_count(&span, (const DLTensor *)(i < input_count ? inputs[i]
+                                                                 : call->outputs[i - input_count]));
+        }
+        span_note_result(&span, &call->outputs[0]->dl);
+    }
+    return span_end(&span, status);
+}
+
+/* A view computes nothing. The first call starts the profile of TENON_PROFILE, and is part of it.
+ */
+ALWAYS_INLINE tenon_status perform_timed(struct call *call) {
+    const struct config *config;
+    if (call->op->info.kind == TENON_OP_VIEW) {
+        return call_perform(call);
+    }
+    TRY(need_config(&config));
+    return UNLIKELY(is_profiling()) ? perform_in_span(call) : call_perform(call);
+}
+
 /* Field by field, since clearing all of the outputs would show in the time of a small op. */
 static tenon_status begin(struct call *call, const tenon_op *op, const tenon_tensor *const *inputs,
                           int32_t input_count, const tenon_attrs *attrs, const void *outputs,
@@ -150,7 +186,7 @@ tenon_status call_new(const tenon_op *op, const tenon_tensor *const *inputs, int
     tenon_status status = begin(&call, op, inputs, input_count, attrs, outputs, output_count);
     if (status == TENON_OK) {
         memset(call.outputs, 0, sizeof call.outputs);
-        status = call_perform(&call);
+        status = perform_timed(&call);
         for (int32_t i = 0; status != TENON_OK && i < output_count; i++) {
             release_quietly(call.outputs[i]);
         }
@@ -183,5 +219,5 @@ tenon_status call_into(const tenon_op *op, const tenon_tensor *const *inputs, in
         }
         call.outputs[i] = outputs[i];
     }
-    return call_perform(&call);
+    return perform_timed(&call);
 }

@@ -1,9 +1,25 @@
 /* Host buffers in and out. A buffer first becomes a tensor that owns its hold; from then on
  * reference counts release the hold once, whichever shard fails and however many replicas read it.
  */
+#include "call/span.h"
 #include "call/transfer.h"
 #include "tensor/allocate.h"
 #include "tensor/layout.h"
+
+/* Profiles show it as the op `name`. */
+static tenon_status transfer_as(const char *name, struct context context, const tenon_tensor *src,
+                                const tenon_tensor *dst, bool wait) {
+    if (LIKELY(!is_profiling())) {
+        return transfer(context, src, dst, wait);
+    }
+    DLDevice device = is_on_host(src) ? dst->dl.device : src->dl.device;
+    struct span span;
+    span_begin(&span, context.thread, name);
+    span_place(&span, device, effective_stream(context.thread, device));
+    span_count(&span, &src->dl);
+    span_note_result(&span, &dst->dl);
+    return span_end(&span, transfer(context, src, dst, wait));
+}
 
 static tenon_status wrap_host(const char *who, const DLTensor *view, uint64_t flags,
                               tenon_hold hold, tenon_tensor **out) {
@@ -48,7 +64,7 @@ static tenon_status make_shard(const char *who, tenon_tensor *buffer, tenon_host
     model.device = device;
     model.strides = NULL;
     TRY(tensor_allocate(context, who, &model, 0, out));
-    return transfer(context, buffer, *out, mode == TENON_COPY_NOW);
+    return transfer_as("from_host", context, buffer, *out, mode == TENON_COPY_NOW);
 }
 
 tenon_status tenon_from_host(const DLTensor *view, tenon_hold hold, tenon_host_mode mode,
@@ -151,11 +167,11 @@ static tenon_status fill_host(const char *who, const tenon_tensor *src, const te
     TRY(need_context(&context));
     TRY(device_need_driver(src->dl.device, &driver));
     if (!ranges_meet(src, dst)) {
-        return transfer(context, src, dst, true);
+        return transfer_as("to_host", context, src, dst, true);
     }
     tenon_tensor *copy;
     TRY(transfer_to_private(context, src, &copy));
-    return release_after(transfer(context, copy, dst, true), copy);
+    return release_after(transfer_as("to_host", context, copy, dst, true), copy);
 }
 
 tenon_status tenon_to_host(const tenon_tensor *tensor, const DLTensor *dst) {

@@ -11,7 +11,9 @@ static bool can_run_in_place(const struct call *call) {
         !ranges_meet(first, call->outputs[0]) || !same_elements(first, call->outputs[0])) {
         return false;
     }
-    struct chain chain = chain_start(call->context, first->dl.device.device_type, false);
+    DLDeviceType type = first->dl.device.device_type;
+    struct chain chain = chain_start(
+        call->context, type, routed_backend(call->context, call->op, first->dl.dtype, type), false);
     for (tenon_backend *backend; (backend = chain_next(&chain));) {
         if (!backend->def.in_place && backend_lookup(backend, call->op, first->dl.dtype)) {
             return false;

@@ -3,10 +3,16 @@
 #include "base/float_mode.h"
 #include "call/dispatch.h"
 #include "call/general_path.h"
+#include "slots/profile.h"
 #include "tensor/allocate.h"
 #include "tensor/layout.h"
 
 enum { TYPE_MASK = 0xff };
+
+/* With no config while a profile runs, which only the general path tells of its calls. */
+ALWAYS_INLINE struct context context_if_untimed(void) {
+    return UNLIKELY(is_profiling()) ? (struct context){NULL, NULL} : context_if_any();
+}
 
 /* For plain tensors of one rank. */
 ALWAYS_INLINE bool same_extent(const tenon_tensor *a, const tenon_tensor *b) {
@@ -71,7 +77,7 @@ ALWAYS_INLINE tenon_status launch(struct context context, const tenon_op *op,
         .turn = &turn,
     };
     GUARD_FLOAT_STATE();
-    return dispatch(context, kDLCPU, lead->type, &turn, &args);
+    return dispatch_untimed(context, kDLCPU, lead->type, &turn, &args);
 }
 
 __attribute__((noinline)) static tenon_status allocate_any(struct context context,
@@ -146,7 +152,7 @@ run_mixed(const tenon_op *op, const tenon_attrs *attrs, const tenon_tensor *cons
     static int64_t no_steps[TENON_MAX_RANK];
     const tenon_tensor *like = NULL;
     uint32_t code = result_code_with_scalars(op, inputs, count, &like);
-    struct context context = context_if_any();
+    struct context context = context_if_untimed();
     if (!code || !out || !context.thread || !context.config ||
         (into && !can_take(*out, code, like, inputs, count))) {
         return into ? call_into(op, inputs, count, attrs, out, 1)
@@ -173,7 +179,7 @@ ALWAYS_INLINE tenon_status run_new(const tenon_op *op, const tenon_attrs *attrs,
                                    const tenon_tensor *const *inputs, int32_t count,
                                    tenon_tensor **out) {
     uint32_t code = result_code(op, inputs, count);
-    struct context context = context_if_any();
+    struct context context = context_if_untimed();
     if (UNLIKELY(!code || !out || !context.thread || !context.config)) {
         return run_mixed(op, attrs, inputs, count, out, false);
     }
@@ -189,7 +195,7 @@ ALWAYS_INLINE tenon_status run_new(const tenon_op *op, const tenon_attrs *attrs,
 /* `operands` are the inputs, and then the destination. */
 ALWAYS_INLINE tenon_status run_into(const tenon_op *op, const tenon_attrs *attrs,
                                     const tenon_tensor *const *operands, int32_t count) {
-    struct context context = context_if_any();
+    struct context context = context_if_untimed();
     const tenon_tensor *dst = operands[count];
     if (UNLIKELY(!can_take(dst, result_code(op, operands, count), operands[0], operands, count) ||
                  !context.thread || !context.config)) {
@@ -232,7 +238,7 @@ tenon_status ternary_into(const tenon_tensor *a, const tenon_tensor *b, const te
 tenon_status matrices_into(const tenon_tensor *a, const tenon_tensor *b, tenon_tensor *dst,
                            const tenon_op *op) {
     const tenon_tensor *operands[] = {a, b, dst};
-    struct context context = context_if_any();
+    struct context context = context_if_untimed();
     if (a && b && dst && a->plain == plain_code(2, a->type) && b->plain == a->plain &&
         dst->plain == a->plain && a->sizes[1] == b->sizes[0] && dst->sizes[0] == a->sizes[0] &&
         dst->sizes[1] == b->sizes[1] && !is_read_only(dst) && lie_apart(a, dst) &&

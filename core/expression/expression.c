@@ -1,11 +1,11 @@
 #include "expression/expression.h"
 
-#include "base/scratch.h"
 #include "call/elementwise.h"
 #include "call/operands.h"
 #include "call/overlap.h"
 #include "expression/fold.h"
 #include "expression/number_input.h"
+#include "tensor/scratch.h"
 
 struct expression {
     tenon_op op;

@@ -1,6 +1,6 @@
 #include "expression/fold.h"
 
-#include "base/scratch.h"
+#include "tensor/scratch.h"
 
 #include <complex.h>
 #include <math.h>

@@ -26,6 +26,21 @@ static bool knows_every_op(tenon_backend *backend, const struct program *program
     return true;
 }
 
+static bool routes_elsewhere(const struct call *call, const tenon_backend *backend,
+                             const struct program *program) {
+    for (int32_t i = 0; i < program->view.node_count; i++) {
+        const tenon_op *op = program->origins[i].op;
+        const tenon_backend *routed =
+            op && op->is_routed ? routed_backend(call->context, op, node_kernel_dtype(program, i),
+                                                 call->device.device_type)
+                                : NULL;
+        if (routed && routed != backend && has_node((tenon_backend *)routed, program, i)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A later backend gets the whole program only if no earlier one would have run any of its ops. */
 tenon_status program_dispatch(const tenon_kernel_args *args) {
     const struct tenon_turn *turn = args->turn;
@@ -33,7 +48,8 @@ tenon_status program_dispatch(const tenon_kernel_args *args) {
     struct chain chain = dispatch_rest(turn->call->context, args);
     for (tenon_backend *backend; (backend = chain_next(&chain));) {
         tenon_kernel kernel = backend_lookup(backend, turn->op, turn->dtype);
-        tenon_status status = kernel && knows_every_op(backend, program)
+        tenon_status status = kernel && knows_every_op(backend, program) &&
+                                      !routes_elsewhere(turn->call, backend, program)
                                   ? dispatch_to(&chain, backend, kernel, args, NULL)
                                   : TENON_UNSUPPORTED;
         if (status != TENON_UNSUPPORTED) {

@@ -29,10 +29,11 @@ struct tenon_op {
     uint32_t types; /* `info.dtypes`, as a set of enum type */
     uint8_t page;
     uint8_t line;
-    bool has_condition; /* its first input is one */
-    bool has_optional;  /* some input may be NULL */
-    bool needs_attrs;   /* some attribute is required, or implied */
-    bool is_simple;     /* elementwise, with no rule of its own: fit for the short path */
+    bool has_condition;    /* its first input is one */
+    bool has_optional;     /* some input may be NULL */
+    bool needs_attrs;      /* some attribute is required, or implied */
+    bool is_simple;        /* elementwise, with no rule of its own: fit for the short path */
+    atomic_bool is_routed; /* by some route, now or earlier */
     const tenon_op_def *def;
     tenon_attrs defaults;
     const struct op_class *class; /* NULL for a registered op */

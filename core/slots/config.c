@@ -3,11 +3,14 @@
 #include "base/cpu_count.h"
 #include "base/lock.h"
 #include "base/log.h"
+#include "base/pool.h"
 #include "registry/allocator.h"
 #include "registry/backend.h"
 #include "registry/device.h"
 #include "registry/discovery.h"
 #include "registry/option.h"
+#include "slots/profile.h"
+#include "slots/route.h"
 #include "slots/warnings.h"
 #include "value/option_value.h"
 
@@ -128,6 +131,40 @@ static tenon_status choose_device(struct config *config, bool may_start) {
     return may_start ? device_check_exists(config->device) : TENON_OK;
 }
 
+static tenon_status choose_route(struct config *config, bool may_start) {
+    TRY(route_parse(core_option(OPTION_ROUTE)->text, may_start, &config->route));
+    for (int32_t i = 0; i < config->route->count; i++) {
+        const struct entry *backend = &config->route->rules[i].backend->entry;
+        if (is_excluded(backend)) {
+            return FAIL(TENON_INVALID, "TENON_BACKEND leaves out %s", backend->name);
+        }
+    }
+    return TENON_OK;
+}
+
+static tenon_status choose_spin(struct config *config) {
+    enum { LONGEST_US = 10000000 };
+    static const tenon_option_def whole = {.kind = TENON_OPTION_INT};
+    struct word typed = word_of(core_option(OPTION_SPIN)->text);
+    struct word digits = {typed.start, strspn(typed.start, "0123456789")};
+    struct word unit = word_trim(word_of(typed.start + digits.length));
+    int64_t scale = !unit.length || word_is(unit, "us") ? 1
+                    : word_is(unit, "ms")               ? 1000
+                    : word_is(unit, "s")                ? 1000000
+                                                        : 0;
+    int64_t number = 0;
+    config->spin_ns = SPIN_WHILE_IT_PAYS;
+    if (scale && parse_option_value(&whole, digits, &number) && number <= LONGEST_US / scale) {
+        config->spin_ns = number * scale * 1000;
+    } else if (!word_is(typed, "auto")) {
+        return FAIL(TENON_INVALID,
+                    "bad value \"%.*s\": expected auto, or a whole number of us, ms or s up to "
+                    "10s, such as 0 or 200us",
+                    WORD_ARGUMENTS(typed));
+    }
+    return TENON_OK;
+}
+
 tenon_status parse_memory_limit(const char *text, uint64_t *out) {
     static const tenon_option_def size = {.kind = TENON_OPTION_BYTES};
     static const tenon_option_def none = {.kind = TENON_OPTION_CHOICE,
@@ -177,6 +214,9 @@ static tenon_status choose_all(struct config *config, bool may_start) {
     blame(&faults, "TENON_DEVICE", choose_device(config, may_start));
     blame(&faults, "TENON_MEMORY_LIMIT",
           parse_memory_limit(core_option(OPTION_MEMORY_LIMIT)->text, &config->memory_limit));
+    blame(&faults, "TENON_ROUTE", choose_route(config, may_start));
+    blame(&faults, "TENON_SPIN", choose_spin(config));
+    blame(&faults, "TENON_PROFILE", profile_choose(core_option(OPTION_PROFILE)->text));
     if (faults.count > 1) { /* the names come first, since the causes may not all fit */
         return FAIL(faults.status, "%d variables are bad (%s). %s", faults.count,
                     faults.variables.data, faults.causes.data);
@@ -238,6 +278,7 @@ tenon_status config_build(const struct config **out) {
     if (generation == registry_generation) {
         meter_set_limit(&meter.default_limit, config->memory_limit);
         meter_gather();
+        pool_configure(core_option(OPTION_PIN)->number, config->spin_ns);
     }
     if (!nested && discovery_is_complete() && generation == registry_generation) {
         current_config = config;

@@ -19,7 +19,9 @@ struct defaults {
 
 struct config {
     struct config *older;
+    const tenon_route *route;
     uint64_t memory_limit;
+    int64_t spin_ns;
     int32_t threads;
     tenon_precision precision;
     bool strict;

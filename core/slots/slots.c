@@ -18,10 +18,6 @@ void explain_no_default(const char *kind, DLDeviceType type) {
                  device_type_text(type).text, text.data);
 }
 
-COLD static tenon_status fail_scope(tenon_scope scope) {
-    return FAIL(TENON_INVALID, "the scope is %d, not TENON_THREAD or TENON_GLOBAL", scope);
-}
-
 COLD static tenon_status fail_other_type(const struct entry *entry, DLDeviceType type) {
     return FAIL(TENON_INVALID, "the %s \"%s\" is for the device %s, not %s",
                 entry_kind_name(entry->kind), entry->name,
@@ -32,9 +28,7 @@ COLD static tenon_status fail_other_type(const struct entry *entry, DLDeviceType
 ALWAYS_INLINE tenon_status begin_set(DLDeviceType type, tenon_scope scope,
                                      const struct entry *entry, struct context *context) {
     TRY(check_device_type(type));
-    if (scope != TENON_THREAD && scope != TENON_GLOBAL) {
-        return fail_scope(scope);
-    }
+    TRY(check_scope(scope));
     if (entry && entry->device_type != type) {
         return fail_other_type(entry, type);
     }
@@ -228,14 +222,32 @@ tenon_status tenon_set_precision(tenon_scope scope, tenon_precision precision,
     return TENON_OK;
 }
 
-const char *tenon_profile_label(const char *label) {
-    struct thread *thread = this_thread();
-    if (!thread) {
-        return NULL;
+const tenon_route *tenon_get_route(void) {
+    struct context context;
+    return need_context(&context) == TENON_OK ? effective_route(context) : NULL;
+}
+
+const tenon_route *tenon_peek_route(tenon_scope scope) {
+    return scope == TENON_THREAD   ? own_slots()->route
+           : scope == TENON_GLOBAL ? global_slots.route
+                                   : NULL;
+}
+
+tenon_status tenon_set_route(tenon_scope scope, const tenon_route *route,
+                             const tenon_route **previous) {
+    if (previous) {
+        *previous = NULL;
     }
-    const char *previous = thread->label;
-    thread->label = label;
-    return previous;
+    struct context context;
+    TRY(begin_plain_set(scope, &context));
+    const tenon_route **own = &context.thread->slots.route;
+    const tenon_route *global =
+        scope == TENON_GLOBAL ? atomic_exchange(&global_slots.route, route) : global_slots.route;
+    if (previous) {
+        *previous = *own ? *own : global ? global : context.config->route;
+    }
+    *own = scope == TENON_THREAD ? route : NULL;
+    return TENON_OK;
 }
 
 void *tenon_get_stream(DLDevice device) {

@@ -7,6 +7,7 @@
 struct global_slots {
     _Atomic int32_t threads;
     _Atomic tenon_precision precision;
+    _Atomic(const tenon_route *) route;
     _Atomic(const tenon_allocator *) allocators[DEVICE_TYPES];
     _Atomic(const tenon_backend *) backends[DEVICE_TYPES];
 };
@@ -39,6 +40,12 @@ static inline tenon_precision effective_precision(struct context context) {
     return precision ? precision : context.config->precision;
 }
 
+static inline const tenon_route *effective_route(struct context context) {
+    const tenon_route *route = context.thread->slots.route;
+    route = route ? route : global_slots.route;
+    return route ? route : context.config->route;
+}
+
 static inline uint64_t effective_memory_limit(struct context context) {
     uint64_t limit = context.thread->slots.memory_limit;
     limit = limit ? limit : meter.global_limit;
@@ -57,6 +64,12 @@ static inline struct stream_slot *find_stream_slot(const struct thread *thread, 
 static inline void *effective_stream(const struct thread *thread, DLDevice device) {
     const struct stream_slot *slot = find_stream_slot(thread, device);
     return slot ? slot->stream : NULL;
+}
+
+static inline tenon_status check_scope(tenon_scope scope) {
+    return scope == TENON_THREAD || scope == TENON_GLOBAL
+               ? TENON_OK
+               : FAIL(TENON_INVALID, "the scope is %d, not TENON_THREAD or TENON_GLOBAL", scope);
 }
 
 /* The calling thread's, which are all empty before its first call. */

@@ -32,9 +32,9 @@ static tenon_status try_charge(const struct thread *request, DLDevice device,
             charge.budget->live[charge.place] -= charge.bytes;
         }
         return refuse(device, (size_t)charge.bytes, live, limit,
-                      own > shared                ? "this thread's"
+                      own > shared         ? "this thread's"
                       : meter.global_limit ? "the global slot's"
-                                                  : "TENON_MEMORY_LIMIT");
+                                           : "TENON_MEMORY_LIMIT");
     }
     return TENON_OK;
 }
@@ -82,7 +82,7 @@ tenon_status receipt_make(struct thread *thread, DLDevice device, size_t bytes,
     }
     (*out)->charge = charge;
     (*out)->is_listed = false;
-    if (LOAD(meter.listers)) {
+    if (LOAD(meter.profiles)) {
         meter_list(*out, thread->op_name ? thread->op_name : "", thread_id(thread));
     }
     return TENON_OK;

@@ -4,56 +4,51 @@
 #include "registry/device.h"
 #include "tensor/charge.h"
 
-#include <search.h>
-
 /* A block that was taken while the meter was on. */
 struct raw_block {
-    uintptr_t key[2]; /* its address, and its allocator's */
+    struct raw_block *next;
+    const tenon_allocator *allocator;
+    void *data;
     struct receipt *receipt;
 };
 
-static void *raw_blocks; /* a tree, under the core's lock */
+enum { BUCKET_BITS = 14 };
+
+static struct raw_block *buckets[1 << BUCKET_BITS]; /* under the core's lock */
 static _Atomic int64_t raw_block_count;
 
-static int compare_keys(const void *a, const void *b) {
-    return memcmp(a, b, sizeof((struct raw_block){0}.key));
+static struct raw_block **bucket_of(const void *data) {
+    return &buckets[(uintptr_t)data * 0x9e3779b97f4a7c15U >> (64 - BUCKET_BITS)];
 }
 
 static bool remember(const tenon_allocator *allocator, void *data, struct receipt *receipt) {
     struct raw_block *block = malloc(sizeof *block);
-    if (!block) {
-        return false;
+    if (block) {
+        core_lock();
+        *block = (struct raw_block){*bucket_of(data), allocator, data, receipt};
+        *bucket_of(data) = block;
+        raw_block_count++;
+        core_unlock();
     }
-    *block = (struct raw_block){{(uintptr_t)data, (uintptr_t)allocator}, receipt};
-    core_lock();
-    struct raw_block **node = tsearch(block, &raw_blocks, compare_keys);
-    /* An arena that was emptied as a whole gives out the same address again. */
-    struct raw_block *stale = node && *node != block ? *node : NULL;
-    if (node) {
-        *node = block;
-        raw_block_count += !stale;
-    }
-    core_unlock();
-    if (stale) {
-        meter_redeem(stale->receipt);
-    }
-    free(node ? stale : block);
-    return node;
+    return block;
 }
 
-static struct receipt *forget(const tenon_allocator *allocator, void *data) {
-    struct raw_block wanted = {{(uintptr_t)data, (uintptr_t)allocator}, NULL};
+/* NULL if the block has no receipt. */
+static struct receipt *forget(const tenon_allocator *allocator, const void *data) {
     core_lock();
-    struct raw_block **node = tfind(&wanted, &raw_blocks, compare_keys);
-    struct raw_block *block = node ? *node : NULL;
+    struct raw_block **link = bucket_of(data);
+    while (*link && ((*link)->data != data || (*link)->allocator != allocator)) {
+        link = &(*link)->next;
+    }
+    struct raw_block *block = *link;
     if (block) {
-        tdelete(&wanted, &raw_blocks, compare_keys);
+        *link = block->next;
         raw_block_count--;
-        wanted = *block;
     }
     core_unlock();
+    struct receipt *receipt = block ? block->receipt : NULL;
     free(block);
-    return wanted.receipt;
+    return receipt;
 }
 
 __attribute__((noinline)) static tenon_status

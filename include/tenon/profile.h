@@ -21,10 +21,11 @@ TENON_API void tenon_profile_stop(tenon_profile *profile);
 
 /** Calls `visit` once for each record of a topic, also while the profile runs.
  *
- *     ops       op backend dtype device label calls seconds total_seconds bytes
- *     declines  op backend dtype device label calls seconds reason
- *     memory    device peak_bytes unreleased_bytes unreleased_blocks
- *     table     line
+ *     ops         op backend dtype device label calls bytes seconds total_seconds
+ *     declines    op backend dtype device label calls reason
+ *     unreleased  op device blocks bytes
+ *     peaks       device bytes
+ *     table       line
  *
  * Ops come slowest first. `seconds` leaves out the calls that an op made itself, which have their
  * own records, and `total_seconds` includes them. The table is all of it, for people. */
@@ -38,7 +39,7 @@ TENON_API tenon_status tenon_profile_save(tenon_profile *profile, const char *pa
 TENON_API void tenon_profile_free(tenon_profile *profile);
 
 /** Names this thread's next calls in profiles, as after a model's layer; NULL ends that. The text
- * must last until the next label is set. Returns the label that it replaces. */
+ * must last until the label is set back. Returns the label that it replaces. */
 TENON_API const char *tenon_profile_label(const char *label);
 
 #ifdef __cplusplus
