@@ -76,7 +76,7 @@ ALWAYS_INLINE tenon_status launch(struct context context, const tenon_op *op,
         .threads = effective_threads(context),
         .turn = &turn,
     };
-    GUARD_FLOAT_STATE();
+    GUARD_VECTOR_STATE();
     return dispatch_untimed(context, kDLCPU, lead->type, &turn, &args);
 }
 

@@ -11,14 +11,16 @@ ALWAYS_INLINE tenon_status give_block(struct thread *thread, const tenon_allocat
                                       tenon_tensor *tensor, void *stream) {
     void *data;
     size_t bytes = compact_bytes(tensor);
-    TRY(allocate_block(thread, allocator, tensor->dl.device, bytes, alignment_for(bytes), stream, &data));
+    TRY(allocate_block(thread, allocator, tensor->dl.device, bytes, alignment_for(bytes), stream,
+                       &data));
     tensor->allocator = allocator;
     tensor_place(tensor, data, 0);
     return TENON_OK;
 }
 
-__attribute__((noinline)) static tenon_status
-give_charged(struct thread *thread, const tenon_allocator *allocator, tenon_tensor *tensor, void *stream) {
+__attribute__((noinline)) static tenon_status give_charged(struct thread *thread,
+                                                           const tenon_allocator *allocator,
+                                                           tenon_tensor *tensor, void *stream) {
     struct storage *storage = need_storage(tensor);
     if (!storage) {
         return TENON_NO_MEMORY;
@@ -91,10 +93,10 @@ tenon_status tensor_allocate(struct context context, const char *who, const DLTe
 ALWAYS_INLINE tenon_status allocate_plain(struct context context, DLDataType dtype, int32_t ndim,
                                           const int64_t *shape, tenon_tensor **out) {
     const tenon_allocator *allocator = effective_allocator(context, kDLCPU);
-    tenon_tensor *tensor =
-        LIKELY(allocator && !allocator->framework && !effective_stream(context.thread, HOST) && !meter_is_on())
-            ? plain_describe(context.thread, dtype, ndim, shape, NULL, false)
-            : NULL;
+    tenon_tensor *tensor = LIKELY(allocator && !allocator->framework &&
+                                  !effective_stream(context.thread, HOST) && !meter_is_on())
+                               ? plain_describe(context.thread, dtype, ndim, shape, NULL, false)
+                               : NULL;
     if (UNLIKELY(!tensor)) {
         return TENON_OK;
     }

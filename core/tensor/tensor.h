@@ -13,8 +13,8 @@ struct use {
     bool awaited;           /* `event` is recorded, and not yet reached */
 };
 
-/* What most tensors do without. One has it if it has a hold, a stream, a receipt or an export, if it lies on a
- * device, or if a device has worked on it. */
+/* What most tensors do without. One has it if it has a hold, a stream, a receipt or an export, if
+ * it lies on a device, or if a device has worked on it. */
 struct storage {
     struct receipt *receipt; /* of an allocator's block; NULL if the meter was off */
     tenon_hold hold;

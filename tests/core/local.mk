@@ -42,18 +42,22 @@ tests_core_behaviour_SOURCES = \
 	tests/core/runtime/float_state.c \
 	tests/core/runtime/hardship.c \
 	tests/core/runtime/inspect.c \
+	tests/core/runtime/limit.c \
 	tests/core/runtime/loader.c \
 	tests/core/runtime/mistakes.c \
 	tests/core/runtime/openmp.c \
 	tests/core/runtime/options.c \
 	tests/core/runtime/own_threads.c \
 	tests/core/runtime/pool.c \
+	tests/core/runtime/profile.c \
 	tests/core/runtime/quota.c \
 	tests/core/runtime/registry.c \
 	tests/core/runtime/shortages.c \
+	tests/core/runtime/route.c \
 	tests/core/runtime/slots.c \
 	tests/core/runtime/spelling.c \
 	tests/core/runtime/unloading.c \
+	tests/core/runtime/workers.c \
 	tests/core/tensors/allocators.c \
 	tests/core/tensors/captures.c \
 	tests/core/tensors/dlpack.c \

@@ -1,0 +1,125 @@
+/* Routes, and the slot of the precision. */
+#include "core/harness/own_ops.h"
+
+static const tenon_route *route_of(const char *text) {
+    const tenon_route *route;
+    ASSERT_OK(tenon_find_route(text, &route));
+    return route;
+}
+
+TEST(a_route_moves_one_op_or_one_dtype_of_it) {
+    setenv("TENON_ROUTE", " exp = any , exp:F64=wide", 1);
+    spy_backend *any = add_backend("any", 0, NULL);
+    spy_backend *wide = add_backend("wide", 0, NULL);
+    RESULT(tenon_exp, VECTOR(F32, 1));
+    RESULT(tenon_exp, VECTOR(F64, 1));
+    RESULT(tenon_exp, VECTOR(F64, 1));
+    EXPECT_VALUES(RESULT(tenon_neg, VECTOR(F32, 1)), -1);
+    EXPECT_EQ(any->calls, 1);
+    EXPECT_EQ(wide->calls, 2);
+    EXPECT_TEXT(tenon_route_text(tenon_get_route()), "exp=any,exp:float64=wide");
+}
+
+TEST(a_routed_backend_comes_before_the_slots_and_what_it_declines_goes_on) {
+    spy_backend *routed = add_backend("routed", 0, NULL);
+    spy_backend *own = use_kernel(NULL, NULL);
+    tenon_tensor *x = VECTOR(F32, 1);
+    RESULT(tenon_neg, x);
+    ASSERT_OK(tenon_set_route(TENON_THREAD, route_of("neg=routed"), NULL));
+    RESULT(tenon_neg, x);
+    EXPECT_EQ(own->calls, 1);
+    routed->answer = own->answer = TENON_UNSUPPORTED;
+    EXPECT_VALUES(RESULT(tenon_neg, x), -1);
+    EXPECT_EQ(routed->calls, 2);
+    EXPECT_EQ(own->calls, 2);
+}
+
+static void *negate(void *x) {
+    return MAKE(tenon_neg, x);
+}
+
+TEST(a_threads_route_replaces_the_global_one_for_that_thread_alone) {
+    spy_backend *routed = add_backend("routed", 0, NULL);
+    const tenon_route *previous;
+    ASSERT_OK(tenon_set_route(TENON_GLOBAL, route_of("neg=routed"), &previous));
+    EXPECT(previous == route_of(""));
+    ASSERT_OK(tenon_set_route(TENON_THREAD, route_of(""), &previous));
+    EXPECT(previous == route_of("NEG = routed,"));
+    EXPECT_VALUES(keep(negate(VECTOR(F32, 1))), -1);
+    keep(on_thread(negate, VECTOR(F32, 1)));
+    EXPECT_EQ(routed->calls, 1);
+    EXPECT(tenon_peek_route(TENON_GLOBAL) == previous);
+}
+
+TEST(a_route_reaches_an_op_inside_an_expression_a_decomposition_and_a_prepared_call) {
+    spy_backend *routed = add_backend("routed", 0, "mul");
+    ASSERT_OK(tenon_set_route(TENON_THREAD, route_of("mul=routed"), NULL));
+    tenon_tensor *x = VECTOR(F32, 1, 2);
+    tenon_op *expression = expression_of("a * b + a", 2);
+    tenon_op *prepared;
+    ASSERT_OK(tenon_prepare(op_named("mul"), TENSORS(x), NULL, &prepared));
+    CALL(expression, x, x);
+    CALL(define_axpy(), x, x);
+    CALL(prepared, x);
+    EXPECT_EQ(routed->calls, 3);
+    tenon_op_free(prepared);
+    tenon_op_free(expression);
+}
+
+TEST(a_routed_backend_counts_as_chosen) {
+    setenv("TENON_STRICT", "1", 1);
+    setenv("TENON_ROUTE", "neg=cpu", 1);
+    EXPECT_VALUES(RESULT(tenon_neg, VECTOR(F32, 1)), -1);
+    REFUSED(TENON_UNSUPPORTED, "TENON_STRICT", tenon_abs, VECTOR(F32, 1));
+}
+
+static const char *const bad_settings[][3] = {
+    {"TENON_ROUTE", "matmul", "expected OP=BACKEND or OP:DTYPE=BACKEND"},
+    {"TENON_ROUTE", "matmul:=cpu", "expected OP=BACKEND or OP:DTYPE=BACKEND"},
+    {"TENON_ROUTE", "matmol=cpu", "did you mean \"matmul\""},
+    {"TENON_ROUTE", "matmul:float65=cpu", "float65"},
+    {"TENON_ROUTE", "matmul=cpy", "loaded: cpu"},
+    {"TENON_ROUTE", "slice=cpu", "makes a view"},
+    {"TENON_ROUTE", "exp=cpu,exp=other", "both cpu and other"},
+    {"TENON_PRECISION", "half", "one of exact, bfloat16, int8"},
+    {"TENON_MEMORY_LIMIT", "lots", "a size such as"},
+    {"TENON_MEMORY_LIMIT", "-1", "a size such as"},
+    {"TENON_MEMORY_LIMIT", "0", "none for no limit"},
+    {"TENON_PROFILE", "trace.txt", "1 for a table on stderr, a path that ends in .json"},
+    {"TENON_PROFILE", "/no/such/folder/trace.json", "No such file or directory"},
+    {"TENON_PIN", "cores", "1 or 0"},
+    {"TENON_SPIN", "-5", "expected auto"},
+    {"TENON_SPIN", "11s", "up to 10s"},
+    {"TENON_SPIN", "ms", "expected auto"},
+};
+
+TEST_EACH(a_bad_value_names_its_variable_and_what_was_expected, COUNT_OF(bad_settings)) {
+    setenv(bad_settings[_i][0], bad_settings[_i][1], 1);
+    add_backend("other", 0, NULL);
+    EXPECT(tenon_init() != TENON_OK);
+    EXPECT_CONTAINS(tenon_last_error(), text_of("%s: ", bad_settings[_i][0]));
+    EXPECT_CONTAINS(tenon_last_error(), bad_settings[_i][2]);
+}
+
+TEST(a_route_to_a_backend_that_is_left_out_is_refused) {
+    setenv("TENON_BACKEND", "^cpu", 1);
+    setenv("TENON_ROUTE", "exp=cpu", 1);
+    ASSERT_FAILS(tenon_init(), TENON_INVALID, "TENON_ROUTE: TENON_BACKEND leaves out cpu");
+}
+
+TEST(the_precision_is_the_threads_then_the_global_then_the_variables) {
+    setenv("TENON_PRECISION", "BFloat16", 1);
+    tenon_precision previous;
+    tenon_slots *empty;
+    ASSERT_OK(tenon_slots_save(&empty));
+    ASSERT_OK(tenon_set_precision(TENON_GLOBAL, TENON_PRECISION_INT8, &previous));
+    EXPECT_TEXT(tenon_precision_name(previous), "bfloat16");
+    ASSERT_OK(tenon_set_precision(TENON_THREAD, TENON_PRECISION_EXACT, &previous));
+    EXPECT_EQ(previous, TENON_PRECISION_INT8);
+    ASSERT_FAILS(tenon_set_precision(TENON_THREAD, 4, NULL), TENON_INVALID, "4 is no");
+    EXPECT_EQ(HOST_TABLE->get_precision(), TENON_PRECISION_EXACT);
+    ASSERT_OK(tenon_slots_apply(empty));
+    tenon_slots_free(empty);
+    EXPECT_EQ(tenon_peek_precision(TENON_THREAD), 0);
+    EXPECT_EQ(tenon_get_precision(), TENON_PRECISION_INT8);
+}
