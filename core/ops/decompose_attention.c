@@ -30,7 +30,7 @@ static void attend(steps *row, const operands *all, int64_t start, int64_t count
     tenon_tensor *scores = step(row, NULL, "matmul", INPUTS(q, k), NO_ATTRS);
     if (all->mask) {
         const tenon_tensor *mask = step_part(row, all->mask, -2, start, count);
-        step_formula(row, scores, all->is_added ? "a * b + C" : "select(c, a * b, -inf)",
+        step_formula(row, scores, all->is_added ? "a * b + C" : "select(c, a * b, a * b - inf)",
                      INPUTS(scores, all->scale, step_part(row, mask, -1, 0, keys)));
     } else {
         step(row, scores, "mul", INPUTS(scores, all->scale), NO_ATTRS);

@@ -39,7 +39,7 @@ def test_cpu_conforms_on_every_op(check, source, isa):
         word[len("tenon_") :].partition("_into(")[0] for word in header.split() if "_into(" in word
     }
     checked = {case["name"] for case in report["cases"] if case["dtype"] == "float32"}
-    checked |= {case["name"] for case in report["cases"] if case["dtype"] == "int32"}
+    checked |= {case["name"] for case in report["cases"] if case["dtype"] == "int8"}
     assert checked == ops - {"compare", "call"} | {"expression"}
 
 

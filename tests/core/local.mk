@@ -34,6 +34,7 @@ tests_core_behaviour_SOURCES = \
 	tests/core/ops/fusion.c \
 	tests/core/ops/kernel_services.c \
 	tests/core/ops/memory_use.c \
+	tests/core/ops/model_ops.c \
 	tests/core/ops/numbers.c \
 	tests/core/ops/open_sizes.c \
 	tests/core/ops/prepared.c \
@@ -81,7 +82,8 @@ tests_core_injection_SOURCES = \
 	tests/core/faults/calls.c \
 	tests/core/faults/faults.h \
 	tests/core/faults/first_use.c \
-	tests/core/faults/injection.c
+	tests/core/faults/injection.c \
+	tests/core/faults/models.c
 tests_core_injection_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_core_injection_CFLAGS = $(TEST_CFLAGS)
 tests_core_injection_LDFLAGS = $(CORE_TEST_LINK_FLAGS)

@@ -16,6 +16,11 @@ extern const scenario repeatable_scenarios[];
 extern const int repeatable_scenario_count, host_scenario_count;
 void prepare_operands(void);
 
+/* models.c: more of those, on the host. */
+extern const scenario model_scenarios[];
+extern const int model_scenario_count;
+void prepare_model_operands(void);
+
 /* first_use.c: scenarios that change the process for good. */
 extern const scenario lasting_scenarios[];
 extern const int lasting_scenario_count;

@@ -197,6 +197,15 @@ TEST_EACH(any_allocation_of_a_call_may_fail, repeatable_scenario_count) {
     EXPECT(inject_all(&repeatable_scenarios[_i], MEMORY, try_on_new_thread) > 0);
 }
 
+TEST_EACH(any_allocation_of_an_op_for_models_or_of_its_decomposition_may_fail,
+          2 * model_scenario_count) {
+    if (_i % 2) {
+        use_only_primitives();
+    }
+    prepare_model_operands();
+    EXPECT(inject_all(&model_scenarios[_i / 2], MEMORY, try_on_new_thread) > 0);
+}
+
 TEST_EACH(any_device_call_may_fail, repeatable_scenario_count - host_scenario_count) {
     prepare_device();
     prepare_operands();

@@ -179,3 +179,24 @@ spy_backend *use_device_kernel(const char *op, tenon_kernel kernel) {
     spy->kernel = kernel;
     return spy;
 }
+
+static const tenon_backend *lender;
+
+static tenon_status borrow_kernel(void *ctx, const tenon_kernel_args *args) {
+    DLDataType dtype = args->inputs[strcmp(args->op, "select") == 0]->dtype;
+    return HOST_TABLE->find_kernel(lender, args->op, dtype, &ctx)(ctx, args);
+}
+
+static tenon_kernel look_up_primitive(void *ctx, const char *op, DLDataType dtype) {
+    bool is_primitive =
+        strcmp(op, "expression") != 0 && !tenon_op_describe(op_named(op))->has_decomposition;
+    return is_primitive && HOST_TABLE->find_kernel(lender, op, dtype, &ctx) ? borrow_kernel : NULL;
+}
+
+void use_only_primitives(void) {
+    setenv("TENON_STRICT", "1", 1);
+    setenv("TENON_BACKEND", "primitives", 1);
+    const tenon_backend_def def = {sizeof def, "primitives", kDLCPU, .lookup = look_up_primitive};
+    ASSERT_OK(tenon_register_backend(&def, NULL));
+    lender = backend_named("cpu");
+}

@@ -48,6 +48,9 @@ tenon_status infer_front(void *ctx, const DLTensor *const *inputs, int32_t input
                          const tenon_attrs *attrs, tenon_result *results);
 tenon_status front_kernel(void *ctx, const tenon_kernel_args *args);
 
+/* Before Tenon starts: has every op that can do so run as its decomposition, on cpu's kernels. */
+void use_only_primitives(void);
+
 /* An unlisted backend for one op. Its `prepare` keeps a copy of the second input, if that is a
  * constant. Its kernel passes the call on with a copy in workspace in place of the first input, and
  * the kept one in place of the second. The inputs have to be row-major, and not broadcast. */

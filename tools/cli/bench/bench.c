@@ -221,7 +221,8 @@ static void print_label(const bench *state, const char *op, const char *dtype, c
     for (int i = 0; i < state->op_count; i++) {
         cli_shapes largest = state->plan.shapes;
         text spelled = {""};
-        if (largest.count > 0 || workload_add_shapes(state->ops[i], WORKLOAD_SIZES - 1, &largest) == CLI_OK) {
+        if (largest.count > 0 ||
+            workload_add_shapes(state->ops[i], WORKLOAD_SIZES - 1, &largest) == CLI_OK) {
             spell_shapes(&largest, &spelled);
         }
         width = MAX(width, (int)strlen(spelled.chars));
@@ -355,7 +356,8 @@ static int time_all(bench *state) {
     for (int row = 0; row < state->op_count * rows_an_op && fflush(stdout) == 0; row++) {
         workload_plan plan = state->plan;
         if (plan.shapes.count == 0 &&
-            workload_add_shapes(state->ops[row / rows_an_op], row % rows_an_op, &plan.shapes) != CLI_OK) {
+            workload_add_shapes(state->ops[row / rows_an_op], row % rows_an_op, &plan.shapes) !=
+                CLI_OK) {
             return CLI_FAILED;
         }
         time_row(state, state->ops[row / rows_an_op], &plan);

@@ -42,7 +42,8 @@ static const struct sample *sample_of(const tenon_op *op) {
 }
 
 int workload_add_shapes(const tenon_op *op, int size, cli_shapes *shapes) {
-    const char *const *texts = sample_of(sample_of(op)->shapes[0][0] != NULL ? op : NULL)->shapes[size];
+    const char *const *texts =
+        sample_of(sample_of(op)->shapes[0][0] != NULL ? op : NULL)->shapes[size];
     int status = shapes_add(shapes, texts[0]);
     return status == CLI_OK && texts[1] != NULL ? shapes_add(shapes, texts[1]) : status;
 }
@@ -166,7 +167,7 @@ static tenon_status set_attributes(const workload *work, const workload_plan *pl
     }
     /* The values have been checked, so only memory can be lacking. */
     return status == TENON_OK && set_given(work->attrs, work->op, plan) != CLI_OK ? TENON_NO_MEMORY
-                                                                              : status;
+                                                                                  : status;
 }
 
 int workload_check(const tenon_op *op, const workload_plan *plan) {

@@ -14,7 +14,8 @@ def call(op: Op) -> str:
 
 
 def row(op: Op) -> str:
-    dtypes = "all" if tuple(op.dtypes) == GROUPS else ", ".join(op.dtypes) or "any"
+    dtypes = "all" if tuple(op.dtypes) == GROUPS else ", ".join(op.dtypes)
+    dtypes = dtypes or ("any" if op.is_view else "its own")
     kind = "view" if op.is_view else "decomposed" if "decompose" in op.rules else "primitive"
     meaning = op.description
     for special in "|*<~[":

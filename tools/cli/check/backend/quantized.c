@@ -70,7 +70,9 @@ static void try_groups(session *self) {
     }
     try_broadcasts(self, recipe, tenon_op_describe(self->op)->max_inputs);
     try_large(self, (trial){.rank = 2, .sizes = {self->large_size / 800 + 1, 416}});
-    try_sharing(self, (trial){.rank = 2, .sizes = {rival_size(self) / 160 + 1, 160}});
+    trial shared = {.rank = 2, .sizes = {rival_size(self) / 160 + 1, 160}};
+    try_rivals(self, shared);
+    try_prepared(self, (trial){.rank = 2, .sizes = {3, 70}}, shared);
 }
 
 static bool pose_quantize(problem *self) {
@@ -164,8 +166,11 @@ static bool pose_dequantize(problem *self) {
     add_output(self, chosen_type(self, forms[form].result), 2, sizes);
     give_integer(self, "bits", self->session->type == TYPE(UINT8) ? 4 : 8);
     give_integer(self, "group", forms[form].group);
-    give_integer(self, "size", sizes[LENGTH]);
-    return true;
+    bool needs_size = self->session->type == TYPE(UINT8) && sizes[LENGTH] % 2 != 0;
+    if (needs_size) {
+        give_integer(self, "size", sizes[LENGTH]);
+    }
+    return !needs_size || !self->trial.is_prepared; /* which was bound with none */
 }
 
 static bool judge_dequantize(problem *self) {

@@ -1,4 +1,5 @@
-/* topk. A trial's sizes are the rows, their length, and k where the length allows it. */
+/* topk. A trial's sizes are the rows, their length, and k where the length allows it. k lies past
+ * the trial's rank, so that it stays the same through a prepared call. */
 #include "check/backend/sums.h"
 
 #include <math.h>
@@ -7,11 +8,11 @@
 enum { ROWS, LENGTH, PICKS };
 
 static void try_topk(session *self) {
-    trial recipe = {.rank = 3, .sizes = {3, 37, 4}};
+    trial recipe = {.rank = 2, .sizes = {3, 37, 4}};
     if (!try_forms(self, recipe, 1)) {
         return;
     }
-    for (trial whole = {.rank = 3, .sizes = {2, 19, 19}}; whole.values <= VALUES_MIXED;
+    for (trial whole = {.rank = 2, .sizes = {2, 19, 19}}; whole.values <= VALUES_MIXED;
          whole.values++) {
         try_one(self, whole);
     }
@@ -22,9 +23,9 @@ static void try_topk(session *self) {
     if (is_sample_type(self)) {
         try_large(
             self,
-            (trial){.rank = 3, .sizes = {1, self->large_size / 4 + 1, 9}, .values = VALUES_WIDE});
-        try_large(self, (trial){.rank = 3, .sizes = {self->large_size / 400 + 1, 100, 2}});
-        try_sharing(self, (trial){.rank = 3, .sizes = {2, rival_size(self) / 2 + 1, 3}});
+            (trial){.rank = 2, .sizes = {1, self->large_size / 4 + 1, 9}, .values = VALUES_WIDE});
+        try_large(self, (trial){.rank = 2, .sizes = {self->large_size / 400 + 1, 100, 2}});
+        try_sharing(self, (trial){.rank = 2, .sizes = {2, rival_size(self) / 2 + 1, 3}});
     }
 }
 

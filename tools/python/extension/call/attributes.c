@@ -40,7 +40,8 @@ static int parse_pairs(PyObject *value, const char *name, integer_list *out) {
         integer_list ends;
         result = parse_integers(PyTuple_GET_ITEM(axes, i), name, &ends);
         if (result == 0 && (ends.count < 1 || ends.count > 2 || out->count == TENON_MAX_RANK)) {
-            PyErr_Format(PyExc_ValueError, "%s: give a number or a pair for each spatial axis", name);
+            PyErr_Format(PyExc_ValueError, "%s: give a number or a pair for each spatial axis",
+                         name);
             result = -1;
         } else if (result == 0) {
             out->values[out->count++] = ends.values[0];
@@ -55,9 +56,12 @@ static int set_integers(call_options *options, const tenon_op_info *info, const 
                         PyObject *value) {
     const char *name = def->name;
     integer_list list;
-    if ((has_pairs(info, def, value) ? parse_pairs : parse_integers)(value, name, &list) < 0) {
+    bool are_pairs = has_pairs(info, def, value);
+    if ((are_pairs ? parse_pairs : parse_integers)(value, name, &list) < 0) {
         return -1;
     }
+    options->pads_one_axis |= are_pairs && list.count == 2;
+    options->has_more_axes |= strcmp(name, "kernel") == 0 && list.count > 1;
     if (def->required == TENON_IMPLIED || strcmp(name, "shape") == 0) {
         options->result_count = 1;
         for (int32_t i = 0; i < list.count; i++) {

@@ -232,10 +232,24 @@ static PyObject *export_results(const DLPackExchangeAPI *table, tenon_tensor **r
     return tuple;
 }
 
+static Py_NO_INLINE int check_one_axis(const op_binding *binding, const operand_list *list,
+                                       const call_options *options) {
+    const DLTensor *telling = tenon_dltensor(list->handles[list->input_count > 1]);
+    if (options->has_more_axes || telling->ndim > 3) {
+        PyErr_Format(PyExc_ValueError, "%s: padding has one pair, and x more spatial axes",
+                     binding->name);
+        return -1;
+    }
+    return 0;
+}
+
 static PyObject *run_gathered(const op_binding *binding, const operand_list *list,
                               const call_options *options, PyObject *out) {
     if (binding->guard != NULL &&
         binding->guard(binding->name, (const tenon_tensor *const *)list->handles) < 0) {
+        return NULL;
+    }
+    if (options != NULL && options->pads_one_axis && check_one_axis(binding, list, options) < 0) {
         return NULL;
     }
     call_plan plan = plan_call(binding, list, options);

@@ -28,6 +28,8 @@ typedef struct {
     DLDevice device;         /* of the result; of type 0 if the operands give it */
     DLDataType number_dtype; /* what Python numbers become; of 0 bits if the operands give it */
     double result_count;     /* the elements of the result, where an attribute gives them */
+    bool pads_one_axis;      /* with one pair, which would pass for a number for each of two */
+    bool has_more_axes;      /* as a pool's kernel shows */
     tenon_op *prepared; /* runs in place of the binding's op, and has the attributes; or NULL */
     uint32_t bound;     /* bit i: input i is one of its constants */
 } call_options;
