@@ -17,7 +17,8 @@ typedef tenon_kernel kernel_finder(const char *op, DLDataType dtype);
     X(cpu_attention_float32)                                                                       \
     X(cpu_attention_float64)                                                                       \
     X(cpu_topk)                                                                                    \
-    X(find_matmul) X(cpu_linear) X(cpu_quantization) X(cpu_folds) X(cpu_positions)                 \
+    X(find_matmul)                                                                                 \
+    X(cpu_linear) X(cpu_widening_matmul) X(cpu_quantization) X(cpu_folds) X(cpu_positions)         \
         X(cpu_rows_float32) X(cpu_rows_float64) X(cpu_take) X(cpu_concat) X(cpu_sliding)
 
 /* The ops that repack their constants. Each has a cpu_preparer called cpu_prepare_NAME. */

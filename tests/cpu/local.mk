@@ -39,3 +39,4 @@ tests_cpu_values_LDADD = tests/cpu/libhelpers.la $(TEST_LDADD)
 include tests/cpu/math/local.mk
 include tests/cpu/matmul.mk
 include tests/cpu/sliding.mk
+include tests/cpu/linear.mk

@@ -2,7 +2,7 @@
 #ifndef CPU_LINEAR_BYTES_H
 #define CPU_LINEAR_BYTES_H
 
-#include "cpu/simd/vector.h"
+#include "cpu/simd/shuffles.h"
 
 /* The lanes, each of which fits a signed byte, as the first bytes of a vector. */
 VEC_INLINE vu8 vnarrow_to_bytes(vi32 lanes) {
@@ -18,6 +18,17 @@ VEC_INLINE vu8 vnarrow_to_bytes(vi32 lanes) {
 #else
     __m128i halves = _mm_packs_epi32((__m128i)lanes, (__m128i)lanes);
     return (vu8)_mm_packs_epi16(halves, halves);
+#endif
+}
+
+/* The first bytes of a vector, as unsigned lanes. */
+VEC_INLINE vu32 vwiden_bytes(vu8 bytes) {
+#if VEC_AVX512
+    return (vu32)_mm512_cvtepu8_epi32(_mm512_castsi512_si128((__m512i)bytes));
+#elif VEC_AVX2
+    return (vu32)_mm256_cvtepu8_epi32(_mm256_castsi256_si128((__m256i)bytes));
+#else
+    return (vu32)vinterleave(vinterleave(bytes, (vu8){0}, 1, 0), (vu8){0}, 2, 0);
 #endif
 }
 

@@ -100,10 +100,36 @@ static void quantize(linear_cell *cells, const linear_inputs *inputs, const char
     }
 }
 
+/* For an exact product. Unsigned values lose 128, and so does the padding. */
+static void copy_bytes(linear_cell *cells, const linear_inputs *inputs, const char *from,
+                       bool is_unsigned, int64_t step, int64_t depth) {
+    for (int64_t done = 0; done < depth; done += CELL_VALUES) {
+        const int64_t count = cpu_least(CELL_VALUES, depth - done);
+        uint8_t bytes[CELL_VALUES] = {0};
+        if (step == 1 && count == CELL_VALUES) {
+            memcpy(bytes, from + done, CELL_VALUES);
+        } else {
+            for (int64_t i = 0; i < count; i++) {
+                bytes[i] = (uint8_t)from[(done + i) * step];
+            }
+        }
+        linear_cell *cell = cells + done / CELL_VALUES * inputs->band;
+        int32_t sum = is_unsigned ? 0 : -128 * CELL_VALUES;
+        for (int i = 0; i < CELL_VALUES; i++) {
+            cell->values[i] = (int8_t)(bytes[i] ^ (is_unsigned ? 0x80 : 0));
+            sum += (uint8_t)(cell->values[i] ^ 0x80);
+        }
+        linear_cell *run = cell - done % LONGEST_RUN / CELL_VALUES * inputs->band;
+        run->start = (run == cell ? 0 : run->start) - inputs->bias * sum;
+    }
+}
+
 void linear_convert_row(char *to, const linear_inputs *inputs, const char *row, dtype_id type,
                         int64_t step, int64_t first, int64_t depth) {
-    const char *from = row + first * step * float_size(type);
-    if (inputs->form == FORM_F32) {
+    const char *from = row + first * step * dtype_id_size(type);
+    if (!dtype_is_float(type)) {
+        copy_bytes((linear_cell *)to, inputs, from, type == DTYPE_U8, step, depth);
+    } else if (inputs->form == FORM_F32) {
         widen(to, from, type, step, depth);
     } else if (inputs->form == FORM_PAIRS) {
         round_to_pairs(to, from, type, step, depth);

@@ -1,30 +1,5 @@
 /* The tiles whose inputs are quantised. They sum each run in integers, and then scale it. */
-#include "cpu/linear/tile.h"
-
-/* gcc would otherwise keep half of a large tile's sums in memory. */
-#ifndef __clang__
-#pragma GCC optimize("no-tree-coalesce-vars")
-#endif
-
-typedef enum {
-    DOT_NATIVE, /* the CPU's instruction */
-    DOT_SIGNED, /* without it */
-    DOT_SMALL,  /* without it, for weights below 16: sums of 16 bits suffice for a cell */
-} dot_kind;
-
-enum { CELL_WORDS = CELL_VALUES / 4 };
-
-VEC_INLINE vi32 dot(vi32 sum, vu32 weights, vu32 input, const dot_kind kind) {
-    if (kind == DOT_NATIVE) {
-        return vdot_bytes(sum, (vi8)weights, (vi8)input);
-    }
-    sum = kind == DOT_SIGNED ? vdot_signed_bytes(sum, (vi8)weights, (vi8)input)
-                             : (vi32)((vi16)sum + vbyte_pair_products((vi8)weights, (vi8)input));
-#if VEC_AVX2 || VEC_AVX512
-    __asm__ volatile("" : "+v"(sum)); /* or gcc would make all products first, and spill them */
-#endif
-    return sum;
-}
+#include "cpu/linear/cells.h"
 
 VEC_INLINE void load_strips(vf32 to[TILE_STRIPS], const char *from, int64_t step, const int strips,
                             const dtype_id type) {
@@ -32,28 +7,6 @@ VEC_INLINE void load_strips(vf32 to[TILE_STRIPS], const char *from, int64_t step
         to[s] = vload_floats(from + s * step, type, LANES);
         /* Their product with SUM_OFFSET has to be exact. */
         to[s] = type == DTYPE_F32 ? (vf32)((vu32)to[s] & ~3U) : to[s];
-    }
-}
-
-/* Adds the products of one cell of each row. A lane of the weights has `parts` words' worth. */
-VEC_INLINE void add_cell(vi32 sums[TILE_ROWS][TILE_STRIPS], const linear_cell *cells,
-                         const char *weights, int64_t step, const int rows, const int strips,
-                         const dot_kind kind, const int parts) {
-    UNROLLED for (int64_t word = 0; word < CELL_WORDS; word++) {
-        vu32 row[TILE_STRIPS];
-        UNROLLED for (int64_t s = 0; s < strips; s++) {
-            row[s] = vload_u32(weights + s * step + word / parts * VEC_BYTES, LANES);
-            row[s] = parts == 1 ? row[s] : row[s] >> 4 * (word % parts) & 0x0f0f0f0f;
-        }
-        UNROLLED for (int64_t r = 0; r < rows; r++) {
-            vu32 input = vsplat_word((const char *)cells[r].values + 4 * word);
-            UNROLLED for (int64_t s = 0; s < strips; s++) {
-                sums[r][s] = dot(sums[r][s], row[s], input, kind);
-            }
-        }
-        if (word % parts == parts - 1) {
-            __asm__ volatile("" : : : "memory"); /* or gcc would load far ahead, and spill */
-        }
     }
 }
 
@@ -94,13 +47,11 @@ VEC_INLINE int64_t group_offset(const linear_strips *weights, int64_t strip, int
 
 /* A zero meets each run only through the sum of its inputs. */
 static __attribute__((noinline)) void sum_zeros(vf32 totals[TILE_ROWS][TILE_STRIPS],
-                                                     const linear_block *block,
-                                                     const linear_place *place, int rows,
-                                                     int strips) {
+                                                const linear_block *block,
+                                                const linear_place *place, int rows, int strips) {
     const linear_strips *weights = &block->weights;
     memset(totals, 0, rows * sizeof *totals);
-    const linear_cell *first =
-        (const linear_cell *)(block->inputs[place->row] + block->taps->input);
+    const linear_cell *first = first_cells(block, place);
     for (int64_t cell = 0; cell < block->words / CELL_WORDS; cell += block->run_cells) {
         const linear_cell *cells = first + cell * block->band;
         for (int64_t s = 0; s < strips; s++) {
@@ -116,7 +67,7 @@ static __attribute__((noinline)) void sum_zeros(vf32 totals[TILE_ROWS][TILE_STRI
 
 FOR_EACH_SIZE void integer_tile(const linear_block *block, const linear_place *place,
                                 const int rows, const int strips, const dot_kind kind,
-                                const int parts, const int tall_rows) {
+                                const int parts, const int tall_rows, const int longest_run) {
     const linear_strips *packed = &block->weights;
     const int64_t step = packed->step;
     const int64_t band = block->band;
@@ -124,8 +75,7 @@ FOR_EACH_SIZE void integer_tile(const linear_block *block, const linear_place *p
     const int64_t first_scales = group_offset(packed, place->column / LANES, 0);
     const int64_t group_bytes = LANES * float_size(packed->scale_type);
     const char *weights = packed->values + place->column / LANES * step + block->taps->weights;
-    const linear_cell *cells =
-        (const linear_cell *)(block->inputs[place->row] + block->taps->input);
+    const linear_cell *cells = first_cells(block, place);
     uintptr_t ahead = place->ahead;
     vf32 starts[TILE_ROWS][TILE_STRIPS];
     vf32 totals[TILE_ROWS][TILE_STRIPS];
@@ -146,15 +96,11 @@ FOR_EACH_SIZE void integer_tile(const linear_block *block, const linear_place *p
                 sums[r][s] = vsplat_i32(kind == DOT_SMALL ? 0 : run[r].start);
             }
         }
-        int64_t count = kind == DOT_SMALL ? 1 : cpu_least(left, block->run_cells);
+        int64_t count = longest_run == CELL_VALUES ? 1 : cpu_least(left, block->run_cells);
         left -= count;
         do {
-            if (rows != tall_rows || place->ahead_step) {
-            UNROLLED for (int64_t line = 0; line < cell_bytes; line += LINE_BYTES) {
-                prefetch_weights(weights + line, step, strips, rows == tall_rows, &ahead,
-                                 place->ahead_step);
-            }
-            }
+            prefetch_cell(weights, step, strips, parts, rows == tall_rows, &ahead,
+                          place->ahead_step);
             add_cell(sums, cells, weights, step, rows, strips, kind, parts);
             weights += cell_bytes;
             cells += band;
@@ -165,32 +111,36 @@ FOR_EACH_SIZE void integer_tile(const linear_block *block, const linear_place *p
     finish_tile(totals, block, place, rows, strips);
 }
 
-#define DEFINE_KIND(kind, dot_kind, parts, tall_rows, SHAPES)                                      \
+#define DEFINE_KIND(kind, dot_kind, parts, tall_rows, run, SHAPES)                                 \
     VEC_INLINE void kind(const linear_block *block, const linear_place *place, const int rows,     \
                          const int strips) {                                                       \
-        integer_tile(block, place, rows, strips, dot_kind, parts, tall_rows);                      \
+        integer_tile(block, place, rows, strips, dot_kind, parts, tall_rows, run);                 \
     }                                                                                              \
-    DEFINE_TILES(kind, SHAPES, (dot_kind) == DOT_SMALL ? CELL_VALUES : LONGEST_RUN)
+    DEFINE_TILES(kind, SHAPES, run)
 
-/* Sums and totals share the registers. */
-#define UP_TO_4_ROWS(X, kind) ALL_WIDTHS(X, kind, 1) ALL_WIDTHS(X, kind, 2) NARROW_SHAPES(X, kind, 4)
+/* Short runs end so often that the totals should stay in registers too. */
+#define UP_TO_4_ROWS(X, kind)                                                                      \
+    ALL_WIDTHS(X, kind, 1) ALL_WIDTHS(X, kind, 2) NARROW_SHAPES(X, kind, 4)
 #define UP_TO_6_ROWS(X, kind) UP_TO_4_ROWS(X, kind) NARROW_SHAPES(X, kind, 6)
 
 #if VEC_HAS_BYTE_DOTS
-DEFINE_KIND(native_bytes, DOT_NATIVE, 1, 6, UP_TO_6_ROWS)
-DEFINE_KIND(native_nibbles, DOT_NATIVE, 2, 0, UP_TO_4_ROWS)
+DEFINE_KIND(long_bytes, DOT_NATIVE, 1, 6, LONGEST_RUN, SHAPES_UP_TO_6)
+DEFINE_KIND(short_bytes, DOT_NATIVE, 1, 6, CELL_VALUES, UP_TO_6_ROWS)
+DEFINE_KIND(nibbles, DOT_NATIVE, 2, 0, CELL_VALUES, UP_TO_4_ROWS)
 #endif
-DEFINE_KIND(signed_bytes, DOT_SIGNED, 1, 4, UP_TO_4_ROWS)
-DEFINE_KIND(small_bytes, DOT_SMALL, 1, 6, UP_TO_6_ROWS)
-DEFINE_KIND(small_nibbles, DOT_SMALL, 2, 0, UP_TO_4_ROWS)
+DEFINE_KIND(signed_bytes, DOT_SIGNED, 1, 4, LONGEST_RUN, UP_TO_4_ROWS)
+DEFINE_KIND(small_bytes, DOT_SMALL, 1, 6, CELL_VALUES, UP_TO_6_ROWS)
+DEFINE_KIND(small_nibbles, DOT_SMALL, 2, 0, CELL_VALUES, UP_TO_4_ROWS)
 
-const linear_tiles *linear_integer_tiles(linear_form form, int32_t bits) {
+const linear_tiles *linear_integer_tiles(linear_form form, const linear_source *source) {
 #if VEC_HAS_BYTE_DOTS
     if (cpu_dots.of_bytes) {
-        return form == FORM_NIBBLES ? &native_nibbles_tiles : &native_bytes_tiles;
+        return form == FORM_NIBBLES          ? &nibbles_tiles
+               : source->group > CELL_VALUES ? &long_bytes_tiles
+                                             : &short_bytes_tiles;
     }
 #endif
     return form == FORM_NIBBLES ? &small_nibbles_tiles
-           : bits == 4          ? &small_bytes_tiles
+           : source->bits == 4  ? &small_bytes_tiles
                                 : &signed_bytes_tiles;
 }

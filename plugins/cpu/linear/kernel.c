@@ -29,36 +29,37 @@ static tenon_status read_call(const tenon_kernel_args *args, linear_call *call) 
         .columns = inputs[WEIGHT]->shape[0],
         .depth = inputs[X]->shape[inputs[X]->ndim - 1],
         .type = dtype_id_of(inputs[X]->dtype),
+        .out_type = dtype_id_of(inputs[X]->dtype),
         .activation = activation_of(args->attrs),
         .may_quantize = strcmp(precision, "int8") == 0,
     };
     call->may_round = call->may_quantize || strcmp(precision, "bfloat16") == 0;
+    call->source = (linear_source){
+        .values = matrix_of(inputs[WEIGHT]),
+        .scales = inputs[SCALES] ? matrix_of(inputs[SCALES]) : (matrix){0},
+        .zeros = inputs[ZEROS] ? matrix_of(inputs[ZEROS]) : (matrix){0},
+        .type = dtype_id_of(floats->dtype),
+        .bits = (int32_t)bits,
+        .byte_bias = bits == 8 && cpu_dots.of_bytes ? VEC_DOT_BIAS : 0,
+        .group = cpu_least(group, call->depth),
+    };
     if (call->depth == 0) { /* Empty operands may have no address, and any strides. */
         call->source = (linear_source){{call->out->data, 0, 1}, .type = DTYPE_F32, .group = 1};
-    } else {
-        call->source = (linear_source){
-            .values = matrix_of(inputs[WEIGHT]),
-            .scales = inputs[SCALES] ? matrix_of(inputs[SCALES]) : (matrix){0},
-            .zeros = inputs[ZEROS] ? matrix_of(inputs[ZEROS]) : (matrix){0},
-            .type = dtype_id_of(floats->dtype),
-            .bits = (int32_t)bits,
-            .byte_bias = bits == 8 && cpu_dots.of_bytes ? VEC_DOT_BIAS : 0,
-            .group = cpu_least(group, call->depth),
-        };
     }
     return call->activation == ACTIVATION_UNKNOWN ? TENON_UNSUPPORTED : TENON_OK;
+}
+
+tenon_status linear_run(const linear_call *call, const linear_strips *prepared, int32_t threads) {
+    linear_plan plan;
+    linear_make_plan(call, prepared, threads, &plan);
+    return linear_run_plan(&plan);
 }
 
 static tenon_status linear(void *ctx, const tenon_kernel_args *args) {
     (void)ctx;
     linear_call call;
-    linear_plan plan;
     tenon_status status = read_call(args, &call);
-    if (status != TENON_OK) {
-        return status;
-    }
-    linear_make_plan(&call, args->state, args->threads, &plan);
-    return linear_run_plan(&plan);
+    return status == TENON_OK ? linear_run(&call, args->state, args->threads) : status;
 }
 
 CPU_KERNEL_FINDER(cpu_linear) {

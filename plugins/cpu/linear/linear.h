@@ -103,6 +103,7 @@ typedef struct {
     activation_id activation;
     /* Quantised inputs: the cells from one of a row to its next, and the cells of a whole run. */
     int64_t band, run_cells;
+    const int32_t *column_starts; /* of an exact product's sums, padded to whole vectors */
     /* Weights that the next block needs, to be fetched from memory meanwhile: the same bytes of
      * several strips. There may be none. */
     struct {
@@ -127,12 +128,16 @@ typedef struct {
     int32_t longest_run; /* of quantised inputs, in values */
 } linear_tiles;
 
-/* float_tiles.c and integer_tiles.c. `bits` are those of the caller's weights, which for 4 have
- * been expanded if the form is FORM_BYTES. */
+/* float_tiles.c, integer_tiles.c and exact_tiles.c */
 #define linear_float_tiles CPU_ISA_NAME(linear_float_tiles)
 #define linear_integer_tiles CPU_ISA_NAME(linear_integer_tiles)
+#define linear_exact_tiles CPU_ISA_NAME(linear_exact_tiles)
+#define linear_sum_columns CPU_ISA_NAME(linear_sum_columns)
 const linear_tiles *linear_float_tiles(linear_form form);
-const linear_tiles *linear_integer_tiles(linear_form form, int32_t bits);
+const linear_tiles *linear_integer_tiles(linear_form form, const linear_source *source);
+const linear_tiles *linear_exact_tiles(void);
+/* `factor` times the sum of each column's weights in a block of an exact product. */
+void linear_sum_columns(int32_t *to, const linear_block *block, int32_t factor);
 
 /* multiply.c */
 #define linear_multiply CPU_ISA_NAME(linear_multiply)

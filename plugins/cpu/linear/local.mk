@@ -1,5 +1,6 @@
 CPU_LINEAR_SOURCES = \
 	plugins/cpu/linear/activation.c \
+	plugins/cpu/linear/exact_tiles.c \
 	plugins/cpu/linear/float_tiles.c \
 	plugins/cpu/linear/inputs.c \
 	plugins/cpu/linear/integer_tiles.c \
@@ -8,12 +9,14 @@ CPU_LINEAR_SOURCES = \
 	plugins/cpu/linear/plan.c \
 	plugins/cpu/linear/run.c \
 	plugins/cpu/linear/unpacked.c \
-	plugins/cpu/linear/weights.c
+	plugins/cpu/linear/weights.c \
+	plugins/cpu/linear/widening.c
 CPU_ISA_SOURCES += $(CPU_LINEAR_SOURCES) plugins/cpu/linear/quantize.c
 
 noinst_HEADERS += \
 	plugins/cpu/linear/activation.h \
 	plugins/cpu/linear/bytes.h \
+	plugins/cpu/linear/cells.h \
 	plugins/cpu/linear/linear.h \
 	plugins/cpu/linear/plan.h \
 	plugins/cpu/linear/tile.h \

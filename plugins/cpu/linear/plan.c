@@ -40,9 +40,12 @@ static void choose_tiles(linear_plan *plan) {
     const linear_source *source = &call->source;
     const linear_form form = plan->packed_form;
     const bool has_few_rows = call->rows <= FEW_ROWS;
-    if (source->bits && call->may_quantize && call->depth / source->group < INT32_MAX) {
+    const bool is_exact = !dtype_is_float(call->type);
+    if (is_exact ||
+        (source->bits && call->may_quantize && call->depth / source->group < INT32_MAX)) {
         plan->tile_form = has_few_rows ? form : FORM_BYTES;
-        plan->tiles = linear_integer_tiles(plan->tile_form, source->bits);
+        plan->tiles =
+            is_exact ? linear_exact_tiles() : linear_integer_tiles(plan->tile_form, source);
         const int64_t run = run_for(call, plan->tiles);
         const int64_t tallest = plan->tiles->of[TILE_ROWS][1] ? TILE_ROWS : 4;
         if (run > 0) {
@@ -79,7 +82,8 @@ static void choose_blocks(linear_plan *plan) {
         depth *= 8;
     } else if (call->rows <= FEW_ROWS) {
         /* Long rows of the caller's weights come from memory faster than many short ones. */
-        plan->block_columns = plan->inputs.form >= FORM_BYTES ? LANES : TILE_STRIPS * LANES;
+        bool has_long_rows = form >= FORM_BYTES && call->source.values.column == 1;
+        plan->block_columns = has_long_rows ? LANES : BLOCK_COLUMNS;
         depth = SMALL_BLOCK_BYTES * unit / plan->block_columns /
                 linear_form_bytes(plan->tile_form, unit);
     }
@@ -92,7 +96,7 @@ static void choose_blocks(linear_plan *plan) {
         step != 1 || (plan->inputs.form == FORM_PAIRS
                           ? call->type != DTYPE_BF16 || call->depth % 2
                           : plan->inputs.form != FORM_F32 || call->type != DTYPE_F32);
-    plan->buffers_outputs = call->type != DTYPE_F32 || linear_step_of(call->out) != 1;
+    plan->buffers_outputs = call->out_type != DTYPE_F32 || linear_step_of(call->out) != 1;
     plan->span = call->depth <= MOST_INPUT_BYTES / 64 ? call->depth : plan->block_depth;
 }
 

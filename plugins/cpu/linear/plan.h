@@ -10,7 +10,8 @@ enum { BLOCK_COLUMNS = 64 };
 typedef struct {
     const DLTensor *x, *bias, *out;
     int64_t rows, columns, depth; /* the rows of all leading axes together */
-    dtype_id type;                /* of x and of the result */
+    dtype_id type;                /* of x. With bytes, the product is exact. */
+    dtype_id out_type;            /* DTYPE_F32 also stands for int32 */
     linear_source source;
     activation_id activation;
     bool may_round, may_quantize; /* what "precision" permits */
@@ -47,6 +48,10 @@ typedef struct {
 linear_form linear_prepared_form(const linear_call *call);
 void linear_make_plan(const linear_call *call, const linear_strips *prepared, int32_t threads,
                       linear_plan *plan);
+
+/* kernel.c */
+#define linear_run CPU_ISA_NAME(linear_run)
+tenon_status linear_run(const linear_call *call, const linear_strips *prepared, int32_t threads);
 
 /* run.c */
 #define linear_run_plan CPU_ISA_NAME(linear_run_plan)

@@ -4,6 +4,7 @@
 /* One thread's part of the scratch. */
 typedef struct {
     _Alignas(64) float bias[BLOCK_COLUMNS];
+    int32_t column_starts[BLOCK_COLUMNS];
     int64_t row, first; /* of the inputs that it holds */
     const char **inputs;
     float **outputs;
@@ -139,12 +140,12 @@ static void load_bias(const DLTensor *bias, const linear_range *range, float *to
 static void write_buffer(const linear_call *call, const float *buffer, int64_t row, int64_t rows,
                          const linear_range *range) {
     const int64_t step = linear_step_of(call->out);
-    const int64_t step_bytes = step * float_size(call->type);
+    const int64_t step_bytes = step * float_size(call->out_type);
     for (int64_t r = 0; r < rows; r++, buffer += BLOCK_COLUMNS) {
         char *to = linear_row_of(call->out, row + r) + range->column * step_bytes;
         for (int64_t i = 0; i < range->columns; i += LANES) {
             int64_t lanes = cpu_least(LANES, range->columns - i);
-            vscatter_floats(to + i * step_bytes, call->type, step, vload_f32(buffer + i, lanes),
+            vscatter_floats(to + i * step_bytes, call->out_type, step, vload_f32(buffer + i, lanes),
                             lanes);
         }
     }
@@ -169,6 +170,7 @@ static void run_block(const linear_plan *plan, worker *self, int64_t row, int64_
                                    range->depth) /
                  4,
         .band = inputs->band,
+        .column_starts = self->column_starts,
         .run_cells = inputs->run / CELL_VALUES,
         .bias = range->first == 0 ? self->bias : NULL,
         .activation =
@@ -177,6 +179,9 @@ static void run_block(const linear_plan *plan, worker *self, int64_t row, int64_
     if (plan->tiles) {
         block.weights = reach_weights(plan, self, range);
         announce_next(plan, range, end, &block);
+        if (call->type == DTYPE_U8) {
+            linear_sum_columns(self->column_starts, &block, 128);
+        }
         linear_multiply(plan->tiles, &block);
     } else {
         const linear_source *source = &call->source;

@@ -1,4 +1,5 @@
 /* Packing weights into strips, and expanding strips to a wider form. */
+#include "cpu/linear/bytes.h"
 #include "cpu/linear/linear.h"
 #include "cpu/matmul/transpose.h"
 
@@ -105,7 +106,25 @@ static void transpose_strip(char *to, linear_form form, const strip_source *from
     }
 }
 
+/* Bytes whose rows lie side by side: each word gets one from each of four vectors. */
+static void interleave_bytes(char *to, const strip_source *from) {
+    for (int64_t first = 0; first < padded_to(from->length, CELL_VALUES); first += 4) {
+        vu32 words = vsplat_u32(from->flip);
+        UNROLLED for (int64_t i = 0; i < 4; i++) {
+            if (first + i < from->length) {
+                const char *data = matrix_from(from->at, 0, first + i, 1).data;
+                words ^= vwiden_bytes(vload_bytes(data, from->rows)) << 8 * i;
+            }
+        }
+        vstore_u32(to + first * LANES, words, LANES);
+    }
+}
+
 static void pack_strip(char *to, linear_form form, const strip_source *from) {
+    if (form == FORM_BYTES && from->at.row == 1) {
+        interleave_bytes(to, from);
+        return;
+    }
     if (form >= FORM_PAIRS || from->at.row != 1) {
         transpose_strip(to, form, from);
         return;
@@ -118,9 +137,10 @@ static void pack_strip(char *to, linear_form form, const strip_source *from) {
 }
 
 static int64_t groups_in(const linear_source *source, const linear_range *range) {
-    return !source->bits || range->depth == 0 ? 0
-                                              : (range->first + range->depth - 1) / source->group -
-                                                    range->first / source->group + 1;
+    return !source->scales.data || range->depth == 0
+               ? 0
+               : (range->first + range->depth - 1) / source->group - range->first / source->group +
+                     1;
 }
 
 linear_strips linear_lay_out(char *memory, const linear_source *source, linear_form form,
@@ -155,7 +175,7 @@ void linear_pack(const linear_strips *to, const linear_source *source, const lin
             .type = source->bits ? DTYPE_U8 : source->type,
             .rows = cpu_least(LANES, range->columns - strip * LANES),
             .length = (range->depth + shift) >> shift,
-            .flip = (uint32_t)source->byte_bias * 0x01010101,
+            .flip = (uint8_t)source->byte_bias * 0x01010101U,
         };
         pack_strip(to->values + strip * to->step, to->form, &from);
         if (groups > 0) {
