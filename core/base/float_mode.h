@@ -1,4 +1,5 @@
-/* A thread's floating-point state. <fenv.h> leaves out flush-to-zero, and takes a hundred cycles. */
+/* A thread's floating-point state. <fenv.h> leaves out flush-to-zero, and takes a hundred cycles.
+ */
 #ifndef CORE_FLOAT_MODE_H
 #define CORE_FLOAT_MODE_H
 

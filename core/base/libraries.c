@@ -3,9 +3,12 @@
 #include "base/lock.h"
 
 #include <dlfcn.h>
+#include <errno.h>
+#include <libintl.h>
 #include <limits.h>
 #include <link.h>
 #include <stdio.h>
+#include <sys/mman.h>
 
 struct search {
     uintptr_t address;
@@ -46,6 +49,18 @@ void linker_before_fork(void) {
 
 void linker_after_fork(void) {
     linker_calls = waiting_forks = 0;
+}
+
+bool linker_blames_shortage(const char *message) {
+    if (!strstr(message, dgettext("libc", "failed to map segment from shared object")) &&
+        !strstr(message, dgettext("libc", "cannot map zero-fill pages"))) {
+        return strstr(message, strerror(EMFILE)) != NULL;
+    }
+    /* glibc words a failed mapping alike whether addresses or rights were lacking. */
+    const size_t ample = (size_t)1 << 30;
+    void *room = mmap(NULL, ample, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return room == MAP_FAILED || munmap(room, ample) != 0;
 }
 
 static void visit_libraries(int (*visit)(struct dl_phdr_info *, size_t, void *), void *ctx) {

@@ -12,6 +12,9 @@ void linker_leave(void);
 void linker_before_fork(void);
 void linker_after_fork(void);
 
+/* Whether a message that quotes dlerror() tells of too few descriptors or addresses. */
+bool linker_blames_shortage(const char *message);
+
 /* Keeps the library that has this address loaded for good, whoever closes it. Unless that is the
  * program itself, it waits for any thread that is in a library's constructor. */
 void library_keep(uintptr_t address);

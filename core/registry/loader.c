@@ -13,8 +13,6 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <libintl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -47,18 +45,6 @@ static void *open_library(const char *path, bool *starved) {
     *starved = errno == ENOMEM;
     linker_leave();
     return handle;
-}
-
-/* glibc words a failed mapping alike whether addresses or rights were lacking. */
-static bool blames_address_space(const char *reason) {
-    const size_t ample = (size_t)1 << 30;
-    if (!strstr(reason, dgettext("libc", "failed to map segment from shared object")) &&
-        !strstr(reason, dgettext("libc", "cannot map zero-fill pages"))) {
-        return false;
-    }
-    void *room = mmap(NULL, ample, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return room == MAP_FAILED || munmap(room, ample) != 0;
 }
 
 bool names_plugin(struct word item, const char *name) {
@@ -242,7 +228,7 @@ static tenon_status open_and_start(const char *path, const struct stat *file,
             *outcome = STARVED;
             return fail_no_memory("dlopen");
         }
-        if (strstr(reason, strerror(EMFILE)) || blames_address_space(reason)) {
+        if (linker_blames_shortage(reason)) {
             *outcome = STARVED;
             return FAIL(TENON_NO_MEMORY, "no room to load it now: %s", reason);
         }

@@ -251,6 +251,8 @@ tenon_status entry_start(const struct entry *entry, atomic_bool *started,
     uint32_t mark = error_mark();
     tenon_status status = start ? run_start(start, ctx) : TENON_OK;
     if (status != TENON_OK) {
+        /* For any other status, a backend that nobody chose is passed over for good. */
+        status = linker_blames_shortage(reason_since(mark)) ? TENON_NO_MEMORY : status;
         return FAIL(status, "the %s \"%s\" cannot start: %s", entry_kind_name(entry->kind),
                     entry->name, reason_since(mark));
     }

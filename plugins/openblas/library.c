@@ -61,6 +61,9 @@ static tenon_status open_file(void **handle, bool *is_new) {
     if (!has_spare_descriptor()) {
         return fail_to_open(TENON_NO_MEMORY, "no file descriptor is left");
     }
+    if (!has_room((size_t)4 << 20)) {
+        return fail_to_open(TENON_NO_MEMORY, "no address space is left");
+    }
     for (size_t i = 0; i < count && !*handle; i++) {
         *handle = dlopen(names[i], RTLD_LAZY | RTLD_LOCAL | RTLD_NOLOAD);
     }
@@ -177,7 +180,7 @@ static void bind_routines(symbols *from, blas_library *library) {
 }
 
 static tenon_status open_library(blas_library *library) {
-    symbols from = {NULL};
+    symbols from = {.handle = NULL};
     bool is_new = false;
     tenon_status status = open_file(&from.handle, &is_new);
     if (status != TENON_OK) {
@@ -190,10 +193,11 @@ static tenon_status open_library(blas_library *library) {
         library->internals.end_threads();
     }
     if (from.missing[0]) {
-        return plugin_fail(openblas_host, TENON_DEVICE,
-                 "%.700s has no symbol %s; set TENON_OPENBLAS_LIBRARY to an OpenBLAS that has the "
-                 "CBLAS interface",
-                 chosen_path ? chosen_path : "the system's OpenBLAS", from.missing);
+        return plugin_fail(
+            openblas_host, TENON_DEVICE,
+            "%.700s has no symbol %s; set TENON_OPENBLAS_LIBRARY to an OpenBLAS that has the "
+            "CBLAS interface",
+            chosen_path ? chosen_path : "the system's OpenBLAS", from.missing);
     }
     /* Again, since the handlers of the library and of OpenMP take locks that its calls need. */
     return gate_guard_fork() ? TENON_OK

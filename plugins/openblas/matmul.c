@@ -1,5 +1,6 @@
-/* matmul as calls of gemm, gemv or dot on the operands where they lie, a tile of the result for each
- * thread. Every argument is checked here: OpenBLAS reports a bad one to xerbla, which prints, or ends the process. */
+/* matmul as calls of gemm, gemv or dot on the operands where they lie, a tile of the result for
+ * each thread. Every argument is checked here: OpenBLAS reports a bad one to xerbla, which prints,
+ * or ends the process. */
 #include "calls.h"
 #include "common/dtype.h"
 #include "common/product.h"

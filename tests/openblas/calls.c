@@ -5,8 +5,10 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -230,6 +232,31 @@ START_TEST(fork_waits_for_a_call_in_progress) {
 }
 END_TEST
 
+START_TEST(in_a_child_of_a_load_that_outlasts_forks_patience_cpu_multiplies) {
+    if (is_instrumented()) {
+        skip_test("a memory checker's own state is half made in such a child");
+    }
+    int ends[2];
+    char text[16], byte;
+    ck_assert_int_eq(socketpair(AF_UNIX, SOCK_STREAM, 0, ends), 0);
+    snprintf(text, sizeof text, "%d", ends[1]);
+    setenv("STANDIN_SOCKET", text, 1);
+    choose(standins[0]);
+    unsetenv("TENON_STRICT");
+    pthread_t thread;
+    ck_assert_int_eq(pthread_create(&thread, NULL, multiply_small, NULL), 0);
+    ck_assert_int_eq(read(ends[0], &byte, 1), 1);
+    pid_t child = fork();
+    if (child == 0) {
+        leave_child(multiply(1, 2, 2, 2, zeros) != TENON_OK);
+    }
+    int status;
+    ck_assert(waitpid(child, &status, 0) == child && status == 0);
+    ck_assert_int_eq(write(ends[0], &byte, 1), 1);
+    pthread_join(thread, NULL);
+}
+END_TEST
+
 int main(void) {
     Suite *suite = suite_create("openblas calls");
     TCase *tests = tcase_create("calls");
@@ -247,6 +274,7 @@ int main(void) {
     tcase_add_test(tests, a_count_that_the_host_sets_during_a_call_is_kept);
     tcase_add_test(tests, a_serial_build_has_one_caller_at_a_time);
     tcase_add_test(tests, fork_waits_for_a_call_in_progress);
+    tcase_add_test(tests, in_a_child_of_a_load_that_outlasts_forks_patience_cpu_multiplies);
     suite_add_tcase(suite, tests);
     return run_suite(suite);
 }

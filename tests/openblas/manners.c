@@ -171,7 +171,8 @@ static bool limit_addresses(int spare_mebibytes) {
     char pages[32] = "";
     FILE *file = fopen("/proc/self/statm", "r");
     struct rlimit limit;
-    if (!file || !fgets(pages, sizeof pages, file) || fclose(file) || getrlimit(RLIMIT_AS, &limit)) {
+    if (!file || !fgets(pages, sizeof pages, file) || fclose(file) ||
+        getrlimit(RLIMIT_AS, &limit)) {
         return false;
     }
     limit.rlim_cur =

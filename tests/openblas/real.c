@@ -15,8 +15,8 @@ enum { SKIPPED = 77 };
 
 #define DTYPES ((DLDataType[]){F32, F64, C64, C128})
 
-/* ThreadSanitizer cannot see how OpenBLAS's threads hand over their results, and by default ends a
- * forked child that starts threads. */
+/* ThreadSanitizer cannot see how OpenBLAS hands its buffers from thread to thread, and by default
+ * ends a forked child that starts threads. */
 __attribute__((visibility("default"))) const char *__tsan_default_suppressions(void);
 const char *__tsan_default_suppressions(void) {
     return "race:libopenblas\n";

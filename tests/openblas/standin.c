@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #ifdef STANDIN_WIDE
 typedef int64_t integer;
@@ -32,6 +33,16 @@ static standin state = {.threads = STANDIN_THREADS, .parallel = 1};
 
 standin *standin_state(void) {
     return &state;
+}
+
+/* Tells a test that it is loading, and goes on when the test has sent a byte back. */
+__attribute__((constructor)) static void wait_for_the_test(void) {
+    const char *text = getenv("STANDIN_SOCKET");
+    int socket = text ? (int)strtol(text, NULL, 10) : -1;
+    char byte = 0;
+    if (text && (write(socket, &byte, 1) != 1 || read(socket, &byte, 1) != 1)) {
+        abort();
+    }
 }
 
 EXPORT(const char *, openblas_get_config, (void)) {

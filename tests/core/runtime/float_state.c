@@ -83,8 +83,8 @@ static tenon_attrs *guess_attributes(const tenon_op_info *info, int64_t side) {
         if (def->kind == TENON_ATTR_DTYPE && (def->required || below(2))) {
             ASSERT_OK(tenon_attrs_set_dtype(attrs, def->name, any_dtype()));
         } else if (def->kind == TENON_ATTR_INTS && def->required) {
-            ASSERT_OK(tenon_attrs_set_ints(attrs, def->name, 1 + below(2),
-                                           (int64_t[]){number, number}));
+            ASSERT_OK(
+                tenon_attrs_set_ints(attrs, def->name, 1 + below(2), (int64_t[]){number, number}));
         } else if (def->kind <= TENON_ATTR_BOOL && def->required) {
             ASSERT_OK(tenon_attrs_set_int(attrs, def->name, number));
         }
@@ -103,8 +103,7 @@ static bool call_at_random(int host, const tenon_op *op) {
     DLDataType shared = any_dtype();
     for (int32_t i = 0; i < count; i++) {
         int32_t last = info->role_count - 1;
-        tenon_role role =
-            info->roles ? info->roles[i < last ? i : last] & ~TENON_ROLE_OPTIONAL : 0;
+        tenon_role role = info->roles ? info->roles[i < last ? i : last] & ~TENON_ROLE_OPTIONAL : 0;
         DLDataType dtype = role == TENON_ROLE_CONDITION         ? BOOL
                            : role == TENON_ROLE_INDEX           ? U8
                            : role == TENON_ROLE_OWN && below(2) ? any_dtype()

@@ -1,6 +1,7 @@
 /* A first use that comes at a bad moment. */
 #include "core/harness/doubles.h"
 
+#include <dlfcn.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -14,6 +15,28 @@ TEST_EACH(a_start_that_is_short_of_addresses_is_tried_again_later, 8) {
     EXPECT_EQ(setrlimit(RLIMIT_AS, &usual), 0);
     EXPECT_EQ(status, TENON_NO_MEMORY);
     EXPECT_VALUES(RESULT(tenon_neg, VECTOR(F32, 1)), -1);
+}
+
+static tenon_status open_library(void *ctx) {
+    (void)ctx;
+    return dlopen(TESTDEV_PATH, RTLD_LAZY) ? TENON_OK : tenon_fail(TENON_DEVICE, dlerror());
+}
+
+TEST(a_backend_that_lacked_a_descriptor_to_start_is_not_passed_over) {
+    SKIP_IF(is_instrumented(), "the descriptors are not Tenon's alone");
+    static spy_backend spy;
+    tenon_backend_def def = spy_backend_def(&spy, "vendor", 200);
+    def.start = open_library;
+    ASSERT_OK(tenon_register_backend(&def, NULL));
+    ASSERT_OK(tenon_init());
+    tenon_tensor *x = VECTOR(F32, 1);
+    struct rlimit usual;
+    EXPECT_EQ(getrlimit(RLIMIT_NOFILE, &usual), 0);
+    EXPECT_EQ(setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, usual.rlim_max}), 0);
+    REFUSED(TENON_NO_MEMORY, "cannot start", tenon_neg, x);
+    EXPECT_EQ(setrlimit(RLIMIT_NOFILE, &usual), 0);
+    RESULT(tenon_neg, x);
+    EXPECT_EQ(spy.calls, 1);
 }
 
 static atomic_int stage;
