@@ -2,6 +2,7 @@ lib_LTLIBRARIES += libtenon.la
 libtenon_la_SOURCES = \
 	core/api/inspect.c \
 	core/api/ops.c \
+	core/api/options.c \
 	core/api/process.c \
 	core/api/profile.c \
 	core/api/profile.h \
@@ -13,6 +14,7 @@ libtenon_la_SOURCES = \
 	core/api/services.c \
 	core/api/typed.c \
 	core/api/typed.h \
+	core/api/unregister.c \
 	core/base/base.h \
 	core/base/checked_loop.c \
 	core/base/checked_loop.h \
@@ -125,6 +127,8 @@ libtenon_la_SOURCES = \
 	core/registry/backend.h \
 	core/registry/callbacks.c \
 	core/registry/callbacks.h \
+	core/registry/copies.c \
+	core/registry/copies.h \
 	core/registry/descriptor.c \
 	core/registry/descriptor.h \
 	core/registry/device.c \
@@ -133,6 +137,8 @@ libtenon_la_SOURCES = \
 	core/registry/discovery.h \
 	core/registry/loader.c \
 	core/registry/loader.h \
+	core/registry/names.c \
+	core/registry/names.h \
 	core/registry/op.c \
 	core/registry/op.h \
 	core/registry/option.c \
@@ -143,6 +149,10 @@ libtenon_la_SOURCES = \
 	core/registry/refused_files.h \
 	core/registry/registry.c \
 	core/registry/registry.h \
+	core/registry/settings.c \
+	core/registry/settings.h \
+	core/registry/wrapper.c \
+	core/registry/wrapper.h \
 	core/slots/config.c \
 	core/slots/config.h \
 	core/slots/limit.c \

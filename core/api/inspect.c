@@ -1,9 +1,9 @@
 /* tenon_inspect(): what is loaded, as records of strings. */
-#include "registry/allocator.h"
 #include "registry/backend.h"
 #include "registry/device.h"
 #include "registry/discovery.h"
 #include "registry/option.h"
+#include "registry/wrapper.h"
 #include "slots/slots.h"
 #include "slots/warnings.h"
 
@@ -63,9 +63,17 @@ static void report_folders(struct visitor visitor) {
     }
 }
 
-static void report_allocator(struct visitor visitor, struct entry *entry) {
-    REPORT(visitor, {"name", entry->name}, {"device", device_type_text(entry->device_type).text},
-           {"priority", number_text(entry->priority).text}, {"plugin", entry->plugin});
+static void report_allocator(void *visitor, const tenon_allocator *allocator) {
+    const struct entry *entry = &allocator->entry;
+    if (*entry->name && !entry->is_withdrawn) {
+        REPORT(*(struct visitor *)visitor, {"name", entry->name},
+               {"device", device_type_text(entry->device_type).text},
+               {"priority", number_text(entry->priority).text}, {"plugin", entry->plugin});
+    }
+}
+
+static void report_allocators(struct visitor visitor) {
+    allocators_visit(report_allocator, &visitor);
 }
 
 static void report_backend(struct visitor visitor, struct entry *entry) {
@@ -109,8 +117,12 @@ static void report_driver(struct visitor visitor, struct entry *entry) {
     }
 }
 
-static const char *source_name(bool in_thread, bool in_global, bool in_environment) {
-    return in_thread ? "thread" : in_global ? "global" : in_environment ? "environment" : "default";
+static const char *source_name(bool in_thread, bool in_global, bool is_chosen,
+                               enum core_option option) {
+    return in_thread   ? "thread"
+           : in_global ? "global"
+           : is_chosen ? core_option_source(option)
+                       : "default";
 }
 
 static void report_slot(struct visitor visitor, const char *slot, const char *device,
@@ -132,32 +144,34 @@ static void report_slots(struct visitor visitor) {
         if (allocator) {
             report_slot(visitor, "allocator", device_type_text(type).text, allocator->entry.name,
                         source_name(own->allocators[type], global_slots.allocators[type],
-                                    defaults->allocator_is_chosen),
+                                    defaults->allocator_is_chosen, OPTION_ALLOCATOR),
                         "");
         }
         if (slot_backend(context.thread, type) || defaults->backend_count) {
             report_slot(visitor, "backend", device_type_text(type).text,
                         tenon_backend_name(tenon_get_backend(type)),
                         source_name(own->backends[type], global_slots.backends[type],
-                                    defaults->chosen_count),
+                                    defaults->chosen_count, OPTION_BACKEND),
                         "");
         }
     }
     bool follows_openmp = !own->threads && !global_slots.threads && chosen_thread_count() &&
                           !core_option(OPTION_THREADS)->is_set;
     report_slot(visitor, "threads", "", number_text(effective_threads(context)).text,
-                source_name(own->threads, global_slots.threads, chosen_thread_count()),
+                source_name(own->threads, global_slots.threads, chosen_thread_count(),
+                            follows_openmp ? OPTION_OPENMP_THREADS : OPTION_THREADS),
                 follows_openmp ? "from OMP_NUM_THREADS" : "");
     report_slot(visitor, "device", "", device_text(context.config->device).text,
-                source_name(false, false, context.config->device_is_chosen), "");
+                source_name(false, false, context.config->device_is_chosen,
+                            core_option(OPTION_DEVICE)->is_set ? OPTION_DEVICE : OPTION_BACKEND),
+                "");
 }
 
 static void report_option(struct visitor visitor, struct entry *entry) {
     const struct option *option = (const struct option *)entry;
     REPORT(visitor, {"name", entry->name}, {"value", option->value.text},
-           {"source", source_name(false, false, option->value.is_set)},
-           {"default", option->fallback}, {"choices", option->choices}, {"help", option->help},
-           {"plugin", entry->plugin});
+           {"source", option_source(option)}, {"default", option->fallback},
+           {"choices", option->choices}, {"help", option->help}, {"plugin", entry->plugin});
 }
 
 static void report_op(struct visitor visitor, struct entry *entry) {
@@ -174,7 +188,7 @@ static const struct {
     {"plugins", PLUGINS, NULL, report_plugin},
     {"skipped", SKIPPED, NULL, report_skipped},
     {"folders", 0, report_folders, NULL},
-    {"allocators", ALLOCATORS, NULL, report_allocator},
+    {"allocators", 0, report_allocators, NULL},
     {"backends", BACKENDS, NULL, report_backend},
     {"devices", DRIVERS, report_host, report_driver},
     {"slots", 0, report_slots, NULL},

@@ -1,5 +1,7 @@
-/* What happens when the library is loaded, and when the process forks or ends. */
+/* What happens when the library is loaded, when the process forks or ends, and when the host
+ * stops Tenon's threads. */
 #include "api/profile.h"
+#include "base/core_thread.h"
 #include "base/libraries.h"
 #include "base/lock.h"
 #include "base/pool.h"
@@ -8,6 +10,7 @@
 #include "registry/discovery.h"
 #include "registry/loader.h"
 #include "registry/op.h"
+#include "slots/slots.h"
 #include "tensor/pending.h"
 
 static void prepare_fork(void) {
@@ -17,6 +20,7 @@ static void prepare_fork(void) {
 
 static void continue_in_child(void) {
     thread_after_fork();
+    core_threads_after_fork();
     pool_after_fork();
     pending_after_fork();
     profile_after_fork();
@@ -26,8 +30,9 @@ static void continue_in_child(void) {
     lock_after_fork();
 }
 
-__attribute__((constructor)) static void start_library(void) {
-    thread_make_key();
+/* Linked into a program, it has to run before the constructors of that one's globals. */
+__attribute__((constructor(101))) static void start_library(void) {
+    thread_make_key(slots_release_allocators);
     discovery_locate_library();
     loader_offer(tenon_host_services());
     op_register_builtin(tenon_host_services());
@@ -41,4 +46,20 @@ __attribute__((destructor)) static void end_library(void) {
 
 const char *tenon_version(void) {
     return PACKAGE_VERSION;
+}
+
+tenon_status tenon_stop_threads(void) {
+    enum { PAUSE_NS = 500000, PAUSES_IN_TWO_SECONDS = 4000 };
+    core_thread_stoppers++;
+    bool exist = core_threads_exist();
+    for (int32_t i = 0; exist && i < PAUSES_IN_TWO_SECONDS; i++) {
+        pool_dismiss();
+        core_notify();
+        nanosleep(&(struct timespec){0, PAUSE_NS}, NULL);
+        exist = core_threads_exist();
+    }
+    core_thread_stoppers--;
+    return exist ? FAIL(TENON_INVALID, "tenon_stop_threads: a thread still has work: an op is "
+                                       "running, or a device is using a released tensor")
+                 : TENON_OK;
 }

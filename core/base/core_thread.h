@@ -24,4 +24,14 @@ static inline bool core_thread_start(void *(*run)(void *), void *argument, const
  * far as it is permitted to. */
 void core_thread_follow_process(void);
 
+/* What it does last. Not under the core's lock. */
+void core_thread_end(void);
+
+/* While this is above 0, a thread that has nothing to do ends at once. */
+extern HIDDEN _Atomic int32_t core_thread_stoppers;
+/* Whether the system may still count one of them. */
+bool core_threads_exist(void);
+/* Under the core's lock. */
+void core_threads_after_fork(void);
+
 #endif

@@ -1,6 +1,7 @@
 #include "base/libraries.h"
 
 #include "base/lock.h"
+#include "base/text.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -63,7 +64,7 @@ bool linker_blames_shortage(const char *message) {
     return room == MAP_FAILED || munmap(room, ample) != 0;
 }
 
-static void visit_libraries(int (*visit)(struct dl_phdr_info *, size_t, void *), void *ctx) {
+void libraries_visit(int (*visit)(struct dl_phdr_info *, size_t, void *), void *ctx) {
     linker_enter();
     dl_iterate_phdr(visit, ctx);
     linker_leave();
@@ -99,10 +100,30 @@ void library_keep(uintptr_t address) {
         return;
     }
     struct search search = {.address = address};
-    visit_libraries(find_by_address, &search);
+    libraries_visit(find_by_address, &search);
     if (*search.path) {
         open_loaded(search.path); /* a reference that is never given back */
     }
+}
+
+bool library_is_program(uintptr_t address) {
+    struct search search = {.address = address};
+    libraries_visit(find_by_address, &search);
+    return !search.is_past_program;
+}
+
+static int find_interpreter(struct dl_phdr_info *program, size_t size, void *found) {
+    (void)size;
+    for (int32_t i = 0; i < program->dlpi_phnum; i++) {
+        *(bool *)found |= program->dlpi_phdr[i].p_type == PT_INTERP;
+    }
+    return 1;
+}
+
+bool program_is_static(void) {
+    bool has_interpreter = false;
+    libraries_visit(find_interpreter, &has_interpreter);
+    return !has_interpreter;
 }
 
 static int find_by_name(struct dl_phdr_info *library, size_t size, void *ctx) {
@@ -120,7 +141,7 @@ static int find_by_name(struct dl_phdr_info *library, size_t size, void *ctx) {
 
 void *library_open_loaded(const char *const *prefixes) {
     struct search search = {.prefixes = prefixes};
-    visit_libraries(find_by_name, &search);
+    libraries_visit(find_by_name, &search);
     return open_loaded(*search.path ? search.path : NULL);
 }
 
@@ -135,13 +156,30 @@ READS_LINK_MAP static uintptr_t dynamic_value(const struct link_map *library, in
     return item->d_un.d_val;
 }
 
-READS_LINK_MAP bool library_uses_atexit(void *handle) {
+static bool is_runtime_of_c(const char *name) {
+    const char *rest = "libc.,libm.,libdl.,libpthread.,librt.,libgcc_s.,ld-,"
+                       "libasan.,libtsan.,libubsan.,libclang_rt.";
+    for (struct word prefix; next_item(&rest, ',', &prefix);) {
+        if (strncmp(name, prefix.start, prefix.length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+READS_LINK_MAP bool library_has_statics(void *handle) {
     const struct link_map *library;
     dlinfo(handle, RTLD_DI_LINKMAP, (void *)&library);
     uintptr_t names = dynamic_value(library, DT_STRTAB);
     names += names < library->l_addr ? library->l_addr : 0; /* glibc has added it, and musl not */
-    static const char ending[] = "atexit";
-    return memmem((const void *)names, dynamic_value(library, DT_STRSZ), ending, sizeof ending);
+    for (const ElfW(Dyn) *item = library->l_ld; item->d_tag != DT_NULL; item++) {
+        if (item->d_tag == DT_NEEDED && !is_runtime_of_c((const char *)names + item->d_un.d_val)) {
+            return true;
+        }
+    }
+    size_t bytes = dynamic_value(library, DT_STRSZ);
+    return memmem((const void *)names, bytes, "atexit", sizeof "atexit") ||
+           memmem((const void *)names, bytes, "dlopen", sizeof "dlopen");
 }
 
 static int add_thread_local_bytes(struct dl_phdr_info *library, size_t size, void *bytes) {
@@ -156,6 +194,6 @@ static int add_thread_local_bytes(struct dl_phdr_info *library, size_t size, voi
 
 size_t libraries_thread_local_bytes(void) {
     size_t bytes = 0;
-    visit_libraries(add_thread_local_bytes, &bytes);
+    libraries_visit(add_thread_local_bytes, &bytes);
     return bytes;
 }

@@ -24,8 +24,18 @@ void library_keep(uintptr_t address);
  */
 void *library_open_loaded(const char *const *prefixes);
 
-/* Whether the library of a handle has code run by exit(), as one with C++ statics does. */
-bool library_uses_atexit(void *handle);
+/* Whether an address lies in the program itself. */
+bool library_is_program(uintptr_t address);
+/* Whether the program runs with no dynamic linker. */
+bool program_is_static(void);
+
+/* Whether exit() may destroy something under the library of a handle: it has code run at exit, as
+ * one with C++ statics does, or it needs or opens libraries other than C's. */
+bool library_has_statics(void *handle);
+
+/* dl_iterate_phdr(), with fork() made to wait. */
+struct dl_phdr_info;
+void libraries_visit(int (*visit)(struct dl_phdr_info *, size_t, void *), void *ctx);
 
 /* The size of all libraries' thread-local variables together. */
 size_t libraries_thread_local_bytes(void);

@@ -144,9 +144,11 @@ static bool retire(struct member *self) {
 static bool sleep_until_woken(struct member *self) {
     const struct timespec patience = {RETIREMENT_SECONDS, 0};
     change_state(self, IDLE, ASLEEP);
-    while (syscall(SYS_futex, &self->state, FUTEX_WAIT_PRIVATE, ASLEEP, &patience, NULL, 0) != 0 &&
-           errno == ETIMEDOUT) {
-        if (retire(self)) {
+    for (bool is_due = true; is_due;) {
+        is_due = syscall(SYS_futex, &self->state, FUTEX_WAIT_PRIVATE, ASLEEP, &patience, NULL, 0)
+                     ? errno == ETIMEDOUT
+                     : self->state == ASLEEP && core_thread_stoppers;
+        if (is_due && retire(self)) {
             return false;
         }
     }
@@ -197,6 +199,7 @@ static void *work(void *argument) {
         }
         atomic_store_explicit(&self->state, IDLE, memory_order_release);
     }
+    core_thread_end();
     return NULL;
 }
 
@@ -312,6 +315,15 @@ void pool_keep_farewell_loaded(void (*callback)(void *ctx)) {
 void pool_rest(void) {
     if (!atomic_load_explicit(&resting, memory_order_relaxed)) {
         resting = true;
+    }
+}
+
+void pool_dismiss(void) {
+    pool_rest();
+    for (int32_t i = 1; i < member_count; i++) {
+        if (members[i].state == ASLEEP) {
+            syscall(SYS_futex, &members[i].state, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+        }
     }
 }
 

@@ -16,6 +16,8 @@ void pool_keep_farewell_loaded(void (*callback)(void *ctx));
 void pool_rest(void);
 /* From now on no worker ends, and so none makes its calls at thread exit. */
 void pool_stop_retiring(void);
+/* While threads are being stopped: sends workers to sleep, and wakes those that sleep to retire. */
+void pool_dismiss(void);
 /* Frees what the workers keep for reuse, unless they are at work. */
 void pool_trim(void);
 void pool_after_fork(void);

@@ -12,16 +12,21 @@ void tally_flush(struct tally *tally) {
     }
 }
 
+/* Whoever sees this may free the earlier counters. */
+static void point_to(struct tally *tally, struct counters *counters) {
+    atomic_store_explicit(&tally->counters, counters, memory_order_release);
+}
+
 void tally_detach(struct tally *tally) {
     tally_flush(tally);
-    STORE(tally->counters, NULL);
+    point_to(tally, NULL);
 }
 
 void tally_shared(struct tally *tally, struct counters *counters, int64_t bytes, bool is_free) {
     struct tally spare = {.bytes = 0};
     tally = tally ? tally : &spare;
     tally_flush(tally);
-    STORE(tally->counters, counters);
+    point_to(tally, counters);
     STORE(tally->bytes, is_free ? -bytes : bytes);
     STORE(tally->allocations, !is_free);
     STORE(tally->frees, is_free);

@@ -9,6 +9,7 @@ pthread_key_t thread_key;
 struct thread *all_threads;
 struct shortcut shortcuts[1 << SHORTCUT_BITS];
 static atomic_bool some_state_failed;
+static void (*empty_own_slots)(struct tenon_slots *slots);
 
 void thread_trim(struct thread *thread) {
     if (thread) {
@@ -41,12 +42,15 @@ void meter_gather(void) {
 /* libc has cleared the key by now, and the callbacks may call Tenon. */
 static void say_farewells(struct thread *thread) {
     pthread_setspecific(thread_key, thread);
-    while (thread->farewells) {
-        struct farewell farewell = *thread->farewells;
-        free(thread->farewells);
-        thread->farewells = farewell.next;
-        farewell.callback(farewell.ctx);
-    }
+    do {
+        while (thread->farewells) {
+            struct farewell farewell = *thread->farewells;
+            free(thread->farewells);
+            thread->farewells = farewell.next;
+            farewell.callback(farewell.ctx);
+        }
+        empty_own_slots(&thread->slots);
+    } while (thread->farewells);
     pthread_setspecific(thread_key, NULL);
 }
 
@@ -70,7 +74,8 @@ static void thread_destroy(void *state) {
     free(thread);
 }
 
-void thread_make_key(void) {
+void thread_make_key(void (*empty_slots)(struct tenon_slots *slots)) {
+    empty_own_slots = empty_slots;
     if (pthread_key_create(&thread_key, thread_destroy) != 0) {
         thread_key = (pthread_key_t)-1; /* holds nothing, and refuses to be set */
     }

@@ -61,6 +61,7 @@ struct thread {
     int32_t decompositions;
     bool starting;
     bool sweeping;
+    bool logging;
 
     struct farewell *farewells; /* to run at its end */
     struct thread *next;        /* in `all_threads` */
@@ -72,7 +73,8 @@ struct thread {
 extern HIDDEN pthread_key_t thread_key;
 extern HIDDEN struct thread *all_threads; /* under the core's lock */
 
-void thread_make_key(void);
+/* `empty_slots` is from the layers above, and is called on each thread at its end. */
+void thread_make_key(void (*empty_slots)(struct tenon_slots *slots));
 void thread_after_fork(void);
 COLD struct thread *thread_create(void);
 /* Frees what a thread keeps for reuse. It is the caller, or is known to stand still. */

@@ -2,6 +2,8 @@
 
 #include "base/lock.h"
 #include "registry/backend.h"
+#include "registry/callbacks.h"
+#include "registry/wrapper.h"
 
 #include <unistd.h>
 
@@ -89,6 +91,9 @@ static tenon_status pack(struct packing *packing, const tenon_kernel_args *args)
     uint32_t mark = error_mark();
     tenon_status status =
         backend->def.prepare(backend->def.ctx, &own, args->turn->call->constants->bound, &state);
+    if (state && !atomic_exchange(&((tenon_backend *)backend)->has_prepared, true)) {
+        callbacks_guard_statics(&backend->entry);
+    }
     blocks_stamp(preparing.kept, args);
     blocks_stamp(preparing.turn.blocks, args);
     blocks_free(preparing.turn.blocks);
@@ -167,4 +172,5 @@ void constants_free(struct constants *constants) {
             release_quietly(constants->tensors[i]);
         }
     }
+    allocators_release(constants->allocators);
 }

@@ -1,6 +1,7 @@
 /* Prepared calls: an op with some inputs and its attributes bound, which is an op again. */
 #include "call/constants.h"
 #include "call/general_path.h"
+#include "registry/wrapper.h"
 #include "value/attr_sets.h"
 
 struct prepared {
@@ -125,7 +126,7 @@ static tenon_status fill(struct prepared *prepared, const struct prepared *inner
     struct context context;
     TRY(need_context(&context));
     for (DLDeviceType type = 1; has_slots(type); type++) {
-        prepared->constants.allocators[type] = effective_allocator(context, type);
+        prepared->constants.allocators[type] = allocator_retain(effective_allocator(context, type));
     }
     describe(prepared);
     return TENON_OK;

@@ -3,6 +3,7 @@
 #include "base/lock.h"
 #include "registry/device.h"
 #include "registry/discovery.h"
+#include "registry/wrapper.h"
 
 #include <inttypes.h>
 
@@ -17,10 +18,10 @@ tenon_status tenon_register_allocator(const tenon_allocator_def *def, const teno
         return FAIL(TENON_INVALID, "an allocator needs both allocate and deallocate");
     }
     struct entry *entry;
-    TRY(device_entry_new(ALLOCATORS, sizeof(tenon_allocator), own.name, own.device_type, &entry));
+    TRY(device_entry_new(ALLOCATORS, sizeof(struct wrapper), own.name, own.device_type, &entry));
     tenon_allocator *allocator = (tenon_allocator *)entry;
     entry->priority = own.priority;
-    allocator->def = own;
+    wrapper_install((struct wrapper *)entry, &own);
     TRY(registry_add(entry));
     if (out) {
         *out = allocator;

@@ -67,8 +67,8 @@ ALWAYS_INLINE tenon_status allocate_block(struct thread *thread, const tenon_all
 ALWAYS_INLINE void deallocate_block(struct thread *thread, const tenon_allocator *allocator,
                                     DLDevice device, void *data, size_t bytes, size_t alignment,
                                     void *stream) {
+    count_free(thread, allocator, bytes); /* first, since its last block may end the allocator */
     allocator->def.deallocate(allocator->def.ctx, device, data, bytes, alignment, stream);
-    count_free(thread, allocator, bytes);
 }
 
 #endif

@@ -1,5 +1,6 @@
 #include "registry/backend.h"
 
+#include "base/lock.h"
 #include "registry/device.h"
 #include "registry/discovery.h"
 
@@ -62,6 +63,9 @@ static struct kernel_line *need_line(tenon_backend *backend, const tenon_op *op,
 }
 
 tenon_kernel backend_lookup(tenon_backend *backend, const tenon_op *op, DLDataType dtype) {
+    if (backend->entry.is_withdrawn) {
+        return NULL;
+    }
     enum type type = type_of(dtype);
     struct kernel_line *line = need_line(backend, op, type);
     if (line && type_in(type, line->lacks)) {
@@ -81,12 +85,41 @@ void backend_remember(tenon_backend *backend, const tenon_op *op, DLDataType dty
     struct kernel_line *line = need_line(backend, op, type);
     if (line && !line->ready[type]) {
         line->ready[type] = kernel;
+        if (backend->entry.is_withdrawn) { /* since it was looked up */
+            line->ready[type] = NULL;
+        }
     }
+}
+
+void backend_forget_kernels(const tenon_backend *backend) {
+    for (int32_t page = 0; page < KERNEL_PAGES; page++) {
+        struct kernel_line *lines = backend->pages[page];
+        for (int32_t line = 0; lines && line < LINES_IN_A_PAGE; line++) {
+            for (enum type type = 0; type < TYPE_OTHER; type++) {
+                lines[line].ready[type] = NULL;
+            }
+        }
+    }
+}
+
+static void forget_each(const struct entry *entry) {
+    for (; entry; entry = entry->next) {
+        if (entry->kind == BACKENDS) {
+            backend_forget_kernels((const tenon_backend *)entry);
+        }
+    }
+}
+
+void backends_forget_kernels(void) {
+    core_lock();
+    forget_each(registry_first(BACKENDS));
+    forget_each(registry_first_unlisted());
+    core_unlock();
 }
 
 tenon_kernel backend_find_kernel(const tenon_backend *backend, const char *op, DLDataType dtype,
                                  void **ctx) {
-    if (!backend || !op || !ctx) {
+    if (!backend || !op || !ctx || backend->entry.is_withdrawn) {
         return NULL;
     }
     *ctx = backend->def.ctx;

@@ -16,6 +16,7 @@ struct tenon_backend {
     struct entry entry;
     tenon_backend_def def;
     atomic_bool started;
+    atomic_bool has_prepared;
     atomic_bool passed_over; /* it could not start, and is not tried again unless it is chosen */
     _Atomic(struct kernel_line *) pages[KERNEL_PAGES + 1]; /* made at first use, but the last */
 };
@@ -32,6 +33,9 @@ tenon_kernel backend_lookup(tenon_backend *backend, const tenon_op *op, DLDataTy
 /* Remembers that a kernel is ready. */
 void backend_remember(tenon_backend *backend, const tenon_op *op, DLDataType dtype,
                       tenon_kernel kernel);
+/* Makes the next calls look their kernels up again: those of one backend, and of all. */
+void backend_forget_kernels(const tenon_backend *backend);
+void backends_forget_kernels(void);
 /* The host table's `find_kernel`. */
 tenon_kernel backend_find_kernel(const tenon_backend *backend, const char *op, DLDataType dtype,
                                  void **ctx);

@@ -1,10 +1,11 @@
 #include "registry/callbacks.h"
 
 #include "base/libraries.h"
-#include "registry/allocator.h"
+#include "base/pool.h"
 #include "registry/backend.h"
 #include "registry/device.h"
 #include "registry/op.h"
+#include "registry/wrapper.h"
 
 /* The fields of a table from `first` to its end, which have no padding between them. One that is
  * no address lies in no library. */
@@ -18,7 +19,7 @@ static void keep_fields(const void *first, const void *end) {
 
 void callbacks_keep_loaded(const struct entry *entry) {
     if (entry->kind == ALLOCATORS) {
-        const tenon_allocator_def *def = &((const tenon_allocator *)entry)->def;
+        const tenon_allocator_def *def = &((const struct wrapper *)entry)->own;
         keep_fields(&def->allocate, def + 1);
     } else if (entry->kind == BACKENDS) {
         const tenon_backend_def *def = &((const tenon_backend *)entry)->def;
@@ -33,25 +34,43 @@ void callbacks_keep_loaded(const struct entry *entry) {
     }
 }
 
-static void keep_block(void *ctx, DLDevice device, void *data, size_t bytes, size_t alignment,
-                       void *stream) {
-    (void)ctx, (void)device, (void)data, (void)bytes, (void)alignment, (void)stream;
-}
-
 static void keep_state(void *ctx, void *state) {
     (void)ctx, (void)state;
 }
 
-static void keep_cache(void *ctx) {
-    (void)ctx;
+static void keep_event(void *ctx, int32_t id, void *event) {
+    (void)ctx, (void)id, (void)event;
 }
 
-/* Other threads may still be running, so no callback becomes NULL. */
-void callbacks_stop_freeing(struct entry *entry) {
-    if (entry->kind == ALLOCATORS) {
-        ((tenon_allocator *)entry)->def.deallocate = keep_block;
-        ((tenon_allocator *)entry)->def.trim = keep_cache;
-    } else if (entry->kind == BACKENDS) {
-        ((tenon_backend *)entry)->def.unprepare = keep_state;
+static tenon_status keep_stream(void *ctx, int32_t id, void *stream) {
+    (void)ctx, (void)id, (void)stream;
+    return TENON_OK;
+}
+
+/* Other threads may still be running, so no callback becomes NULL. An allocator's wrapper and the
+ * release of a tensor look at `has_ended` themselves. */
+static void stop_freeing(void *ending) {
+    struct plugin *plugin = ending;
+    pool_stop_retiring();
+    plugin->has_ended = true;
+    for (struct entry *entry = &plugin->entry; entry; entry = entry->next_of_owner) {
+        if (entry->kind == BACKENDS) {
+            ((tenon_backend *)entry)->def.unprepare = keep_state;
+        } else if (entry->kind == DRIVERS) {
+            tenon_device_def *def = &((struct driver *)entry)->def;
+            def->stream_synchronize = def->stream_destroy = keep_stream;
+            def->event_free = keep_event;
+        }
+    }
+}
+
+/* The C++ ABI's atexit(), which passes an argument. `library` is only a key, but if it is NULL
+ * ThreadSanitizer drops the argument. */
+int call_at_exit(void (*callback)(void *), void *argument, void *library) __asm__("__cxa_atexit");
+
+void callbacks_guard_statics(const struct entry *entry) {
+    struct plugin *plugin = entry->kind == PLUGINS ? (struct plugin *)entry : entry->owner;
+    if (plugin && plugin->has_statics && plugin->is_listed) {
+        call_at_exit(stop_freeing, plugin, plugin);
     }
 }

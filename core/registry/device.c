@@ -3,6 +3,8 @@
 #include "base/file_descriptors.h"
 #include "base/float_mode.h"
 #include "base/libraries.h"
+#include "base/lock.h"
+#include "registry/callbacks.h"
 #include "registry/discovery.h"
 #include "value/option_value.h"
 
@@ -179,6 +181,9 @@ tenon_status driver_count(struct driver *driver, int32_t *out) {
         descriptors_uncover(covered);
         TRY(status);
         *out = count > 0 ? count : 0;
+        if (*out) {
+            callbacks_guard_statics(&driver->entry);
+        }
         driver->count = *out;
     }
     return TENON_OK;
@@ -233,8 +238,12 @@ tenon_status device_check_exists(DLDevice device) {
     struct driver *driver;
     TRY(device_open(device, &driver));
     bool exists = driver || device.device_type == kDLCPU;
-    for (struct entry *entry = registry_first(ALLOCATORS); entry && !exists; entry = entry->next) {
-        exists = entry->device_type == device.device_type;
+    if (!exists) {
+        core_lock();
+        for (struct entry *entry = registry_first(ALLOCATORS); entry; entry = entry->next) {
+            exists |= entry->device_type == device.device_type && !entry->is_withdrawn;
+        }
+        core_unlock();
     }
     return exists ? TENON_OK : fail_no_plugin(device);
 }

@@ -1,6 +1,8 @@
 #include "registry/discovery.h"
 
 #include "base/file_descriptors.h"
+#include "base/libraries.h"
+#include "base/lock.h"
 #include "base/log.h"
 #include "registry/loader.h"
 #include "registry/option.h"
@@ -13,15 +15,21 @@
 #include <unistd.h>
 
 static char own_folder[PATH_MAX + sizeof "/tenon"];
+static atomic_bool begun;
 static atomic_bool complete;
 
 void discovery_locate_library(void) {
     Dl_info library;
-    if (dladdr(own_folder, &library) && realpath(library.dli_fname, own_folder)) {
+    if (!library_is_program((uintptr_t)own_folder) && dladdr(own_folder, &library) &&
+        realpath(library.dli_fname, own_folder)) {
         memcpy(strrchr(own_folder, '/'), "/tenon", sizeof "/tenon");
     } else {
         own_folder[0] = '\0';
     }
+}
+
+bool discovery_has_begun(void) {
+    return begun;
 }
 
 bool discovery_is_complete(void) {
@@ -156,6 +164,10 @@ static tenon_status search(struct word entry, bool *whole) {
         if (errno == ENOMEM || errno == EMFILE || errno == ENFILE) {
             return FAIL(TENON_NO_MEMORY, "cannot list %s: %s", folder, strerror(errno));
         }
+        const struct plugin *first = (const struct plugin *)registry_first(PLUGINS);
+        if (errno == ENOENT && entry.start == own_folder && first && first->is_linked_in) {
+            return TENON_OK; /* a library that ships as one file */
+        }
         return errno == ENOTDIR ? try_file(folder, whole) : skip(folder, strerror(errno));
     }
     tenon_status status = TENON_OK;
@@ -179,6 +191,7 @@ tenon_status discover(void) {
         return TENON_OK;
     }
     TRY(options_read());
+    begun = true;
     struct saved_error saved;
     error_save(&saved);
     bool whole = true;
@@ -213,6 +226,10 @@ void describe_search(struct text *text) {
     for (const char *cursor = NULL; next_search_entry(&cursor, &folder); lead = ", ") {
         text_add(text, "%s%.*s", lead, (int)folder.length, folder.start);
     }
+    if (!*own_folder && !registry_first(PLUGINS)) {
+        text_add(text, "; a program with Tenon linked in first gives its plugins to "
+                       "tenon_register_plugin()");
+    }
     for (const struct entry *entry = registry_first(SKIPPED); entry; entry = entry->next) {
         if (is_still_skipped(entry)) {
             text_add(text, "; skipped %s: %s", entry->name,
@@ -223,17 +240,23 @@ void describe_search(struct text *text) {
 
 COLD static tenon_status fail_missing(enum entry_kind kind, struct word name) {
     struct suggestion suggestion = suggestion_for(name);
+    core_lock();
     for (const struct entry *entry = registry_first(kind); entry; entry = entry->next) {
-        suggestion_consider(&suggestion, entry->name);
+        if (!entry->is_withdrawn) {
+            suggestion_consider(&suggestion, entry->name);
+        }
     }
     struct text text;
     text_start(&text);
     suggestion_add(&suggestion, &text);
     const char *lead = "; loaded: ";
-    for (const struct entry *entry = registry_first(kind); entry;
-         entry = entry->next, lead = ", ") {
-        text_add(&text, "%s%s", lead, entry->name);
+    for (const struct entry *entry = registry_first(kind); entry; entry = entry->next) {
+        if (!entry->is_withdrawn) {
+            text_add(&text, "%s%s", lead, entry->name);
+            lead = ", ";
+        }
     }
+    core_unlock();
     if (!suggestion.best || registry_first(SKIPPED)) {
         describe_search(&text);
     }
@@ -242,6 +265,8 @@ COLD static tenon_status fail_missing(enum entry_kind kind, struct word name) {
 }
 
 tenon_status find_entry(enum entry_kind kind, struct word name, struct entry **out) {
+    struct thread *thread; /* what it finds is not freed while it has its state */
+    TRY(need_thread(&thread));
     *out = registry_find(kind, name);
     if (!*out) {
         TRY(discover());

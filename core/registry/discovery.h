@@ -4,12 +4,14 @@
 
 #include "registry/registry.h"
 
-/* Notes the folder beside the library, before the host can change its working directory. */
+/* Notes the folder beside the library, before the host can change its working directory. A core
+ * that is linked into the program has none. */
 void discovery_locate_library(void);
 
 /* Loads every plugin on the search path. Each thread that arrives before the first has finished
  * does the same work rather than wait, so nothing is held while a plugin's code runs. */
 tenon_status discover(void);
+bool discovery_has_begun(void);
 /* False while the only searches so far were made from inside a plugin that is loading. */
 bool discovery_is_complete(void);
 

@@ -6,6 +6,8 @@
 #include "base/lock.h"
 #include "base/log.h"
 #include "base/tally.h"
+#include "registry/callbacks.h"
+#include "registry/copies.h"
 #include "registry/option.h"
 #include "registry/plugin_file.h"
 #include "registry/refused_files.h"
@@ -87,15 +89,7 @@ static tenon_status check_file(const char *path, struct stat *about, enum load_o
     return status;
 }
 
-static tenon_status read_def(void *handle, tenon_plugin_def *def) {
-    const tenon_plugin_def *(*entry_point)(void) = NULL;
-    void *symbol = dlsym(handle, "tenon_plugin");
-    if (!symbol) {
-        dlerror();
-        return FAIL(TENON_INVALID, "it does not export the symbol tenon_plugin");
-    }
-    memcpy(&entry_point, &symbol, sizeof symbol);
-    const tenon_plugin_def *given = entry_point();
+static tenon_status check_def(const tenon_plugin_def *given, tenon_plugin_def *def) {
     /* Another major version may have another layout from here on. */
     if (given && TENON_HAS(given, abi_major) && given->abi_major != TENON_ABI_MAJOR) {
         return FAIL(TENON_VERSION, "it was built for ABI major version %u, and this Tenon has %u",
@@ -106,6 +100,17 @@ static tenon_status read_def(void *handle, tenon_plugin_def *def) {
     TRY(check_name("plugin", def->name, "."));
     TRY(check_wanted(def->name));
     return def->init ? TENON_OK : FAIL(TENON_INVALID, "its tenon_plugin_def has no init");
+}
+
+static tenon_status read_def(void *handle, tenon_plugin_def *def) {
+    const tenon_plugin_def *(*entry_point)(void) = NULL;
+    void *symbol = dlsym(handle, "tenon_plugin");
+    if (!symbol) {
+        dlerror();
+        return FAIL(TENON_INVALID, "it does not export the symbol tenon_plugin");
+    }
+    memcpy(&entry_point, &symbol, sizeof symbol);
+    return check_def(entry_point(), def);
 }
 
 static const struct plugin *find_claimed(const char *name) {
@@ -123,7 +128,7 @@ static tenon_status take_claim(struct claim *claim, bool *done, enum load_outcom
     struct timespec deadline = seconds_from_now(CLAIM_PATIENCE_SECONDS);
     const struct plugin *rival;
     core_lock();
-    while ((rival = find_claimed(plugin->entry.name)) && rival->handle == plugin->handle &&
+    while ((rival = find_claimed(plugin->entry.name)) && rival->identity == plugin->identity &&
            core_wait(&deadline)) {
     }
     rival = find_claimed(plugin->entry.name);
@@ -135,7 +140,7 @@ static tenon_status take_claim(struct claim *claim, bool *done, enum load_outcom
     if (!rival) {
         claim->next = claims;
         claims = claim;
-    } else if (rival->handle != plugin->handle) {
+    } else if (rival->identity != plugin->identity) {
         status = FAIL(TENON_INVALID, "a plugin named \"%s\" is already loaded, from %s",
                       rival->entry.name, rival->path);
     } else if (claimed) {
@@ -161,10 +166,13 @@ static void drop_claim(const struct claim *claim) {
 
 static tenon_status run_init(const tenon_plugin_def *def, struct plugin *plugin,
                              struct loading *loading) {
+    tenon_status status = copies_take_plugin(plugin->identity);
+    loading->starved = status == TENON_NO_MEMORY;
+    TRY(status);
     loading->plugin = plugin;
     loading->staged = &plugin->entry;
     uint32_t mark = error_mark();
-    tenon_status status = def->init(services);
+    status = def->init(services);
     loading->plugin = NULL;
     if (loading->starved) {
         return fail_no_memory("what it registers");
@@ -172,9 +180,13 @@ static tenon_status run_init(const tenon_plugin_def *def, struct plugin *plugin,
     if (status != TENON_OK) {
         return FAIL(status, "its init failed: %s", reason_since(mark));
     }
-    return registry_commit(loading->staged);
+    TRY(registry_commit(loading->staged));
+    plugin->is_listed = true;
+    callbacks_guard_statics(&plugin->entry);
+    return TENON_OK;
 }
 
+/* `handle` is NULL for a plugin that is linked in, whose statics are the host's own. */
 static tenon_status start_plugin(const char *path, void *handle, const tenon_plugin_def *def,
                                  struct loading *loading, enum load_outcome *outcome) {
     char *room;
@@ -184,7 +196,10 @@ static tenon_status start_plugin(const char *path, void *handle, const tenon_plu
         *outcome = STARVED;
         return TENON_NO_MEMORY;
     }
-    plugin->handle = handle;
+    plugin->entry.owner = NULL; /* another plugin's `init` may be loading it */
+    plugin->identity = handle ? (uintptr_t)handle : (uintptr_t)def->init;
+    plugin->is_linked_in = !handle;
+    plugin->has_statics = handle && library_has_statics(handle);
     plugin->version = entry_keep(&room, def->version);
     plugin->path = entry_keep(&room, path);
 
@@ -246,22 +261,30 @@ static tenon_status open_and_start(const char *path, const struct stat *file,
     return status;
 }
 
+static tenon_status check_not_underway(const struct loading *loading, enum load_outcome *outcome) {
+    for (const struct loading *outer = loading->outer; outer; outer = outer->outer) {
+        if (memcmp(outer->file_id, loading->file_id, sizeof loading->file_id) == 0) {
+            *outcome = UNDERWAY;
+            return FAIL(TENON_INVALID, "this thread is in the middle of loading it");
+        }
+    }
+    return TENON_OK;
+}
+
 static tenon_status check_and_load(const char *path, enum load_outcome *outcome) {
     *outcome = STARVED;
     struct thread *thread;
     TRY(need_thread(&thread));
     *outcome = REFUSED;
+    if (program_is_static()) { /* glibc would open it, with a second C library under it */
+        return FAIL(TENON_UNSUPPORTED, "a static program loads no file; link the plugin in");
+    }
     struct stat file;
     TRY(check_wanted(strrchr(path, '/') + 1));
     TRY(check_file(path, &file, outcome));
     struct loading loading = {
         .outer = thread->loading, .path = path, .file_id = {file.st_dev, file.st_ino}};
-    for (const struct loading *outer = loading.outer; outer; outer = outer->outer) {
-        if (memcmp(outer->file_id, loading.file_id, sizeof loading.file_id) == 0) {
-            *outcome = UNDERWAY;
-            return FAIL(TENON_INVALID, "this thread is in the middle of loading it");
-        }
-    }
+    TRY(check_not_underway(&loading, outcome));
     /* A library that was linked with -ffast-math turns on flush-to-zero as it loads. */
     GUARD_FLOAT_STATE();
     thread->loading = &loading;
@@ -278,4 +301,28 @@ tenon_status load_plugin_file(const char *path, enum load_outcome *outcome) {
     tenon_status status = check_and_load(path, outcome);
     descriptors_uncover(covered);
     return status;
+}
+
+static tenon_status load_linked_plugin(const tenon_plugin_def *given) {
+    struct thread *thread;
+    tenon_plugin_def def;
+    TRY(need_thread(&thread));
+    TRY(options_read());
+    TRY(check_def(given, &def));
+    struct loading loading = {
+        .outer = thread->loading, .path = "the host", .file_id = {0, (uintptr_t)def.init}};
+    enum load_outcome outcome;
+    TRY(check_not_underway(&loading, &outcome));
+    library_keep((uintptr_t)def.init);
+    GUARD_FLOAT_STATE();
+    thread->loading = &loading;
+    tenon_status status = start_plugin(loading.path, NULL, &def, &loading, &outcome);
+    thread->loading = loading.outer;
+    return status;
+}
+
+tenon_status tenon_register_plugin(const tenon_plugin_def *def) {
+    tenon_status status = load_linked_plugin(def);
+    return status == TENON_OK ? status
+                              : FAIL(status, "tenon_register_plugin: %s", tenon_last_error());
 }

@@ -1,6 +1,7 @@
 #include "registry/option.h"
 
 #include "base/log.h"
+#include "registry/settings.h"
 #include "value/option_value.h"
 
 #include <stdio.h>
@@ -57,9 +58,11 @@ static void reject(struct option *option, struct word value, const char *reason)
              option->entry.name, (int)(value.length < 80 ? value.length : 80), value.start, reason);
 }
 
-/* Only the core's own values are known to be lists. A plugin's may be JSON, or a command line. */
-static struct option *option_new(const char *variable, const tenon_option_def *def, bool is_list) {
-    const char *raw = secure_getenv(variable);
+/* Only the core's own values are known to be lists. A plugin's may be JSON, or a command line.
+ * `given` is the host's value, or NULL. */
+static struct option *option_new(const char *variable, const tenon_option_def *def, bool is_list,
+                                 const char *given) {
+    const char *raw = given ? given : environment_value(variable);
     struct word typed = word_of(raw ? raw : "");
 
     char *room;
@@ -70,6 +73,7 @@ static struct option *option_new(const char *variable, const tenon_option_def *d
     if (!option) {
         return NULL;
     }
+    option->is_from_host = given != NULL;
     option->fallback = entry_keep(&room, def->fallback);
     option->choices = entry_keep(&room, def->choices);
     option->help = entry_keep(&room, def->help);
@@ -99,20 +103,33 @@ const tenon_option_value *core_option(enum core_option which) {
     return &nth_option(which)->value;
 }
 
+const char *option_source(const struct option *option) {
+    return !option->value.is_set ? "default" : option->is_from_host ? "host" : "environment";
+}
+
+const char *core_option_source(enum core_option which) {
+    return option_source(nth_option(which));
+}
+
+struct option *core_option_new(enum core_option which, const char *given) {
+    struct option *option = option_new(core_defs[which].name, &core_defs[which], true, given);
+    if (option && which == OPTION_THREADS && (uint64_t)option->value.number > MAX_THREADS) {
+        reject(option, word_of(option->value.text),
+               "expected 1 to 1024 threads, or 0 for all usable CPUs");
+    }
+    return option;
+}
+
 tenon_status options_read(void) {
     if (nth_option(CORE_OPTIONS - 1)) {
         return TENON_OK;
     }
     struct entry *chain = NULL;
     for (int32_t i = CORE_OPTIONS - 1; i >= 0; i--) {
-        struct option *option = option_new(core_defs[i].name, &core_defs[i], true);
+        struct option *option = core_option_new(i, NULL);
         if (!option) {
             registry_discard(chain);
             return TENON_NO_MEMORY;
-        }
-        if (i == OPTION_THREADS && (uint64_t)option->value.number > MAX_THREADS) {
-            reject(option, word_of(option->value.text),
-                   "expected 1 to 1024 threads, or 0 for all usable CPUs");
         }
         if (i == OPTION_LOG) {
             log_level = (tenon_log_level)option->value.number;
@@ -173,7 +190,7 @@ tenon_status option_declare(const tenon_option_def *def, tenon_option_value *out
     }
     char variable[VARIABLE_SIZE];
     variable_name(loading->plugin->entry.name, own.name, variable);
-    struct option *option = option_new(variable, &own, false);
+    struct option *option = option_new(variable, &own, false, setting_value(variable));
     if (!option) {
         return TENON_NO_MEMORY;
     }

@@ -11,6 +11,7 @@ struct option {
     const char *fallback;
     const char *choices;
     const char *help;
+    bool is_from_host;
     char error[400]; /* why the value makes the environment bad, or "" */
 };
 
@@ -37,6 +38,11 @@ enum core_option {
 tenon_status options_read(void);
 /* Valid after options_read(). */
 const tenon_option_value *core_option(enum core_option which);
+/* "host", "environment" or "default". */
+const char *option_source(const struct option *option);
+const char *core_option_source(enum core_option which);
+/* An entry that is not listed yet, with the host's value, or if that is NULL the environment's. */
+struct option *core_option_new(enum core_option which, const char *given);
 /* The thread count that TENON_THREADS gives, or else OMP_NUM_THREADS. 0 if neither gives one. */
 int32_t chosen_thread_count(void);
 /* Takes the next name of TENON_BACKEND, and says whether it had a '^'. */

@@ -4,12 +4,15 @@
 #include "base/float_mode.h"
 #include "base/libraries.h"
 #include "base/lock.h"
-#include "base/pool.h"
 #include "registry/callbacks.h"
+#include "registry/names.h"
 
-static _Atomic(struct entry *) firsts[ENTRY_KINDS];
-static struct entry *lasts[ENTRY_KINDS];
-static _Atomic(struct entry *) unlisted; /* of every kind */
+/* A list for each kind, and one for the entries of every kind that have no name. */
+enum { UNLISTED = ENTRY_KINDS, LISTS };
+
+static _Atomic(struct entry *) firsts[LISTS];
+static struct entry *lasts[LISTS];
+static struct entry *withdrawn; /* by `previous`, only so that leak checkers can reach them */
 uint64_t registry_generation;
 _Atomic(const struct config *) current_config;
 
@@ -37,7 +40,7 @@ const char *entry_keep(char **room, const char *string) {
 void *entry_new(enum entry_kind kind, size_t size, const char *name, size_t string_bytes,
                 char **room) {
     struct loading *loading = plugin_in_init();
-    struct entry *entry = calloc(1, size + kept_size(name) + string_bytes);
+    struct entry *entry = this_thread() ? calloc(1, size + kept_size(name) + string_bytes) : NULL;
     if (!entry) {
         if (loading) {
             loading->starved = true;
@@ -48,6 +51,7 @@ void *entry_new(enum entry_kind kind, size_t size, const char *name, size_t stri
     *room = (char *)entry + size;
     entry->kind = kind;
     entry->name = entry_keep(room, name);
+    entry->owner = loading ? loading->plugin : NULL;
     entry->plugin = loading ? loading->plugin->entry.name : "";
     return entry;
 }
@@ -57,10 +61,19 @@ struct entry *registry_first(enum entry_kind kind) {
 }
 
 struct entry *registry_first_unlisted(void) {
-    return unlisted;
+    return firsts[UNLISTED];
 }
 
 struct entry *registry_find(enum entry_kind kind, struct word name) {
+    if (kind == ALLOCATORS) {
+        core_lock();
+        struct entry *allocator = names_find(kind, name);
+        if (allocator) {
+            allocator->is_shared = true;
+        }
+        core_unlock();
+        return allocator;
+    }
     struct entry *entry = firsts[kind];
     while (entry && !word_is(name, entry->name)) {
         entry = entry->next;
@@ -75,24 +88,24 @@ static bool ranks_before(const struct entry *a, const struct entry *b) {
 struct entry *registry_next_default(enum entry_kind kind, DLDeviceType type,
                                     const struct entry *after) {
     struct entry *best = NULL;
+    core_lock();
     for (struct entry *entry = firsts[kind]; entry; entry = entry->next) {
         if (entry->device_type == type && entry->priority > TENON_PRIORITY_CHOSEN &&
-            (!after || ranks_before(after, entry)) && (!best || ranks_before(entry, best))) {
+            !entry->is_withdrawn && (!after || ranks_before(after, entry)) &&
+            (!best || ranks_before(entry, best))) {
             best = entry;
         }
     }
+    core_unlock();
     return best;
 }
 
 /* The first entry of a chain that has the name of `entry`, or is a driver for the same devices. */
 static const struct entry *find_rival(const struct entry *entry, const struct entry *chain) {
     for (; *entry->name && chain; chain = chain->next) {
-        if (chain->kind != entry->kind) {
-            continue;
-        }
-        bool same_name = entry->kind == SKIPPED ? strcmp(entry->name, chain->name) == 0
-                                                : word_is(word_of(entry->name), chain->name);
-        if (same_name || (entry->kind == DRIVERS && chain->device_type == entry->device_type)) {
+        if (entry_is_named(chain, entry->kind, word_of(entry->name)) ||
+            (entry->kind == DRIVERS && chain->kind == DRIVERS &&
+             chain->device_type == entry->device_type)) {
             return chain;
         }
     }
@@ -113,65 +126,70 @@ void registry_discard(struct entry *chain) {
     }
 }
 
-static void append(struct entry *entry) {
-    if (!*entry->name) {
-        entry->next = unlisted;
-        unlisted = entry;
-        return;
-    }
-    entry->next = NULL;
-    *(lasts[entry->kind] ? &lasts[entry->kind]->next : &firsts[entry->kind]) = entry;
-    lasts[entry->kind] = entry;
-    registry_generation++;
-    current_config = NULL;
+/* Under the core's lock, since the rival may be an allocator. The thread has its state. */
+static tenon_status check_not_taken(const struct entry *entry) {
+    const struct entry *rival = entry->kind == DRIVERS
+                                    ? find_rival(entry, firsts[DRIVERS])
+                                    : names_find(entry->kind, word_of(entry->name));
+    return rival ? fail_taken(rival) : TENON_OK;
 }
 
-/* exit() may destroy a plugin's statics before a global of the host's that still has tensors. This
- * runs just ahead of that, and leaves their memory to the system. */
-static void stop_freeing(void *plugin) {
-    pool_stop_retiring();
-    core_lock();
-    struct entry *lists[] = {firsts[ALLOCATORS], firsts[BACKENDS], unlisted};
-    for (int32_t i = 0; i < COUNT_OF(lists); i++) {
-        for (struct entry *entry = lists[i]; entry; entry = entry->next) {
-            if (entry->plugin == ((struct entry *)plugin)->name) {
-                callbacks_stop_freeing(entry);
-            }
-        }
-    }
-    core_unlock();
+static int32_t list_of(const struct entry *entry) {
+    return *entry->name ? (int32_t)entry->kind : UNLISTED;
 }
 
-/* The C++ ABI's atexit(), which passes an argument. `library` is only a key, but if it is NULL
- * ThreadSanitizer drops the argument. */
-int call_at_exit(void (*callback)(void *), void *argument, void *library) __asm__("__cxa_atexit");
+/* Makes `before` lead to `after`. Either may be NULL, for an end of the list. */
+static void join(int32_t list, struct entry *before, struct entry *after) {
+    *(after ? &after->previous : &lasts[list]) = before;
+    *(before ? &before->next : &firsts[list]) = after;
+}
 
-/* It covers the statics that exist by now. `name` is an entry's `plugin`. */
-static void guard_statics(const char *name) {
-    for (struct entry *entry = registry_first(PLUGINS); entry; entry = entry->next) {
-        if (entry->name == name && library_uses_atexit(((struct plugin *)entry)->handle)) {
-            call_at_exit(stop_freeing, entry, entry);
-        }
+static void outdate_config(const struct entry *changed) {
+    if (changed->kind == ALLOCATORS ? changed->is_default : *changed->name) {
+        registry_generation++;
+        current_config = NULL;
     }
+}
+
+static void insert(struct entry *entry, struct entry *before, struct entry *after) {
+    join(list_of(entry), entry, after);
+    join(list_of(entry), before, entry);
+    if (*entry->name) {
+        names_add(entry);
+        entry->is_default = entry->priority > TENON_PRIORITY_CHOSEN;
+    }
+    outdate_config(entry);
 }
 
 tenon_status registry_commit(struct entry *chain) {
-    const char *plugin = chain->kind == PLUGINS ? chain->name : NULL;
-    const struct entry *rival = NULL;
+    tenon_status status = TENON_OK;
     core_lock();
-    for (const struct entry *entry = chain; entry && !rival; entry = entry->next) {
-        rival = find_rival(entry, firsts[entry->kind]);
+    for (const struct entry *entry = chain; entry && status == TENON_OK; entry = entry->next) {
+        status = check_not_taken(entry);
     }
-    while (chain && !rival) {
+    while (chain && status == TENON_OK) {
         struct entry *next = chain->next;
-        append(chain);
+        insert(chain, lasts[list_of(chain)], NULL);
         chain = next;
     }
     core_unlock();
+    return status;
+}
+
+static tenon_status stage(struct entry *entry, struct loading *loading) {
+    core_lock();
+    tenon_status status = check_not_taken(entry);
+    core_unlock();
+    TRY(status);
+    const struct entry *rival = find_rival(entry, loading->staged);
     if (rival) {
         return fail_taken(rival);
     }
-    guard_statics(plugin);
+    struct entry *last = loading->staged; /* the plugin's own entry comes first */
+    while (last->next) {
+        last = last->next;
+    }
+    last->next = last->next_of_owner = entry;
     return TENON_OK;
 }
 
@@ -179,24 +197,49 @@ tenon_status registry_add(struct entry *entry) {
     struct loading *loading = plugin_in_init();
     if (!loading) {
         callbacks_keep_loaded(entry); /* as a plugin's are anyway */
-        tenon_status status = registry_commit(entry);
-        if (status != TENON_OK) {
-            free(entry);
-        }
-        return status;
     }
-    const struct entry *rival = find_rival(entry, firsts[entry->kind]);
-    rival = rival ? rival : find_rival(entry, loading->staged);
-    if (rival) {
+    tenon_status status = loading ? stage(entry, loading) : registry_commit(entry);
+    if (status != TENON_OK) {
         free(entry);
-        return fail_taken(rival);
     }
-    struct entry *last = loading->staged; /* the plugin's own entry comes first */
-    while (last->next) {
-        last = last->next;
+    return status;
+}
+
+void registry_unlink(const struct entry *entry) {
+    join(list_of(entry), entry->previous, entry->next);
+}
+
+tenon_status registry_withdraw(struct entry *entry) {
+    const char *kind = entry_kind_name(entry->kind);
+    if (entry->owner) {
+        return FAIL(TENON_INVALID, "the %s \"%s\" is the plugin %s's, and cannot be unregistered",
+                    kind, entry->name, entry->plugin);
     }
-    last->next = entry;
+    if (atomic_exchange(&entry->is_withdrawn, true)) {
+        return FAIL(TENON_INVALID, "the %s \"%s\" is already unregistered", kind, entry->name);
+    }
+    core_lock();
+    if (*entry->name) {
+        names_remove(entry);
+    }
+    if (entry->kind != ALLOCATORS) {
+        registry_unlink(entry);
+        entry->previous = withdrawn;
+        withdrawn = entry;
+    }
+    outdate_config(entry);
+    core_unlock();
     return TENON_OK;
+}
+
+void registry_replace(struct entry *entry) {
+    core_lock();
+    struct entry *old = names_find(entry->kind, word_of(entry->name));
+    names_remove(old);
+    insert(entry, old->previous, old->next);
+    old->previous = withdrawn;
+    withdrawn = old;
+    core_unlock();
 }
 
 tenon_status check_word(const char *what, struct word name, const char *extra) {
@@ -257,7 +300,7 @@ tenon_status entry_start(const struct entry *entry, atomic_bool *started,
                     entry->name, reason_since(mark));
     }
     if (start) {
-        guard_statics(entry->plugin);
+        callbacks_guard_statics(entry);
     }
     *started = true;
     return TENON_OK;

@@ -1,4 +1,6 @@
-/* Everything that is registered, in lists that only grow and are read without a lock. */
+/* Everything that is registered, in lists that are read without a lock: an entry that leaves its
+ * list is never freed, and still leads to the rest. Allocators are the exception, since a host may
+ * have one for each request. They are read under the lock, or by allocators_visit(). */
 #ifndef CORE_REGISTRY_H
 #define CORE_REGISTRY_H
 
@@ -9,18 +11,31 @@ enum entry_kind { PLUGINS, ALLOCATORS, BACKENDS, DRIVERS, OPS, OPTIONS, SKIPPED,
 /* The head of each registered thing. Its strings lie in the same heap block. */
 struct entry {
     _Atomic(struct entry *) next;
+    struct entry *previous;
+    struct entry *next_in_bucket;
+    struct plugin *owner;        /* NULL if the host's or the core's */
+    struct entry *next_of_owner; /* the owner's own entry leads to all of them */
     enum entry_kind kind;
     DLDeviceType device_type;
     int32_t priority;
-    const char *name;   /* "" if unlisted */
-    const char *plugin; /* "" if the host's or the core's */
+    atomic_bool is_withdrawn;
+    /* These say when an allocator's memory can go: see wrapper.c. */
+    bool is_counted;
+    atomic_bool is_shared;  /* a thread may have found it by name, or in the global slot */
+    atomic_bool is_default; /* it can be in a config, which is never freed */
+    const char *name;       /* "" if unlisted */
+    const char *plugin;     /* "" if the host's or the core's */
 };
 
 struct plugin {
     struct entry entry;
-    void *handle;
+    uintptr_t identity; /* its handle, or its `init` if it is linked in */
     const char *version;
     const char *path;
+    bool is_linked_in;
+    atomic_bool is_listed; /* its `init` has succeeded, so it is never freed */
+    bool has_statics;      /* exit() may destroy something that it needs */
+    atomic_bool has_ended; /* exit() has come to that */
 };
 
 /* A file that did not load. Its entry's name is its path. */
@@ -56,6 +71,12 @@ tenon_status registry_add(struct entry *entry);
 /* Lists a chain of entries, all or none. On failure the caller discards them. */
 tenon_status registry_commit(struct entry *chain);
 void registry_discard(struct entry *chain);
+/* Takes an entry's name away, and all but an allocator off their list. Only the host's can go. */
+tenon_status registry_withdraw(struct entry *entry);
+/* Takes a withdrawn allocator off its list. Under the core's lock. */
+void registry_unlink(const struct entry *entry);
+/* Lists an entry in the place of the one that has its name. */
+void registry_replace(struct entry *entry);
 
 struct entry *registry_first(enum entry_kind kind);
 /* The entries with no name, of all kinds. */

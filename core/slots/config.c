@@ -101,6 +101,7 @@ static tenon_status choose_allocators(struct config *config, bool may_start) {
     for (struct word name; next_item(&rest, ',', &name);) {
         struct entry *entry;
         TRY(find_entry(ALLOCATORS, name, &entry));
+        entry->is_default = true;
         tenon_allocator *allocator = (tenon_allocator *)entry;
         struct defaults *defaults = &config->types[entry->device_type];
         if (defaults->allocator && defaults->allocator != allocator) {

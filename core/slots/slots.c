@@ -4,6 +4,7 @@
 #include "registry/backend.h"
 #include "registry/device.h"
 #include "registry/discovery.h"
+#include "registry/wrapper.h"
 
 struct global_slots global_slots;
 
@@ -75,9 +76,9 @@ const tenon_allocator *tenon_peek_allocator(DLDeviceType device, tenon_scope sco
                                    : NULL;
 }
 
-tenon_status tenon_set_allocator(DLDeviceType device, tenon_scope scope,
-                                 const tenon_allocator *allocator,
-                                 const tenon_allocator **previous) {
+ALWAYS_INLINE tenon_status set_allocator(DLDeviceType device, tenon_scope scope,
+                                         const tenon_allocator *allocator,
+                                         const tenon_allocator **previous) {
     struct context context;
     const tenon_allocator *unwanted;
     previous = previous ? previous : &unwanted;
@@ -95,6 +96,44 @@ tenon_status tenon_set_allocator(DLDeviceType device, tenon_scope scope,
              !atomic_compare_exchange_weak(&global_slots.allocators[device], &global, allocator));
     *own = scope == TENON_THREAD ? allocator : NULL;
     return TENON_OK;
+}
+
+/* A thread's slot keeps a host's allocator in service. The global one does not, since any thread
+ * may be reading it: that is emptied when the allocator is unregistered. */
+__attribute__((noinline)) static tenon_status set_and_count(DLDeviceType device, tenon_scope scope,
+                                                            const tenon_allocator *allocator,
+                                                            const tenon_allocator **previous) {
+    bool is_global = scope == TENON_GLOBAL && allocator;
+    if (is_global) {
+        ((tenon_allocator *)allocator)->entry.is_shared = true;
+    }
+    const tenon_allocator *entering = allocator_retain(allocator);
+    const tenon_allocator *leaving = tenon_peek_allocator(device, TENON_THREAD);
+    tenon_status status = set_allocator(device, scope, entering, previous);
+    if (status == TENON_OK) {
+        if (is_global && allocator->entry.is_withdrawn) {
+            slots_drop_global_allocator(allocator);
+        }
+        allocator_release(leaving);
+    }
+    allocator_release(status != TENON_OK || is_global ? entering : NULL);
+    return status;
+}
+
+tenon_status tenon_set_allocator(DLDeviceType device, tenon_scope scope,
+                                 const tenon_allocator *allocator,
+                                 const tenon_allocator **previous) {
+    return UNLIKELY(counts_allocators) ? set_and_count(device, scope, allocator, previous)
+                                       : set_allocator(device, scope, allocator, previous);
+}
+
+void slots_drop_global_allocator(const tenon_allocator *allocator) {
+    atomic_compare_exchange_strong(&global_slots.allocators[allocator->entry.device_type],
+                                   &allocator, NULL);
+}
+
+void slots_release_allocators(struct tenon_slots *slots) {
+    allocators_release(slots->allocators);
 }
 
 static const tenon_backend *default_backend(const struct config *config, DLDeviceType type) {
@@ -301,8 +340,11 @@ static tenon_status copy_slots(struct tenon_slots *to, const struct tenon_slots 
     budget_hold(from->budget);
     budget_drop(to->budget);
     free(to->streams);
+    struct tenon_slots old = *to;
     *to = *from;
     to->streams = streams;
+    allocators_retain(to->allocators);
+    allocators_release(old.allocators);
     return TENON_OK;
 }
 
@@ -331,6 +373,7 @@ tenon_status tenon_slots_apply(const tenon_slots *slots) {
 
 void tenon_slots_free(tenon_slots *slots) {
     if (slots) {
+        allocators_release(slots->allocators);
         budget_drop(slots->budget);
         free(slots->streams);
         free(slots);

@@ -77,6 +77,11 @@ const struct tenon_slots *own_slots(void);
 /* What can make a Set fail, for a slot that serves all types of device. */
 tenon_status begin_plain_set(tenon_scope scope, struct context *context);
 
+/* Empties the global slot if it has this allocator. */
+void slots_drop_global_allocator(const tenon_allocator *allocator);
+/* For the end of a thread. */
+void slots_release_allocators(struct tenon_slots *slots);
+
 /* Says that nothing of this kind serves a device type, and where plugins were looked for. */
 COLD void explain_no_default(const char *kind, DLDeviceType type);
 

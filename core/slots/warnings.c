@@ -2,6 +2,7 @@
 
 #include "registry/loader.h"
 #include "registry/option.h"
+#include "registry/settings.h"
 
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -98,7 +99,13 @@ void visit_warnings(warning_visitor visit, void *ctx) {
             check_left_out("TENON_SKIP_PLUGINS", PLUGINS, name, visit, ctx);
         }
     }
-    for (size_t i = 0; !getauxval(AT_SECURE) && environ && environ[i]; i++) {
+    for (const struct setting *setting = latest_setting(); setting; setting = setting->earlier) {
+        if (!setting->is_void) {
+            check_variable(setting->text, visit, ctx);
+        }
+    }
+    for (size_t i = 0; !ignores_environment && !getauxval(AT_SECURE) && environ && environ[i];
+         i++) {
         check_variable(environ[i], visit, ctx);
     }
 }

@@ -10,6 +10,7 @@
 
 #include "base/core_thread.h"
 #include "base/lock.h"
+#include "registry/callbacks.h"
 
 /* Under the core's lock. */
 static tenon_tensor *waiting;
@@ -114,6 +115,15 @@ static void settle(const tenon_tensor *root, struct use *use) {
     }
 }
 
+/* At exit a driver's statics may be gone. What it was working on then goes with the process. */
+static bool has_lost_driver(const tenon_tensor *root) {
+    const struct use *use = root->storage->uses;
+    while (use && !owner_has_ended(&use->queue.driver->entry)) {
+        use = use->next;
+    }
+    return use != NULL;
+}
+
 /* Whether all of a root's events have been reached. After an error of the device no more work will
  * run, so that counts as reached too. */
 static bool reached(tenon_tensor *root, bool wait) {
@@ -165,7 +175,7 @@ static bool sweep(struct thread *thread, void (*prepare)(void)) {
     tenon_tensor **link = &batch;
     while (*link) {
         tenon_tensor *root = *link;
-        if (reached(root, false)) {
+        if (!has_lost_driver(root) && reached(root, false)) {
             *link = root->storage->next_pending;
             destroy(root);
             progress = true;
@@ -188,7 +198,7 @@ static bool sweep(struct thread *thread, void (*prepare)(void)) {
 static void prepare_thread(void) {
     for (struct entry *entry = registry_first(DRIVERS); entry; entry = entry->next) {
         const tenon_device_def *def = &((struct driver *)entry)->def;
-        if (def->prepare_thread) {
+        if (def->prepare_thread && !owner_has_ended(entry)) {
             def->prepare_thread(def->ctx);
         }
     }
@@ -198,7 +208,8 @@ static void prepare_thread(void) {
 static bool await_roots(void) {
     while (!waiting) {
         struct timespec deadline = seconds_from_now(RETIREMENT_SECONDS);
-        if (!core_wait(&deadline) && !waiting && !sweeps) {
+        bool is_due = (core_thread_stoppers && !sweeps) || !core_wait(&deadline);
+        if (is_due && !waiting && !sweeps) {
             return false;
         }
     }
@@ -220,6 +231,7 @@ static void *keep_sweeping(void *unused) {
         if (!await_roots()) {
             has_sweeper = false;
             core_unlock();
+            core_thread_end();
             return unused;
         }
         bool progress = sweep(thread, prepare_thread);
@@ -288,6 +300,10 @@ static void destroy_synchronized(void) {
 }
 
 void pending_destroy(tenon_tensor *root) {
+    if (has_lost_driver(root)) {
+        put_aside(root);
+        return;
+    }
     if (meets_capture(root)) {
         leave_to_synchronize(root);
         return;

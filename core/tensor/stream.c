@@ -1,8 +1,9 @@
 /* Making and destroying streams, and waiting for a whole device. */
+#include "registry/callbacks.h"
 #include "tensor/pending.h"
 
 static tenon_status check_not_captured(const char *who, DLDevice device, struct queue queue) {
-    return queue_is_captured(queue)
+    return !owner_has_ended(&queue.driver->entry) && queue_is_captured(queue)
                ? FAIL(TENON_DEVICE,
                       "%s: a graph is being captured on %s, and waiting would ruin it; end the "
                       "capture first",
@@ -16,6 +17,10 @@ tenon_status tenon_synchronize(DLDevice device) {
     TRY(device_open(device, &queue.driver));
     if (!queue.driver) { /* the ops of such a device have ended when they return */
         return device_check_exists(device);
+    }
+    if (owner_has_ended(&queue.driver->entry)) {
+        return FAIL(TENON_DEVICE, "tenon_synchronize: exit() has destroyed the driver of %s",
+                    device_text(device).text);
     }
     TRY(check_not_captured("tenon_synchronize", device, queue));
     struct epochs *epochs = queue.id < TRACKED_DEVICES ? &queue.driver->epochs[queue.id] : NULL;

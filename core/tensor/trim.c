@@ -1,7 +1,7 @@
 #include "tensor/trim.h"
 
 #include "base/pool.h"
-#include "registry/allocator.h"
+#include "registry/wrapper.h"
 #include "tensor/queue.h"
 
 enum { EVERY_TYPE = 0 };
@@ -19,7 +19,8 @@ static void trim(const tenon_allocator *allocator) {
     }
 }
 
-static void visit(const tenon_allocator *allocator, struct survey *survey) {
+static void visit(void *ctx, const tenon_allocator *allocator) {
+    struct survey *survey = ctx;
     if (survey->type && survey->type != allocator->entry.device_type) {
         return;
     }
@@ -31,14 +32,7 @@ static void visit(const tenon_allocator *allocator, struct survey *survey) {
 }
 
 static uint64_t visit_all(struct survey survey) {
-    const struct entry *lists[] = {registry_first(ALLOCATORS), registry_first_unlisted()};
-    for (int32_t i = 0; i < COUNT_OF(lists); i++) {
-        for (const struct entry *entry = lists[i]; entry; entry = entry->next) {
-            if (entry->kind == ALLOCATORS) {
-                visit((const tenon_allocator *)entry, &survey);
-            }
-        }
-    }
+    allocators_visit(visit, &survey);
     return survey.cached_bytes;
 }
 
@@ -58,4 +52,5 @@ void tenon_trim(const tenon_allocator *allocator) {
     trim_allocators_of((DLDeviceType)EVERY_TYPE);
     thread_trim(thread_if_any());
     pool_trim();
+    wrapper_sweep();
 }

@@ -39,6 +39,7 @@ tests_core_behaviour_SOURCES = \
 	tests/core/ops/open_sizes.c \
 	tests/core/ops/prepared.c \
 	tests/core/ops/short_path.c \
+	tests/core/runtime/control.c \
 	tests/core/runtime/environment.c \
 	tests/core/runtime/float_state.c \
 	tests/core/runtime/hardship.c \
@@ -58,6 +59,7 @@ tests_core_behaviour_SOURCES = \
 	tests/core/runtime/slots.c \
 	tests/core/runtime/spelling.c \
 	tests/core/runtime/unloading.c \
+	tests/core/runtime/unregistering.c \
 	tests/core/runtime/workers.c \
 	tests/core/tensors/allocators.c \
 	tests/core/tensors/captures.c \

@@ -85,6 +85,34 @@ static tenon_status registering(int variant) {
     return TENON_OK;
 }
 
+static void ignore_line(void *ctx, tenon_log_level level, const char *message) {
+    (void)ctx, (void)level, (void)message;
+}
+
+static tenon_status controls(int variant) {
+    (void)variant;
+    static const tenon_plugin_def linked = PLUGIN("extra", careless_init);
+    STEP(tenon_set_option("TENON_EXTRA_KNOB", "middle"));
+    STEP(tenon_set_option("TENON_STRICT", "1"));
+    STEP(tenon_set_logger(ignore_line, watched_hold()));
+    tenon_status status = tenon_register_plugin(&linked);
+    ASSERT_OK(tenon_set_logger(NULL, BORROW));
+    STEP(status);
+    return tenon_ignore_environment();
+}
+
+static tenon_status scopes(int variant) {
+    (void)variant;
+    tenon_tensor_scope *scope = tenon_scope_begin();
+    tenon_tensor *one = TENON_MAKE(scope, tenon_scalar, F32, 1), *sum = one;
+    for (int i = 0; i < 33; i++) { /* past the room that a scope starts with */
+        sum = TENON_MAKE(scope, tenon_add, sum, one);
+    }
+    TENSOR_STEP(sum, tenon_scope_end, scope, sum);
+    EXPECT(value_at(sum, 0) == 34);
+    return TENON_OK;
+}
+
 /* Starts the pool's workers, the device's queue and the thread that releases holds. */
 static tenon_status starting_threads(int variant) {
     (void)variant;
@@ -109,6 +137,8 @@ static tenon_status starting_threads(int variant) {
 const scenario lasting_scenarios[] = {
     {"start_up", start_up, 1},
     {"registering", registering, 1},
+    {"controls", controls, 1},
+    {"scopes", scopes, 1},
     {"starting_threads", starting_threads, 1},
 };
 const int lasting_scenario_count = COUNT_OF(lasting_scenarios);
