@@ -13,6 +13,7 @@ from ._core import *  # noqa: F403 (the ops are those that the core lists)
 from ._core import __version__ as __version__
 from ._core import _rebuild_tensor as _rebuild_tensor
 from ._dtype import _DtypeName as _DtypeName
+from ._log import set_logger as set_logger
 from ._ops import clip as clip
 from ._ops import ops as ops
 from ._runtime import get_include as get_include

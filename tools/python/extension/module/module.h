@@ -32,6 +32,7 @@ int publish_exchange_table(void);
 const tenon_allocator *allocator_or_effective(PyObject *name);
 
 /* The module's functions, one table a file. */
-extern PyMethodDef creation_functions[], file_functions[], runtime_functions[], slot_functions[];
+extern PyMethodDef control_functions[], creation_functions[], file_functions[], runtime_functions[],
+    slot_functions[];
 
 #endif
