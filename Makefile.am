@@ -55,4 +55,5 @@ include plugins/openblas/local.mk
 include plugins/cuda/local.mk
 include tools/cli/local.mk
 include packaging/local.mk
+include packaging/static.mk
 include tests/local.mk

@@ -17,18 +17,20 @@ rm() {
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
-dnl Autoconf removes a file named core after each test, and would complain of our folder.
-rm () {
-  for tenon_word; do shift; test "x$tenon_word" = xcore || set -- "$@" "$tenon_word"; done
-  command rm "$@"
-}
-
 AC_CANONICAL_HOST
 AS_CASE([$host_os], [linux*], [], [AC_MSG_ERROR([Tenon runs on Linux, not on $host_os])])
 
 AC_PROG_CC
 AM_PROG_AR
 AC_PROG_LN_S
+AC_CHECK_TOOL([OBJCOPY], [objcopy], [objcopy])
+
+dnl Libtool's archives would show every inner name, so packaging/static.mk makes them, from the
+dnl objects of the shared libraries. Those are always built, since the command and plugins need them.
+tenon_static=${enable_static:-no}
+AS_IF([test "x$enable_shared" = xno], [tenon_static=yes])
+AM_CONDITIONAL([STATIC], [test "x$tenon_static" != xno])
+enable_static=no enable_shared=yes
 LT_INIT([disable-static])
 
 TENON_FLAGS

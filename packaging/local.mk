@@ -19,7 +19,7 @@ relative_path = $(shell realpath -ms --relative-to='$(1)' '$(2)')
 
 FROM_TEMPLATES = tenon.pc tenon-io.pc TenonConfig.cmake TenonConfigVersion.cmake tenon.1
 CLEANFILES += $(FROM_TEMPLATES)
-$(FROM_TEMPLATES): %: $(srcdir)/packaging/%.in Makefile
+$(FROM_TEMPLATES) tenon-static.pc: %: $(srcdir)/packaging/%.in Makefile
 	$(AM_V_GEN)sed -e 's|[@]version@|$(VERSION)|' \
 		-e 's|[@]libdir_to_prefix@|$(call relative_path,$(libdir),$(prefix))|' \
 		-e 's|[@]libdir_to_includedir@|$(call relative_path,$(libdir),$(includedir))|' \

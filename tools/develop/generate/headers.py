@@ -12,6 +12,7 @@ COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 GROUP = re.compile(r"^/\*\*(.*?)\*/\n(.*?)\n\n(?=\S)", re.DOTALL | re.MULTILINE)
 INLINE = re.compile(r"^static inline [^;(]*?\b(tenon_\w+)\(", re.MULTILINE)
 FUNCTION = re.compile(r"^(?:TENON_API|__attribute__)\b[^;]*?\b(tenon_\w+)\(", re.MULTILINE)
+LINKED_IN = re.compile(r"^const tenon_plugin_def \*(tenon_\w+)\(", re.MULTILINE)
 STRUCT = re.compile(r"^typedef (?:struct|union) \{(.*?)^\} (\w+);", re.DOTALL | re.MULTILINE)
 TYPEDEF = re.compile(r"^typedef [^{;]*;", re.MULTILINE)
 ENUM = re.compile(r"^enum \{(.*?)\};", re.DOTALL | re.MULTILINE)
@@ -70,7 +71,7 @@ class Code:
     def names(self) -> list[str]:
         """What a reader would look these declarations up by."""
         main = [*self.functions, *self.structs, *self.typedefs, *MACRO.findall(self.bare)]
-        main += INLINE.findall(self.bare)
+        main += INLINE.findall(self.bare) + LINKED_IN.findall(self.bare)
         return main or self.constants
 
 

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# musl             the C suites with musl, the C library of Alpine Linux
-need_packages "to build with musl" musl-tools make
+# musl             the C suites and a static program with musl, the C library of Alpine Linux
+need_packages "to build with musl" musl-tools make util-linux
 
 # Debian has Check for glibc only, so its source package is built into .cache.
 check=${cache:?}/check-musl
@@ -33,3 +33,13 @@ configure_test_tree musl musl-gcc -O2 --enable-werror \
     --without-cuda --without-openblas \
     CHECK_CFLAGS="-isystem $check/include" CHECK_LIBS="-L$check/lib -lcheck -lm"
 run_suites musl
+
+say "running a static program in an empty root"
+tree=${root:?}/build/musl
+quietly make_tree musl libtenon.a libtenon-cpu.a
+empty=$(mktemp -d)
+musl-gcc -static -I"$root/include" -I"$cache/dlpack/include" "$root/tests/packaging/linked_in.c" \
+    "$tree/libtenon-cpu.a" "$tree/libtenon.a" -o "$empty/program"
+printed=$(unshare --map-root-user --root="$empty" /program | uniq)
+rm -r "$empty"
+[[ $printed == "1024 0.003906 4 0.9093 ok" ]] || die "the static program printed: $printed"
