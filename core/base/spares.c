@@ -18,13 +18,22 @@ static bool heap_reuses_blocks(void) {
 }
 
 void spares_start(struct spares *spares) {
-    spares->limit = heap_reuses_blocks() ? MOST_SPARES : 0;
+    size_t room = heap_reuses_blocks() ? MOST_SPARES : 0;
+    for (int32_t kind = 0; kind < SPARE_KINDS; kind++) {
+        spares->room[kind] = room;
+    }
 }
 
 void spares_drop(struct spares *spares) {
     for (int32_t kind = 0; kind < SPARE_KINDS; kind++) {
-        while (spares->counts[kind]) {
-            free(spares->blocks[kind][--spares->counts[kind]]);
+        for (void **block; (block = spares->firsts[kind]); spares->room[kind]++) {
+            spares->firsts[kind] = *block;
+            free(block);
         }
     }
+}
+
+void spares_stop(struct spares *spares) {
+    spares_drop(spares);
+    memset(spares->room, 0, sizeof spares->room);
 }

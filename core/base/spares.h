@@ -10,12 +10,14 @@
 enum { SPARE_RANK = 6, SPARE_STORAGE, SPARE_HELD, SPARE_KINDS, MOST_SPARES = 16 };
 
 struct spares {
-    uint32_t limit; /* for each kind */
-    uint32_t counts[SPARE_KINDS];
-    void *blocks[SPARE_KINDS][MOST_SPARES];
+    void *firsts[SPARE_KINDS]; /* each block starts with the address of the next */
+    size_t room[SPARE_KINDS];  /* for how many more */
 };
 
 void spares_start(struct spares *spares);
 void spares_drop(struct spares *spares);
+
+/* From now on it keeps none. */
+void spares_stop(struct spares *spares);
 
 #endif

@@ -91,6 +91,30 @@ tenon_status tenon_from_dlpack_legacy(DLManagedTensor *managed, tenon_tensor **o
     return TENON_OK;
 }
 
+ALWAYS_INLINE tenon_status export_into(DLManagedTensorVersioned *managed, tenon_tensor *tensor,
+                                       DLManagedTensorVersioned **out) {
+    managed->version = (DLPackVersion){DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION};
+    managed->manager_ctx = tensor;
+    managed->deleter = end_versioned_export;
+    managed->flags = tensor->flags;
+    managed->dl_tensor = *as_hosts_see(tensor);
+    *out = managed;
+    return TENON_OK;
+}
+
+__attribute__((noinline)) static tenon_status
+find_room_and_export(bool is_sole, tenon_tensor *tensor, DLManagedTensorVersioned **out) {
+    DLManagedTensorVersioned *managed = !is_sole               ? malloc(sizeof *managed)
+                                        : need_storage(tensor) ? &tensor->storage->sole_export
+                                                               : NULL;
+    if (!managed) {
+        *out = NULL;
+        tenon_release(tensor);
+        return fail_no_memory("a DLPack export");
+    }
+    return export_into(managed, tensor, out);
+}
+
 tenon_status tenon_to_dlpack(tenon_tensor *tensor, DLManagedTensorVersioned **out) {
     if (UNLIKELY(!tensor || !out)) {
         if (out) {
@@ -101,20 +125,8 @@ tenon_status tenon_to_dlpack(tenon_tensor *tensor, DLManagedTensorVersioned **ou
     /* Every export holds a reference, so if the caller's was the only one there is no export. */
     bool is_sole = atomic_fetch_add_explicit(&tensor->references, 1, memory_order_acquire) == 1;
     struct storage *storage = tensor->storage;
-    storage = is_sole && !storage ? need_storage(tensor) : storage;
-    DLManagedTensorVersioned *managed =
-        is_sole && storage ? &storage->sole_export : malloc(sizeof *managed);
-    *out = managed;
-    if (UNLIKELY(!managed)) {
-        tenon_release(tensor);
-        return fail_no_memory("a DLPack export");
-    }
-    managed->version = (DLPackVersion){DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION};
-    managed->manager_ctx = tensor;
-    managed->deleter = end_versioned_export;
-    managed->flags = tensor->flags;
-    managed->dl_tensor = *as_hosts_see(tensor);
-    return TENON_OK;
+    return LIKELY(is_sole && storage) ? export_into(&storage->sole_export, tensor, out)
+                                      : find_room_and_export(is_sole, tensor, out);
 }
 
 tenon_status tenon_to_dlpack_legacy(tenon_tensor *tensor, DLManagedTensor **out) {

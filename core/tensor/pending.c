@@ -225,7 +225,7 @@ static void *keep_sweeping(void *unused) {
         nanosleep(&(struct timespec){0, pause}, NULL);
         struct thread *thread = this_thread();
         if (thread) {
-            thread->spares.limit = 0; /* it makes no tensors, and no trim could reach them */
+            spares_stop(&thread->spares); /* it makes no tensors, and no trim could reach them */
         }
         core_lock();
         if (!await_roots()) {

@@ -210,15 +210,19 @@ tenon_status tensor_wrap(const char *who, const DLTensor *view, uint64_t flags, 
                         same_device(view->device, HOST) &&
                         !((uintptr_t)view->data & (view->dtype.bits / 8U - 1)) &&
                         !(flags & DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED);
-    tenon_tensor *tensor = LIKELY(may_be_plain)
-                               ? plain_describe(this_thread(), view->dtype, view->ndim, view->shape,
-                                                view->strides, hold.release)
-                               : NULL;
+    tenon_tensor *tensor = NULL;
+    if (LIKELY(may_be_plain && hold.release)) {
+        tensor = plain_describe(this_thread(), view->dtype, view->ndim, view->shape, view->strides,
+                                true);
+        if (LIKELY(tensor)) {
+            tensor->storage->hold = hold;
+        }
+    } else if (may_be_plain) {
+        tensor = plain_describe(this_thread(), view->dtype, view->ndim, view->shape, view->strides,
+                                false);
+    }
     if (UNLIKELY(!tensor)) {
         return wrap_any(who, view, flags, hold, out);
-    }
-    if (hold.release) {
-        tensor->storage->hold = hold;
     }
     tensor->dl.data = view->data;
     tensor->flags = (uint8_t)(flags & KEPT_FLAGS);
@@ -345,12 +349,13 @@ tenon_tensor *tenon_retain(tenon_tensor *tensor) {
 
 /* Runs the hold of a root, which it frees first. */
 ALWAYS_INLINE void run_hold(struct thread *thread, tenon_tensor *root) {
-    tenon_hold hold = root->storage->hold;
-    struct receipt *receipt = root->storage->receipt; /* a framework's block always has one */
+    struct storage *storage = root->storage;
+    tenon_hold hold = storage->hold;
+    struct receipt *receipt = storage->receipt; /* a framework's block always has one */
     if (root->allocator) {
         count_free(thread, root->allocator, compact_bytes(root));
     }
-    tensor_free(thread, root);
+    tensor_free_with(thread, root, storage);
     hold.release(hold.ctx);
     if (UNLIKELY(receipt)) {
         meter_redeem(receipt);
@@ -383,14 +388,14 @@ __attribute__((noinline)) static void destroy_held(tenon_tensor *root) {
     thread->running_holds--;
 }
 
-ALWAYS_INLINE void destroy_unheld(tenon_tensor *root, size_t bytes, const struct storage *storage) {
+ALWAYS_INLINE void destroy_unheld(tenon_tensor *root, size_t bytes, struct storage *storage) {
     void *stream = storage ? storage->stream : NULL;
     struct receipt *receipt = storage ? storage->receipt : NULL;
     struct thread *thread = thread_if_any();
     const tenon_allocator *allocator = root->allocator;
     DLDevice device = root->dl.device;
     void *data = root->dl.data;
-    tensor_free(thread, root);
+    tensor_free_with(thread, root, storage);
     if (allocator) {
         deallocate_block(thread, allocator, device, data, bytes, alignment_for(bytes), stream);
         meter_release(thread, receipt, bytes);

@@ -95,18 +95,24 @@ static inline size_t compact_bytes(const tenon_tensor *tensor) {
 }
 
 /* A heap block of one of the spares' kinds, or NULL. `thread` may be NULL, here and below. */
-ALWAYS_INLINE void *take_spare(struct thread *thread, uint32_t kind, size_t bytes) {
-    return LIKELY(thread && thread->spares.counts[kind])
-               ? thread->spares.blocks[kind][--thread->spares.counts[kind]]
-               : malloc(bytes);
+ALWAYS_INLINE void *take_spare(struct thread *thread, size_t kind, size_t bytes) {
+    void *block = LIKELY(thread) ? thread->spares.firsts[kind] : NULL;
+    if (UNLIKELY(!block)) {
+        return malloc(bytes);
+    }
+    memcpy(&thread->spares.firsts[kind], block, sizeof block);
+    thread->spares.room[kind]++;
+    return block;
 }
 
-ALWAYS_INLINE void give_spare(struct thread *thread, uint32_t kind, void *block) {
-    if (LIKELY(thread && thread->spares.counts[kind] < thread->spares.limit)) {
-        thread->spares.blocks[kind][thread->spares.counts[kind]++] = block;
-    } else {
+ALWAYS_INLINE void give_spare(struct thread *thread, size_t kind, void *block) {
+    if (UNLIKELY(!thread || !thread->spares.room[kind])) {
         free(block);
+        return;
     }
+    memcpy(block, &thread->spares.firsts[kind], sizeof block);
+    thread->spares.firsts[kind] = block;
+    thread->spares.room[kind]--;
 }
 
 ALWAYS_INLINE struct storage *storage_start(struct storage *storage, bool is_inside) {
@@ -140,18 +146,24 @@ ALWAYS_INLINE tenon_tensor *tensor_new(struct thread *thread, int32_t ndim, bool
     return tensor;
 }
 
-/* Gives up the tensor's own blocks alone, from any thread. */
-ALWAYS_INLINE void tensor_free(struct thread *thread, tenon_tensor *tensor) {
-    struct storage *storage = atomic_load_explicit(&tensor->storage, memory_order_relaxed);
-    uint32_t kind = storage && storage->is_inside ? SPARE_HELD : (uint32_t)tensor->dl.ndim;
-    if (UNLIKELY(storage && !storage->is_inside)) {
+/* Gives up the tensor's own blocks alone, from any thread. The caller has read `storage`. */
+ALWAYS_INLINE void tensor_free_with(struct thread *thread, tenon_tensor *tensor,
+                                    struct storage *storage) {
+    bool is_inside = storage && storage->is_inside;
+    if (UNLIKELY(storage && !is_inside)) {
         give_spare(thread, SPARE_STORAGE, storage);
     }
-    if (LIKELY(tensor->dl.ndim <= SPARE_RANK)) {
-        give_spare(thread, kind, tensor);
-    } else {
+    if (UNLIKELY(tensor->dl.ndim > SPARE_RANK)) {
         free(tensor);
+    } else if (is_inside) {
+        give_spare(thread, SPARE_HELD, tensor);
+    } else {
+        give_spare(thread, (uint32_t)tensor->dl.ndim, tensor);
     }
+}
+
+ALWAYS_INLINE void tensor_free(struct thread *thread, tenon_tensor *tensor) {
+    tensor_free_with(thread, tensor, tensor->storage);
 }
 
 /* The tensor's storage, which any thread may be the first to need. NULL with the error set. */
@@ -163,7 +175,7 @@ ALWAYS_INLINE tenon_tensor *plain_describe(struct thread *thread, DLDataType dty
                                            const int64_t *shape, const int64_t *strides,
                                            bool is_held) {
     enum type type = type_of(dtype);
-    if (UNLIKELY(type == TYPE_OTHER || (uint32_t)ndim > TENON_MAX_RANK || (ndim && !shape))) {
+    if (UNLIKELY(type == TYPE_OTHER || (uint32_t)ndim > SPARE_RANK || (ndim && !shape))) {
         return NULL;
     }
     tenon_tensor *tensor = tensor_new(thread, ndim, is_held);
@@ -184,7 +196,7 @@ ALWAYS_INLINE tenon_tensor *plain_describe(struct thread *thread, DLDataType dty
         }
     }
     if (UNLIKELY(axis >= 0 || count > INT64_MAX / UINT8_MAX)) {
-        tensor_free(thread, tensor);
+        give_spare(thread, is_held ? SPARE_HELD : (uint32_t)ndim, tensor);
         return NULL;
     }
     tensor->count = count;
