@@ -157,7 +157,7 @@ static void give_json(sqlite3_context *context, const struct search *search) {
     sqlite3_str *json = sqlite3_str_new(sqlite3_context_db_handle(context));
     sqlite3_str_appendall(json, "[");
     for (int64_t i = 0; search && i < length_of(search->ids); i++) {
-        double distance = sqrt(fabsf(((const float *)data_of(search->scores))[i]));
+        double distance = sqrtf(fabsf(((const float *)data_of(search->scores))[i]));
         sqlite3_str_appendf(json, "%s{\"id\":%lld,\"distance\":", i ? "," : "",
                             (sqlite3_int64)((const int64_t *)data_of(search->ids))[i]);
         /* JSON has no infinity, and SQLite reads this as one. */

@@ -52,7 +52,7 @@ static int mapping_count(void) {
     return count_lines("/proc/self/maps", "\n");
 }
 
-/* The descriptions took 22 MiB of libc's heap, whose addresses one cached block at its top keeps. */
+/* Descriptions took 22 MiB of libc's heap, which a block that it caches at the top keeps mapped. */
 static void expect_a_trim_to_leave(size_t mapped) {
     tenon_trim(NULL);
     EXPECT(mapped_bytes() < mapped + 32 * MIB);

@@ -68,7 +68,7 @@ TEST(a_thread_keeps_few_and_a_trim_frees_them) {
     tenon_trim(NULL);
     int64_t live = heap_so_far().live;
     make_and_release(make_and_release(NULL));
-    EXPECT(heap_so_far().live - live <= 16 * 7); /* of each rank up to 6 */
+    EXPECT(heap_so_far().live - live <= 112); /* 16 of each rank up to 6 */
     tenon_trim(NULL);
     EXPECT_EQ(heap_so_far().live, live);
 }
