@@ -129,7 +129,7 @@ static const char *name_after_prefix(const char *file) {
 }
 
 static int is_like_plugin(const struct dirent *file) {
-    return name_after_prefix(file->d_name) != NULL;
+    return name_after_prefix(file->d_name) && strcmp(file->d_name, "libtenon-io.so") != 0;
 }
 
 /* `files` is the whole folder's. A misnamed file beside its copy or link needs no mention. */

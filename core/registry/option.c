@@ -28,7 +28,7 @@ static const tenon_option_def core_defs[CORE_OPTIONS] = {
     CORE("TENON_PRECISION", TENON_OPTION_CHOICE, "exact", "exact, bfloat16, int8",
          "how far a backend may round the operands of linear, attention and conv"),
     CORE("TENON_ROUTE", TENON_OPTION_TEXT, NULL, NULL,
-         "who is asked first for an op, or an op and dtype: matmul:float64=openblas,exp=cpu"),
+         "who is asked first for an op, or an op and dtype: matmul:float64=mine,exp=cpu"),
     CORE("TENON_MEMORY_LIMIT", TENON_OPTION_TEXT, "none", NULL,
          "the most live bytes on each device, such as 512M"),
     CORE("TENON_PROFILE", TENON_OPTION_TEXT, "0", NULL,
