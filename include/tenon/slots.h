@@ -17,7 +17,7 @@ typedef int32_t tenon_scope;
 enum { TENON_THREAD, TENON_GLOBAL };
 
 /** Finds an allocator by name, in any letter case, and starts its driver if it has one. The handle
- * is valid for the life of the process. */
+ * is valid until the host unregisters it. */
 TENON_API tenon_status tenon_find_allocator(const char *name, const tenon_allocator **out);
 
 /** The allocator's name: "" for an unlisted one and for NULL. */

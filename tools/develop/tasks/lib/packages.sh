@@ -85,6 +85,7 @@ need_test_tools() {
     need_packages "for the example generate" libpcre2-dev libunistring-dev
     need_packages "for the example plugin in C++" g++
     need_packages "for the example plugin that wraps oneDNN" libdnnl-dev
+    need_packages "for the example extension of SQLite" libsqlite3-dev sqlite3
     # The example needs Rust 1.64, and Debian 12's own rustc is 1.63.
     local rust=rustc
     ! grep -qsx VERSION_CODENAME=bookworm /etc/os-release || rust=rustc-web
