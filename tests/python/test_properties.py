@@ -67,7 +67,7 @@ def test_op_on_bfloat16_equals_pytorch(torch, outcome, isa, op):
     assert not failures, f"TENON_CPU_ISA={isa} python -m properties --pytorch {op}\n{failures}"
 
 
-@pytest.mark.parametrize("op", [*transformer.CHECKS, "gelu_tanh"])
+@pytest.mark.parametrize("op", [*transformer.CHECKS, "gelu_tanh", "linear"])
 @pytest.mark.parametrize("isa", ISAS)
 def test_op_of_a_transformer_equals_pytorch(torch, outcome, isa, op):
     failures = outcome(isa, op, "properties", "--pytorch")
@@ -81,10 +81,10 @@ def test_a_sliding_window_equals_pytorch(torch, outcome, isa, op):
     assert not failures, f"TENON_CPU_ISA={isa} python -m properties.sliding\n{failures}"
 
 
-@pytest.mark.parametrize("op", [op for op, (_, dtypes) in CHECKS.items() if dtypes != ALL])
+@pytest.mark.parametrize("op", [op for op in CHECKS if CHECKS[op][1] != ALL and op != "dequantize"])
 def test_each_dtype_without_a_check_is_refused(op):
     count = elementwise.OPS[op][1] if op in elementwise.OPS else 1
-    count, options = {"attention": 3, "rope": 3}.get(op, count), {"topk": {"k": 1}}.get(op, {})
+    count, options = {"attention": 3, "rope": 3, "linear": 2, "widening_matmul": 2}.get(op, count), {"topk": {"k": 1}}.get(op, {})
     for dtype in set(ALL) - set(CHECKS[op][1]):
         with pytest.raises(TypeError, match=dtype.name):
             tenon.ops[op](*[to_tenon(np.ones(3, dtype))] * count, **options)

@@ -166,7 +166,9 @@ static tenon_status dequantize(void *ctx, const tenon_kernel_args *args) {
 }
 
 CPU_KERNEL_FINDER(cpu_quantization) {
-    (void)dtype;
+    if (dtype_id_of(dtype) == DTYPE_F64) {
+        return NULL;
+    }
     return strcmp(op, "quantize") == 0     ? quantize
            : strcmp(op, "dequantize") == 0 ? dequantize
                                            : NULL;

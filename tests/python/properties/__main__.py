@@ -12,7 +12,7 @@ import numpy as np
 import tenon
 from dtypes import BFLOAT16
 
-from . import elementwise
+from . import elementwise, linear
 from .checks import AGAINST_PYTORCH, CHECKS
 
 THREADS = (1, 3)
@@ -44,7 +44,7 @@ def main():
         from . import pytorch, transformer_pytorch
 
         checks = {name: (partial(pytorch.check, name), [BFLOAT16]) for name in AGAINST_PYTORCH}
-        checks |= transformer_pytorch.CHECKS
+        checks |= transformer_pytorch.CHECKS | linear.AGAINST_PYTORCH
     np.seterr(all="ignore")
     for name in options.ops or checks:
         check, dtypes = checks[name]

@@ -1,6 +1,7 @@
 """linear with weights of every kind, and the ops that quantise them."""
 
 import math
+from functools import partial
 
 import numpy as np
 import tenon
@@ -148,6 +149,10 @@ def check_dequantize(rng, dtype, is_large):
     judge.require_close(found, meant, dtype, inputs, ulps=0.5, error=error)
 
 
+def widened(rng, dtype):
+    return pick(rng, [tenon.widening_matmul, partial(tenon.matmul, dtype=dtype)])
+
+
 def check_widening_matmul(rng, dtype, is_large):
     sizes = [pick(rng, generate.LENGTHS[:18]) for _ in range(3)]
     rows, columns, depth = pick(rng, LARGE[:4]) if is_large else sizes
@@ -155,7 +160,7 @@ def check_widening_matmul(rng, dtype, is_large):
     shapes = [(*batches[0], rows, depth), (*batches[1], depth, columns)]
     if dtype in FLOATS:
         inputs = [laid_out(rng, generate.moderate(rng, dtype, shape)) for shape in shapes]
-        found = judge.run(rng, tenon.matmul, inputs, dtype="float32")
+        found = judge.run(rng, widened(rng, "float32"), inputs)
         a, b = map(widen, inputs)
         error = abs(a) @ abs(b) * 2.0**-20
         judge.require_close(found, a @ b, np.dtype(np.float32), inputs, error=error)
@@ -165,7 +170,7 @@ def check_widening_matmul(rng, dtype, is_large):
         laid_out(rng, rng.integers(256, size=shape).astype(each))
         for shape, each in zip(shapes, dtypes, strict=True)
     ]
-    found = judge.run(rng, tenon.matmul, inputs, dtype="int32")
+    found = judge.run(rng, widened(rng, "int32"), inputs)
     exact = inputs[0].astype(float) @ inputs[1].astype(float)
     judge.require_identical(found, exact.astype(np.int32), inputs)
 
@@ -176,3 +181,5 @@ CHECKS = {
     "dequantize": (check_dequantize, FLOATS),
     "widening_matmul": (check_widening_matmul, [*FLOATS[:2], *map(np.dtype, ["i1", "u1"])]),
 }
+# PyTorch has no quantised weights of this form, so its linear gets what they stand for.
+AGAINST_PYTORCH = {"linear": (partial(check_linear, reference=with_pytorch), FLOATS)}
