@@ -13,7 +13,7 @@ from pathlib import Path
 
 import tenon
 
-from . import arrays, attention, calls, convolutions, language, peers, products, report
+from . import arrays, attention, calls, convolutions, language, linear, peers, products, report
 from .harness import Outcome, Row, run_row
 
 
@@ -25,6 +25,7 @@ def all_rows() -> list[Row]:
         *arrays.fused_rows(),
         *products.matmul_rows(),
         *products.encoder_rows(),
+        *linear.linear_rows(),
         *attention.attention_rows(),
         *convolutions.convolution_rows(),
         *language.language_rows(),

@@ -88,7 +88,8 @@ def array_row(
                 "copy", "repeat_copy", halves, rows=traffic // 2, threads=threads
             )
 
-    return Row(key, title, target, set_up, tolerance=tolerance, holds_to_limit=target == TIE)
+    least = TIE if target == TIE else None
+    return Row(key, title, target, set_up, tolerance=tolerance, least_of_limit=least)
 
 
 def calls(arguments: str, own: str, numpy: str | None = None, torch: str | None = None) -> Arrays:

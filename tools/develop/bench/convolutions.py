@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 import tenon
 
-from . import peers
+from . import onnx_node, peers
 from .harness import Contender, Row, statement
 from .peers import aligned, random
 
@@ -90,43 +90,11 @@ def with_onednn(layer: Layer, x: Any, weight: Any, bias: Any, blocked: bool) -> 
     yield Contender("oneDNN blocked" if blocked else "oneDNN", repeat, result)
 
 
-def message(*fields: tuple[int, int | str | bytes]) -> bytes:
-    """Protobuf's encoding of (field number, value) pairs."""
-
-    def varint(number: int) -> bytes:
-        return (
-            bytes([number]) if number < 128 else bytes([number % 128 + 128]) + varint(number >> 7)
-        )
-
-    parts = []
-    for number, value in fields:
-        if isinstance(value, int):
-            parts += [varint(number << 3), varint(value)]
-        else:
-            data = value.encode() if isinstance(value, str) else value
-            parts += [varint(number << 3 | 2), varint(len(data)), data]
-    return b"".join(parts)
-
-
-def blocked_model(layer: Layer, weight: Any, bias: Any) -> bytes:
-    """An ONNX model of the node that ONNX Runtime's own passes make of a convolution."""
-    domain = "com.microsoft.nchwc"
+def blocked_node(layer: Layer, weight: Any, bias: Any) -> onnx_node.Node:
+    """The node that ONNX Runtime's own passes make of a convolution."""
     lists = {"strides": [layer.stride] * 2, "pads": [layer.kernel // 2] * 4}
-    attributes = [
-        *(message((1, name), (20, 7), *((8, each) for each in lists[name])) for name in lists),
-        message((1, "group"), (20, 2), (3, layer.groups)),
-        message((1, "activation"), (20, 3), (4, "Relu")),
-    ]
-    edges = (1, "x"), (1, "weight"), (1, "bias"), (2, "out")
-    node = message(*edges, (4, "Conv"), (7, domain), *((5, each) for each in attributes))
-    constants = [
-        (5, message(*((1, size) for size in array.shape), (2, 1), (8, name), (9, array.tobytes())))
-        for name, array in (("weight", weight), ("bias", bias))
-    ]
-    floats = (2, message((1, message((1, 1)))))
-    ends = (11, message((1, "x"), floats)), (12, message((1, "out"), floats))
-    graph = message((1, node), (2, "layer"), *constants, *ends)
-    return message((1, 8), (7, graph), (8, message((2, 17))), (8, message((1, domain), (2, 1))))
+    attributes = lists | {"group": layer.groups, "activation": "Relu"}
+    return onnx_node.Node("com.microsoft.nchwc", "Conv", [weight, bias], attributes)
 
 
 def in_blocks(array: Any, axis: int, block: int) -> Any:
@@ -155,15 +123,7 @@ def with_onnx_runtime(
     side = layer.output_shape[2]
     out = aligned((1, bias.size, side, side))
 
-    options = runtime.SessionOptions()
-    options.intra_op_num_threads = threads
-    model = blocked_model(layer, packed, bias)
-    session = runtime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-    binding = session.io_binding()
-    binding.bind_input("x", "cpu", 0, np.float32, image.shape, image.ctypes.data)
-    binding.bind_output("out", "cpu", 0, np.float32, out.shape, out.ctypes.data)
-    names = {"run": session.run_with_iobinding, "binding": binding, "held": (image, out)}
-    contender = statement("ONNX Runtime", "run(binding)", names)
+    contender = onnx_node.contender(runtime, blocked_node(layer, packed, bias), image, out, threads)
 
     def result() -> Any:
         contender.repeat(1)

@@ -40,8 +40,8 @@ class Row:
     """Of the largest value in the result."""
     flops: float = 0.0
     unit: Literal["s", "B", ""] = "s"
-    holds_to_limit: bool = False
-    """The target is also a ratio to the limit."""
+    least_of_limit: float | None = None
+    """The target also asks for this share of the limit."""
     enough_of_limit: float | None = None
     """This share of the limit meets the target too."""
     tokens: int = 0
@@ -68,6 +68,7 @@ class Outcome:
     limit: str | None = None
     limit_ratio: float | None = None
     """Only where the target binds it."""
+    least_of_limit: float | None = None
     enough_of_limit: float | None = None
     tokens: int = 0
     notes: list[str] = field(default_factory=list)
@@ -153,7 +154,8 @@ def run_row(row: Row, threads: int, rounds: int, progress: Callable[[int], None]
     outcome.notes = [f"{each.name}: {each.note}" for each in contenders if each.note]
     outcome.limit = next((each.name for each in contenders if each.is_limit), None)
     outcome.tokens, outcome.enough_of_limit = row.tokens, row.enough_of_limit
-    if (row.holds_to_limit or row.enough_of_limit) and outcome.limit:
+    outcome.least_of_limit = row.least_of_limit
+    if (row.least_of_limit or row.enough_of_limit) and outcome.limit:
         pairs = zip(samples[outcome.limit], samples["Tenon"], strict=True)
         outcome.limit_ratio = statistics.median(limit / own for limit, own in pairs)
     peers = [each.name for each in contenders[1:] if not each.is_limit]

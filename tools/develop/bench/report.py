@@ -41,7 +41,7 @@ def is_met(outcome: Outcome) -> bool:
     if outcome.limit_ratio is not None:
         if outcome.enough_of_limit and outcome.limit_ratio >= outcome.enough_of_limit:
             return True
-        if not outcome.enough_of_limit and outcome.limit_ratio < outcome.target:
+        if outcome.least_of_limit and outcome.limit_ratio < outcome.least_of_limit:
             return False
     return outcome.ratio is not None and outcome.ratio >= outcome.target
 

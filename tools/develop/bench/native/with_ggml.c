@@ -1,9 +1,11 @@
 /* ggml at its best: a graph that is built and planned once, on a pool that stays. */
 #include "operands.h"
 
+#include <ggml-alloc.h>
 #include <ggml-cpu.h>
 #include <ggml.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { ARENA_BYTES = 1 << 20, GRAPH_NODES = 16, WORK_BYTES = 1 << 22 };
 
@@ -86,6 +88,53 @@ LOOP(matmul_transposed) {
     struct ggml_tensor *a = matrix(context, operands->a, operands->rows, operands->inner);
     struct ggml_tensor *b = matrix(context, operands->b, operands->columns, operands->inner);
     return compute(context, over(ggml_mul_mat(context, b, a), operands->out), operands, count);
+}
+
+static struct ggml_tensor *weights;
+
+static void stay_quiet(enum ggml_log_level level, const char *text, void *ctx) {
+    (void)level, (void)text, (void)ctx;
+}
+
+/* Takes f16, Q8_0 or Q4_0 for repeat_linear, into the first kind of buffer that can repack them, as
+ * llama.cpp would, or else a plain one. It gets huge pages, as Tenon's weights do. */
+int set_weights(const void *data, int64_t bits, int64_t columns, int64_t inner) {
+    enum { PAGE = 4096 };
+    static struct ggml_context *context;
+    static ggml_backend_buffer_t buffer;
+    ggml_log_set(stay_quiet, NULL);
+    ggml_backend_reg_t registry = ggml_backend_cpu_reg();
+    ggml_backend_dev_t device = ggml_backend_reg_dev_get(registry, 0);
+    ggml_backend_dev_get_extra_bufts_t list =
+        (ggml_backend_dev_get_extra_bufts_t)ggml_backend_reg_get_proc_address(
+            registry, "ggml_backend_dev_get_extra_bufts");
+    enum ggml_type type = bits == 16 ? GGML_TYPE_F16 : bits == 8 ? GGML_TYPE_Q8_0 : GGML_TYPE_Q4_0;
+    for (ggml_backend_buffer_type_t *extra = list(device);; extra++) {
+        ggml_backend_buffer_type_t kind = *extra ? *extra : ggml_backend_cpu_buffer_type();
+        ggml_backend_buffer_free(buffer);
+        ggml_free(context);
+        context = ggml_init((struct ggml_init_params){ARENA_BYTES, NULL, true});
+        weights = ggml_new_tensor_2d(context, type, inner, columns);
+        buffer = ggml_backend_alloc_ctx_tensors_from_buft(context, kind);
+        struct ggml_tensor *x = ggml_new_tensor_2d(context, GGML_TYPE_F32, inner, 1);
+        if (!buffer) {
+            return 1;
+        }
+        if (!*extra || ggml_backend_dev_supports_op(device, ggml_mul_mat(context, weights, x))) {
+            break;
+        }
+    }
+    madvise((char *)weights->data - (uintptr_t)weights->data % PAGE, ggml_nbytes(weights),
+            MADV_HUGEPAGE);
+    ggml_backend_tensor_set(weights, data, 0, ggml_nbytes(weights));
+    return 0;
+}
+
+LOOP(linear) {
+    struct ggml_context *context = begin();
+    struct ggml_tensor *x = matrix(context, operands->a, operands->rows, operands->inner);
+    return compute(context, over(ggml_mul_mat(context, weights, x), operands->out), operands,
+                   count);
 }
 
 /* A new result is a new node, in an arena that is emptied for the next. */
