@@ -103,14 +103,6 @@ void model_close(model *net) {
     if (!net) {
         return;
     }
-    for (int64_t i = 0; net->layers && i < net->settings.layers; i++) {
-        tenon_op_free(net->layers[i].project.product);
-        tenon_op_free(net->layers[i].merge.product);
-        tenon_op_free(net->layers[i].expand.product);
-        tenon_op_free(net->layers[i].shrink.product);
-    }
-    tenon_op_free(net->embeddings.product);
-    tenon_op_free(net->head.product);
     tenon_op_free(net->gated);
     if (net->owned) {
         tenon_scope_end(net->owned, NULL, NULL);

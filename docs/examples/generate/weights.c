@@ -92,20 +92,6 @@ const char *precision_for(int bits) {
     return bits == 32 ? "exact" : bits == 16 ? "bfloat16" : "int8";
 }
 
-static tenon_status prepare_product(matrix *of, const tenon_tensor *bias) {
-    const tenon_op *linear;
-    tenon_attrs *attrs;
-    TRY(tenon_find_op("linear", &linear));
-    TRY(tenon_attrs_new(&attrs));
-    tenon_status status = tenon_attrs_set_text(attrs, "precision", precision_for(of->bits));
-    if (status == TENON_OK) {
-        const tenon_tensor *constants[] = {NULL, of->values, bias, of->scales};
-        status = tenon_prepare(linear, constants, 4, attrs, &of->product);
-    }
-    tenon_attrs_free(attrs);
-    return status;
-}
-
 matrix weights_matrix(const weights *from, const stored_matrix *parts, int64_t columns, int bits) {
     tenon_tensor_scope *scope = begin_under(from);
     tenon_tensor *values = join(scope, from, parts, "weight", columns);
@@ -117,17 +103,18 @@ matrix weights_matrix(const weights *from, const stored_matrix *parts, int64_t c
     } else if (values && tenon_dltensor(values)->dtype.bits != bits) {
         values = TENON_MAKE(scope, tenon_cast, values, bits == 16 ? BFLOAT16 : FLOAT32);
     }
-    matrix new = {keep(scope, from, values), keep(scope, from, scales), bits, NULL};
+    matrix new = {keep(scope, from, values), keep(scope, from, scales), NULL, bits};
     char name[NAME_SIZE];
     bool has_bias = tenon_file_has(from->file, full_name(from, parts[0].name, "bias", name));
-    tenon_tensor *bias = has_bias ? keep_vector(scope, from, parts, "bias") : NULL;
-    TENON_DO(scope, prepare_product(&new, bias));
+    new.bias = has_bias ? keep_vector(scope, from, parts, "bias") : NULL;
     end_under(from, scope);
     return new;
 }
 
+/* The call is not prepared, since that would keep a repacked copy beside the weights. */
 tenon_tensor *matrix_apply(tenon_tensor_scope *scope, const matrix *by, const tenon_tensor *x) {
-    return tenon_scope_call(scope, by->product, &x, 1, NULL);
+    tenon_linear_options options = {.group = GROUP, .precision = precision_for(by->bits)};
+    return TENON_MAKE(scope, tenon_linear, x, by->values, by->bias, by->scales, NULL, &options);
 }
 
 tenon_tensor *matrix_rows(tenon_tensor_scope *scope, const matrix *table, const tenon_tensor *ids) {

@@ -24,8 +24,8 @@ typedef struct {
 typedef struct {
     tenon_tensor *values;
     tenon_tensor *scales; /* NULL for floats */
+    tenon_tensor *bias;   /* may be NULL */
     int bits;
-    tenon_op *product; /* `linear` of x alone; free it with tenon_op_free() */
 } matrix;
 
 /* Opens model.safetensors, or the index of its shards. */

@@ -9,6 +9,7 @@ CPU_LINEAR_SOURCES = \
 	plugins/cpu/linear/plan.c \
 	plugins/cpu/linear/run.c \
 	plugins/cpu/linear/unpacked.c \
+	plugins/cpu/linear/unpacked_integers.c \
 	plugins/cpu/linear/weights.c \
 	plugins/cpu/linear/widening.c
 CPU_ISA_SOURCES += $(CPU_LINEAR_SOURCES) plugins/cpu/linear/quantize.c

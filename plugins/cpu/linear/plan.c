@@ -35,6 +35,13 @@ static int64_t run_for(const linear_call *call, const linear_tiles *tiles) {
     return run;
 }
 
+static bool suits_unpacked_integers(const linear_call *call) {
+    const linear_source *source = &call->source;
+    return call->rows <= UNPACKED_INTEGER_ROWS && dtype_is_float(call->type) &&
+           source->group == CELL_VALUES && call->depth % CELL_VALUES == 0 && !source->zeros.data &&
+           source->values.column == 1 && source->scales.column == 1;
+}
+
 static void choose_tiles(linear_plan *plan) {
     const linear_call *call = plan->call;
     const linear_source *source = &call->source;
@@ -52,6 +59,7 @@ static void choose_tiles(linear_plan *plan) {
             plan->inputs =
                 (linear_inputs){form, run, has_few_rows ? call->rows : tallest, source->group,
                                 source->bits == 4 ? 8 : source->byte_bias};
+            plan->tiles = !plan->prepared && suits_unpacked_integers(call) ? NULL : plan->tiles;
             return;
         }
     }
@@ -78,7 +86,9 @@ static void choose_blocks(linear_plan *plan) {
     const linear_form form = plan->inputs.form;
     int64_t depth = BLOCK_WORDS * (form >= FORM_BYTES ? 4L : form == FORM_PAIRS ? 2L : 1L);
     plan->block_columns = BLOCK_COLUMNS;
-    if (call->rows <= FEW_ROWS && !is_written) {
+    if (!plan->tiles && call->source.bits) {
+        depth = UNPACKED_INTEGER_DEPTH;
+    } else if (call->rows <= FEW_ROWS && !is_written) {
         depth *= 8;
     } else if (call->rows <= FEW_ROWS) {
         /* Long rows of the caller's weights come from memory faster than many short ones. */

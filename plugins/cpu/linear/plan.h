@@ -69,6 +69,13 @@ static inline int64_t linear_band_bytes(const linear_inputs *inputs, int64_t dep
     return padded_to(linear_input_offset(inputs, depth), 64) + 64;
 }
 
+/* unpacked_integers.c. For quantised inputs, and compact rows of weights and scales, with a group
+ * for each cell, only whole cells, and no zeros. */
+enum { UNPACKED_INTEGER_ROWS = 2, UNPACKED_INTEGER_DEPTH = 4096 }; /* the most, of a block */
+#define linear_multiply_unpacked_integers CPU_ISA_NAME(linear_multiply_unpacked_integers)
+void linear_multiply_unpacked_integers(const linear_source *source, const linear_range *range,
+                                       const linear_block *block);
+
 /* inputs.c. Converts `depth` elements of a row, which lie `step` apart, from element `first` on. */
 #define linear_convert_row CPU_ISA_NAME(linear_convert_row)
 void linear_convert_row(char *to, const linear_inputs *inputs, const char *row, dtype_id type,

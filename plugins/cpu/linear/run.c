@@ -183,6 +183,8 @@ static void run_block(const linear_plan *plan, worker *self, int64_t row, int64_
             linear_sum_columns(self->column_starts, &block, 128);
         }
         linear_multiply(plan->tiles, &block);
+    } else if (call->source.bits) {
+        linear_multiply_unpacked_integers(&call->source, range, &block);
     } else {
         const linear_source *source = &call->source;
         linear_multiply_unpacked(

@@ -80,6 +80,10 @@ def check_linear(rng, dtype, is_large, reference=with_numpy):
     leading = (rows,) if is_large else pick(rng, [(rows,), (rows,), (2, rows), (3, 2, 2), ()])
     bits, group = pick(rng, [0, 8, 4]), pick(rng, GROUPS)
     precision = pick(rng, ["exact", "bfloat16", "int8", "int8"])
+    is_decoding = rng.random() < 0.2  # a row or two on compact weights has a kernel of its own
+    if is_decoding:
+        bits, group, precision = pick(rng, [8, 4]), 32, "int8"
+        leading, depth = (pick(rng, [1, 2]),), 32 * pick(rng, [1, 2, 3, 5, 8, 18, 128, 131])
     weight_dtype = pick(rng, [dtype, *FLOATS[:3]])
     if bits:
         weight, scales, zeros, meant, size = quantised(
@@ -96,7 +100,9 @@ def check_linear(rng, dtype, is_large, reference=with_numpy):
     attributes = {"activation": pick(rng, [None, None, *ACTIVATIONS]), "precision": precision}
     attributes |= {"group": group} if bits else {}
     inputs = [a if a is None else laid_out(rng, a) for a in (x, weight, bias, scales, zeros)]
-    if rng.random() < 0.5:
+    if is_decoding:
+        inputs[1], inputs[3] = weight, scales
+    if is_decoding or rng.random() < 0.5:
         found = judge.run(rng, tenon.linear, inputs, **attributes)
     else:
         named = zip(["weight", "bias", "scales", "zeros"], inputs[1:], strict=True)
