@@ -46,7 +46,8 @@ pkginclude_HEADERS = \
 	include/tenon/spelling.h \
 	include/tenon/status.h \
 	include/tenon/tensor.h \
-	include/tenon/tenon.h
+	include/tenon/tenon.h \
+	include/tenon/tenon.hpp
 
 include core/local.mk
 include io/local.mk

@@ -132,7 +132,7 @@ def test_meson_finds_tenon_through_pkg_config(run, moved, tmp_path):
 def test_each_header_compiles_alone(run, pkg_config, source, moved, compiler, language, standard):
     headers = sorted((moved / "include" / "tenon").glob("*.h"))
     assert [path.name for path in headers] == sorted(
-        path.name for path in (source / "include" / "tenon").iterdir()
+        path.name for path in (source / "include" / "tenon").glob("*.h")
     )
     flags = [f"-std={standard}", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only"]
     run(compiler, *flags, *pkg_config(moved, "--cflags"), "-x", language, *headers)

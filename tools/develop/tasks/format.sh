@@ -6,7 +6,7 @@ need_python_packages "to format Python" ruff
 if [[ $# -gt 0 ]]; then printf '%s\n' "$@"; else git ls-files --cached --others --exclude-standard; fi |
     while read -r file; do
         case $file in
-        *.c | *.h | *.cc | *.cu | *.cuh) clang-format-14 -i "$file" ;;
+        *.c | *.h | *.cc | *.hpp | *.cu | *.cuh) clang-format-14 -i "$file" ;;
         *.py | *.pyi) "${venv:?}/bin/ruff" format --quiet "$file" ;;
         esac
     done

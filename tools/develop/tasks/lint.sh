@@ -45,7 +45,7 @@ TIDY_FLAGS="-std=c11 -D_GNU_SOURCE -Iinclude -Iplugins -Itests -DPACKAGE_VERSION
 
 failed=()
 [[ $# -gt 0 ]] || tools/dev generate --check || failed+=("what is generated")
-each '\.(c|h|cc|cu|cuh)$' clang-format-14 --dry-run --Werror || failed+=(clang-format)
+each '\.(c|h|cc|hpp|cu|cuh)$' clang-format-14 --dry-run --Werror || failed+=(clang-format)
 each '(\.sh|\.bash|^tools/dev|^\.ci/run)$' shellcheck || failed+=(shellcheck)
 each '\.pyi?$' "$venv/bin/ruff" check --quiet || failed+=(ruff)
 each '\.pyi?$' "$venv/bin/ruff" format --check --quiet || failed+=("ruff format")
@@ -56,5 +56,7 @@ for folder in docs/examples/embed tools/{cli,develop/{bench,fitting,generate},py
 done
 # shellcheck disable=SC2016 # for the inner shell
 each '\.c$' -P "${jobs:?}" -n 1 bash -c 'tidy "$0"' || failed+=(clang-tidy)
+each '\.hpp$' -I {} clang-tidy-14 --quiet {} -- -xc++ -std=c++17 -Iinclude \
+    -isystem .cache/dlpack/include 2>/dev/null || failed+=("clang-tidy of C++")
 [[ ${#failed[@]} -eq 0 ]] || die "lint failed: ${failed[*]}"
 say "lint found nothing"
