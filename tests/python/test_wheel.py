@@ -110,6 +110,22 @@ def test_the_wheel_has_the_manylinux_tag_that_auditwheel_finds(run, wheel):
     assert f'"{tag}"' in run(sys.executable, "-m", "auditwheel", "show", wheel).stdout
 
 
+def test_the_wheel_has_both_libraries(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        libraries = [name for name in archive.namelist() if re.search(r"\.so\.\d", name)]
+    assert sorted(libraries) == ["tenon/lib/libtenon-io.so.1", "tenon/lib/libtenon.so.1"]
+
+
+def test_pyinstaller_finds_the_wheels_hook(run, from_wheel):
+    script = """if True:
+        import importlib.metadata, os, sys
+        (entry,) = importlib.metadata.entry_points(group="pyinstaller40", name="hook-dirs")
+        print(*os.listdir(*entry.load()()), "tenon" in sys.modules)
+    """
+    printed = run(from_wheel / "bin" / "python", "-c", script, env=OUTSIDE).stdout
+    assert printed == "hook-tenon.py False\n"
+
+
 def test_the_wheel_has_its_stubs_and_no_dependency(wheel):
     with zipfile.ZipFile(wheel) as archive:
         assert {"tenon/_core.pyi", "tenon/py.typed"} <= set(archive.namelist())

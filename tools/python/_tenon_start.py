@@ -1,6 +1,6 @@
 """Finds the plugins that pip installed, and starts the `tenon` command with them.
 
-This is outside the package so that the command loads no plugin into Python first.
+This is outside the package so that the command, or PyInstaller, loads no plugin into Python first.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     _Skip = Callable[[str, str], object]
 
 _GROUP = "tenon.plugins"
+_PACKAGE = os.path.join(os.path.dirname(os.path.abspath(__file__)), "tenon")
 
 
 def _mentions_group(metadata: str) -> bool:
@@ -84,8 +85,7 @@ def _plugin_files(place: str) -> list[str]:
     return sorted(map(str, path.glob("tenon-*.so"))) if path.is_dir() else [str(path)]
 
 
-def installed_plugins(skip: _Skip) -> list[str]:
-    """The files that entry points name. `skip` gets the path and the cause of a broken one."""
+def _plugins_and_modules(skip: _Skip) -> list[tuple[str, str]]:
     found = []
     for entry, source in _entry_points(skip).items():
         try:
@@ -95,8 +95,34 @@ def installed_plugins(skip: _Skip) -> list[str]:
             continue
         if not files:
             skip(source, f"the entry point {entry.value!r} names a folder with no tenon-*.so")
-        found += files
+        found += [(file, entry.module) for file in files]
     return found
+
+
+def installed_plugins(skip: _Skip) -> list[str]:
+    """The files that entry points name. `skip` gets the path and the cause of a broken one."""
+    return [file for file, _ in _plugins_and_modules(skip)]
+
+
+def _home(file: str, module: str) -> str | None:
+    spec = importlib.util.find_spec(module)
+    is_package = bool(spec and spec.submodule_search_locations)
+    for folder in _package_folders(module):
+        root = os.path.join(folder, *[os.pardir] * (module.count(".") + is_package))
+        home = os.path.relpath(os.path.dirname(file), root)
+        if not home.startswith(os.pardir):
+            return home
+    return None
+
+
+def plugin_homes(skip: _Skip) -> list[tuple[str, str | None]]:
+    """Each of those files, with its folder from where its module is imported; None if outside."""
+    return [(file, _home(file, module)) for file, module in _plugins_and_modules(skip)]
+
+
+def pyinstaller_hook_folders() -> list[str]:
+    """PyInstaller asks for these in every build, also of a program that has no use for Tenon."""
+    return [os.path.join(_PACKAGE, "_pyinstaller")]
 
 
 def run_command() -> NoReturn:
@@ -112,5 +138,5 @@ def run_command() -> NoReturn:
     # Python ignores these signals, and a program inherits that.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
-    program = os.path.join(os.path.dirname(os.path.abspath(__file__)), "tenon", "bin", "tenon")
+    program = os.path.join(_PACKAGE, "bin", "tenon")
     os.execv(program, [program, *sys.argv[1:]])

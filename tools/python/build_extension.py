@@ -19,7 +19,9 @@ SOURCES = HERE / "extension"
 # Calls into Python and into the core skip the PLT, which a small op would notice.
 COMPILE_FLAGS = "-std=c11 -O2 -DNDEBUG -fPIC -fno-plt -fvisibility=hidden -fstack-protector-strong"
 WARNINGS = "-Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wstrict-prototypes -Wmissing-prototypes"
-LINK_FLAGS = "-shared -Wl,-z,relro,-z,now,-z,noexecstack -Wl,-rpath,$ORIGIN/lib"
+# The older kind of search path comes before LD_LIBRARY_PATH, where a bundler may have put a copy of
+# the library that has no plugins beside it.
+LINK_FLAGS = "-shared -Wl,-z,relro,-z,now,-z,noexecstack -Wl,--disable-new-dtags,-rpath,$ORIGIN/lib"
 
 
 def job_count() -> int:
@@ -74,7 +76,8 @@ def link(path: Path, target: Path) -> None:
 
 def lay_out(prefix: Path, folder: Path) -> None:
     package = folder / "tenon"
-    for source in [HERE / "_tenon_start.py", *filter(Path.is_file, HERE.glob("tenon/*"))]:
+    sources = [*HERE.glob("tenon/*"), *HERE.glob("tenon/*/*.py")]
+    for source in [HERE / "_tenon_start.py", *filter(Path.is_file, sources)]:
         link(folder / source.relative_to(HERE), source)
     link(package / "bin", prefix / "bin")
     link(package / "lib", prefix / "lib")
