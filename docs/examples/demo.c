@@ -1,56 +1,88 @@
-/* A host program: it lends Tenon its own memory, runs a fused expression and a reduction on it, and
- * checks the result against libm. */
+/* A host program: one layer of a graph network, in which each node averages its neighbours'
+ * features. It times the layer, and checks the result against plain C. It names no plugin. */
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <tenon/tenon.h>
+#include <time.h>
 
-enum { ROWS = 2000, COLUMNS = 2000 };
+enum { NODES = 4096, NEIGHBOURS = 8, FEATURES = 512, CLASSES = 16, RUNS = 7 };
 
-static void check(tenon_status status) {
-    if (status != TENON_OK) {
-        fprintf(stderr, "demo: %s\n", tenon_last_error());
-        exit(1);
+static float links[NODES][NODES], features[NODES][FEATURES], weights[FEATURES][CLASSES];
+static float scores[NODES][CLASSES];
+
+static void invent_data(void) {
+    for (int node = 0; node < NODES; node++) {
+        for (int i = 1; i <= NEIGHBOURS; i++) {
+            links[node][(node * 31 + i * 509) % NODES] = 1.0F / NEIGHBOURS;
+        }
+        for (int i = 0; i < FEATURES; i++) {
+            features[node][i] = (float)((node * 7 + i * i) % 101) / 50 - 1;
+            weights[i][node % CLASSES] = (float)((i * 3 + node % CLASSES) % 17 - 8) / 32;
+        }
     }
 }
 
+/* No copy is made. */
+static tenon_status borrow(void *data, int64_t rows, int64_t columns, tenon_tensor **out) {
+    DLTensor view = {data, {kDLCPU, 0}, 2, {kDLFloat, 32, 1}, (int64_t[]){rows, columns}, NULL, 0};
+    return tenon_wrap(&view, 0, (tenon_hold){NULL, NULL}, out);
+}
+
+/* scores = elu(links @ features @ weights) */
+static tenon_status run_layer(const tenon_op *elu) {
+    tenon_tensor_scope *scope = tenon_scope_begin();
+    tenon_tensor *x = TENON_MAKE(scope, borrow, features, NODES, FEATURES);
+    x = TENON_MAKE(scope, tenon_matmul, TENON_MAKE(scope, borrow, links, NODES, NODES), x);
+    x = TENON_MAKE(scope, tenon_matmul, x, TENON_MAKE(scope, borrow, weights, FEATURES, CLASSES));
+    tenon_tensor *out = TENON_MAKE(scope, borrow, scores, NODES, CLASSES);
+    TENON_DO(scope, tenon_call_into(elu, (const tenon_tensor *[]){x}, 1, NULL, &out, 1));
+    return tenon_scope_end(scope, NULL, NULL);
+}
+
+static int agrees_with_plain_c(int node) {
+    double sums[CLASSES] = {0};
+    for (int other = 0; other < NODES; other++) {
+        for (int i = 0; links[node][other] != 0 && i < FEATURES; i++) {
+            for (int j = 0; j < CLASSES; j++) {
+                sums[j] += (double)links[node][other] * features[other][i] * weights[i][j];
+            }
+        }
+    }
+    int agrees = 1;
+    for (int j = 0; j < CLASSES; j++) {
+        agrees &= fabs(scores[node][j] - (sums[j] > 0 ? sums[j] : expm1(sums[j]))) < 1e-4;
+    }
+    return agrees;
+}
+
+static double milliseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
 int main(void) {
-    const DLDataType float32 = {kDLFloat, 32, 1};
-    float *values = malloc(sizeof(float) * ROWS * COLUMNS);
-    if (!values) {
-        perror("demo");
+    invent_data();
+    tenon_op *elu;
+    tenon_status status =
+        tenon_compile("select(x > 0, x, exp(x) - 1)", (const char *[]){"x"}, 1, &elu);
+    double best = INFINITY;
+    for (int run = 0; run < RUNS && status == TENON_OK; run++) {
+        double start = milliseconds();
+        status = run_layer(elu);
+        best = fmin(best, milliseconds() - start);
+    }
+    tenon_op_free(elu);
+    if (status != TENON_OK) {
+        fprintf(stderr, "demo: %s\n", tenon_last_error());
         return 1;
     }
-    double expected = 0;
-    for (int i = 0; i < ROWS * COLUMNS; i++) {
-        values[i] = (float)(i % 1000) / 250 - 2;
-        double value = values[i];
-        expected += (value > 0 ? value : exp(value) - 1) / (ROWS * COLUMNS);
+    for (int node = 0; node < NODES; node += 61) {
+        if (!agrees_with_plain_c(node)) {
+            fprintf(stderr, "demo: the scores of node %d are wrong\n", node);
+            return 1;
+        }
     }
-
-    /* No copy is made. From here on Tenon frees `values`, when nothing uses it any more. */
-    DLTensor view = {values, {kDLCPU, 0}, 2, float32, (int64_t[]){ROWS, COLUMNS}, NULL, 0};
-    tenon_tensor *x;
-    check(tenon_wrap(&view, 0, (tenon_hold){free, values}, &x));
-
-    tenon_op *elu;
-    tenon_tensor *y;
-    tenon_tensor *mean;
-    const void *found;
-    check(tenon_compile("select(x > 0, x, exp(x) - 1)", (const char *[]){"x"}, 1, &elu));
-    check(tenon_call(elu, (const tenon_tensor *[]){x}, 1, NULL, &y, 1));
-    check(tenon_mean(y, 0, NULL, 0, &mean));
-    check(tenon_data(mean, float32, 0, kDLCPU, &found));
-
-    double error = fabs(*(const float *)found - expected);
-    printf("backend %s, allocator %s, threads %d\n", tenon_backend_name(tenon_get_backend(kDLCPU)),
-           tenon_allocator_name(tenon_get_allocator(kDLCPU)), tenon_get_threads());
-    printf("the mean ELU of %d values is %.6f; libm gives %.6f\n", ROWS * COLUMNS,
-           *(const float *)found, expected);
-
-    tenon_release(mean);
-    tenon_release(y);
-    tenon_release(x);
-    tenon_op_free(elu);
-    return error < 1e-5 ? 0 : 1;
+    printf("%.2f ms at best of %d runs, with backend %s first; the scores agree with plain C\n",
+           best, RUNS, tenon_backend_name(tenon_get_backend(kDLCPU)));
 }

@@ -46,6 +46,26 @@ def test_a_backend_in_another_language_does_the_work(
     np.testing.assert_array_equal(np.load(tmp_path / "out.npy"), reference(*inputs))
 
 
+@pytest.mark.parametrize(
+    ("share", "last", "runner"), [(0.01, 1, "sparse"), (0.5, 1, "cpu"), (0.01, np.inf, "cpu")]
+)
+def test_the_sparse_backend_skips_zeros_only_where_that_pays_and_is_right(
+    example, tenon_command, tmp_path, share, last, runner
+):
+    random = np.random.default_rng(3)
+    a = (random.integers(1, 9, (70, 301)) * (random.random((70, 301)) < share)).astype(np.float32)
+    b = random.integers(-9, 9, (301, 21)).astype(np.float32)
+    b[-1, -1] = last
+    np.save(tmp_path / "a.npy", a)
+    np.save(tmp_path / "b.npy", b)
+    variables = {"TENON_PLUGIN_PATH": example("sparse"), "TENON_LOG": "trace"}
+    arguments = ["run", "matmul", "a.npy", "b.npy", "-o", "c.npy"]
+    trace = tenon_command(*arguments, env=variables, cwd=tmp_path).stderr
+    assert ("declined" in trace) == (runner == "cpu"), trace
+    with np.errstate(invalid="ignore"):
+        np.testing.assert_array_equal(np.load(tmp_path / "c.npy"), (a[..., None] * b).sum(1))
+
+
 def test_ops_with_a_decomposition_or_an_open_size_conform(example, check):
     report = check(example("extra"))
     assert report["passed"] == len(report["cases"]) >= 2

@@ -2,7 +2,6 @@
 
 import functools
 import re
-import shlex
 import shutil
 from pathlib import Path
 
@@ -79,8 +78,10 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in readme] == []
 
 
-def test_the_demo_agrees_with_libm(prefix, run, tmp_path):
-    source = shlex.quote(str(ROOT / "docs" / "examples" / "demo.c"))
-    command = f"gcc {source} $(pkg-config --cflags --libs tenon) -lm -o demo && ./demo"
-    environment = {"PKG_CONFIG_PATH": prefix / "lib" / "pkgconfig"}
-    assert "backend cpu" in run("bash", "-c", command, env=environment, cwd=tmp_path).stdout
+def test_the_demo_shows_a_plugin_taking_over_one_product(prefix, run, tmp_path):
+    """The script fails if a run's result is wrong. A setting of the user's must not reach it."""
+    variables = variables_of_a_user(prefix) | {"TENON_BACKEND": "absent"}
+    result = run(ROOT / "docs" / "examples" / "demo.sh", env=variables, cwd=tmp_path)
+    assert re.findall(r"with backend (\w+) first", result.stdout) == ["cpu", "sparse"]
+    assert re.findall(r"^ *matmul +(\w+) +float32", result.stderr, re.MULTILINE).count("sparse")
+    assert "too few zeros" in result.stderr and "times the speed" in result.stdout

@@ -6,7 +6,7 @@ CXXFLAGS ?= -O2 -Wall -Wextra
 PLUGIN_FLAGS = -shared -fPIC -fvisibility=hidden -ffp-contract=off \
 	$(shell pkg-config --cflags tenon)
 
-all: tenon-window.so tenon-extra.so tenon-watch.so tenon-cxx.so tenon-rust.so
+all: tenon-window.so tenon-extra.so tenon-watch.so tenon-sparse.so tenon-cxx.so tenon-rust.so
 
 tenon-%.so: %.c
 	$(CC) $(PLUGIN_FLAGS) $(CFLAGS) -o $@ $<

@@ -13,7 +13,7 @@ configure_test_tree() {
 machine_isas() {
     local isas=baseline
     ! grep -qw avx2 /proc/cpuinfo || isas+=,avx2
-    ! grep -qw avx512f /proc/cpuinfo || isas+=,avx512
+    ! grep -qw avx512vl /proc/cpuinfo || isas+=,avx512
     echo "$isas"
 }
 

@@ -43,6 +43,29 @@ make_tree() {
     make -C "$tree" -j"$jobs" --no-print-directory -s LIBTOOLFLAGS=--silent "$@"
 }
 
+# make_with_progress NAME: counts the files as make starts on them, in one line on a terminal and
+# by tenths elsewhere. Other output is shown only if the build fails.
+make_with_progress() {
+    local log=$root/build/$1/make.log total started=0 line
+    total=$(make_tree "$1" --dry-run 2>/dev/null | grep -c 'echo "  CC  ') || true
+    say "building"
+    make_tree "$1" 2>&1 | while IFS= read -r line; do
+        if [[ $line != "  CC  "* ]]; then
+            printf '%s\n' "$line"
+        elif ((++started > total)); then
+            continue
+        elif [[ -t 2 ]]; then
+            printf '\rtools/dev: compiling file %d of %d' "$started" "$total" >&2
+            ((started < total)) || echo >&2
+        elif ((started * 10 / total > (started - 1) * 10 / total)); then
+            say "compiling file $started of $total"
+        fi
+    done >"$log" || {
+        cat "$log" >&2
+        die "the build failed in build/$1"
+    }
+}
+
 # cached COMPILER: the compiler behind ccache, where that is installed.
 cached() {
     if command -v ccache >/dev/null; then echo "ccache $1"; else echo "$1"; fi
@@ -53,7 +76,8 @@ build_default() {
     need_packages "for the tests and the openblas plugin" check libopenblas-dev
     need_cuda
     need_cublas_header
-    configure_tree default --prefix="$stage" --enable-werror CC="$(cached "${CC:-gcc}")" CFLAGS="-O2 -g1"
+    configure_tree default --prefix="$stage" --enable-werror --enable-static \
+        CC="$(cached "${CC:-gcc}")" CFLAGS="-O2 -g1"
     say "building"
     make_tree default
     quietly make_tree default install
@@ -63,8 +87,7 @@ build_default() {
 # one build serves any folder, also one whose name make could not handle.
 install_tree() {
     local work
-    say "building"
-    quietly make_tree "$1"
+    make_with_progress "$1"
     work=$(mktemp -d)
     quietly make_tree "$1" install DESTDIR="$work"
     mkdir -p "$2"
