@@ -163,3 +163,83 @@ TEST_EACH(a_release_at_exit_calls_a_plugin_only_until_its_statics_are_destroyed,
     static const tenon_plugin_def def = PLUGIN("arena", register_arena);
     EXPECT_EQ(in_child(exit_with_tensors, (void *)write_plugin("tenon-arena.so", &def)), 0);
 }
+
+static tenon_status make_handle(void *ctx, int32_t id, void **out) {
+    (void)id;
+    count_call(ctx);
+    *out = &calls_of_plugin;
+    return TENON_OK;
+}
+
+static tenon_status use_handle(void *ctx, int32_t id, void *handle) {
+    return make_handle(ctx, id, &handle);
+}
+
+static tenon_status say_done(void *ctx, int32_t id, void *handle, int32_t *done) {
+    *done = 1;
+    return use_handle(ctx, id, handle);
+}
+
+static tenon_status await_event(void *ctx, int32_t id, void *stream, void *event) {
+    (void)event;
+    return use_handle(ctx, id, stream);
+}
+
+static tenon_status record_event(void *ctx, int32_t id, void *stream, void **out) {
+    (void)stream;
+    return make_handle(ctx, id, out);
+}
+
+static void free_event(void *ctx, int32_t id, void *event) {
+    use_handle(ctx, id, event);
+}
+
+static tenon_status register_driver(const tenon_host *host) {
+    tenon_device_def def = abacus_def(kDLHexagon);
+    def.struct_size = sizeof def;
+    def.stream_create = make_handle;
+    def.stream_destroy = def.stream_synchronize = def.event_wait = use_handle;
+    def.stream_query = def.event_query = say_done;
+    def.stream_wait = await_event;
+    def.event_record = record_event;
+    def.event_free = free_event;
+    static spy_backend spy;
+    tenon_backend_def backend = spy_backend_def(&spy, "abacus", 1);
+    backend.device_type = kDLHexagon;
+    ASSERT_OK(host->register_backend(&backend, NULL));
+    return host->register_device(&def);
+}
+
+static const DLDevice abacus = {kDLHexagon, 0};
+static void *stream;
+static tenon_event *event;
+
+static void release_after_the_drivers_end(void) {
+    int calls = calls_of_plugin;
+    tenon_release(late);
+    tenon_event_free(event);
+    tenon_stream_destroy(abacus, stream);
+    if (calls_of_plugin != calls) {
+        _exit(EXIT_FAILURE);
+    }
+}
+
+static int exit_with_queued_work(void *path) {
+    static float values[2];
+    static atomic_int releases;
+    atexit(release_after_the_drivers_end);
+    ASSERT_OK(tenon_load_plugin(path));
+    ASSERT_OK(tenon_stream_create(abacus, &stream));
+    ASSERT_OK(tenon_event_record(abacus, stream, &event));
+    DLTensor view = {values, abacus, 0, F32, NULL, NULL, 0};
+    early = MAKE(tenon_wrap, &view, 0, BORROW);
+    view.data = &values[1];
+    late = MAKE(tenon_wrap, &view, 0, counted_hold(&releases));
+    ASSERT_OK(tenon_copy_into(early, late));
+    exit(EXIT_SUCCESS);
+}
+
+TEST(a_release_at_exit_does_not_call_a_driver_whose_statics_are_destroyed) {
+    static const tenon_plugin_def def = PLUGIN("abacus", register_driver);
+    EXPECT_EQ(in_child(exit_with_queued_work, (void *)write_plugin("tenon-abacus.so", &def)), 0);
+}
