@@ -24,10 +24,22 @@ VEC_INLINE void add_word(vf32 sums[TILE_ROWS][TILE_STRIPS], const char *const *i
     }
 }
 
-/* The last turn of the loop may end early. With a second loop for the rest, gcc would move every
- * sum to another register and back. */
+/* A tall tile's prefetching for one turn. A slow stream, the usual kind, takes one instruction. */
+VEC_INLINE void prefetch_turn(linear_place *place) {
+    enum { LINES = TURN * VEC_BYTES / LINE_BYTES };
+    __builtin_prefetch((const void *)place->ahead, 0, 2);
+    if (__builtin_expect(place->ahead_step > LINE_BYTES / LINES, 0)) {
+        UNROLLED for (uintptr_t line = 1; line < LINES; line++) {
+            __builtin_prefetch((const void *)(place->ahead + line * LINE_BYTES), 0, 2);
+        }
+    }
+    place->ahead += LINES * place->ahead_step;
+}
+
+/* The last turn of the loop may end early, unless all `are_whole`. With a second loop for the rest,
+ * gcc would move every sum to another register and back. */
 VEC_INLINE void float_band(const linear_block *block, linear_place *place, const int rows,
-                           const int strips, const linear_form form) {
+                           const int strips, const linear_form form, const bool are_whole) {
     const int64_t step = block->weights.step;
     const int64_t word_bytes = form == FORM_F16 || form == FORM_BF16 ? VEC_BYTES / 2 : VEC_BYTES;
     const char *values = block->weights.values + place->column / LANES * step;
@@ -47,14 +59,16 @@ VEC_INLINE void float_band(const linear_block *block, linear_place *place, const
         const char *weights = values + tap->weights;
         const int64_t end = tap->input + 4 * block->words;
         ROLLED for (int64_t at = tap->input; at < end; at = cpu_opaque(at + 4L * TURN)) {
+            if (rows > 4) {
+prefetch_turn(place);
+}
             UNROLLED for (int64_t word = 0; word < TURN; word++) {
                 const char *from = weights + word * word_bytes;
-                if (word > 0 && 4 * word >= end - at) {
+                if (!are_whole && word > 0 && 4 * word >= end - at) {
                     break;
                 }
-                if (word * word_bytes % LINE_BYTES == 0) {
-                    prefetch_weights(from, step, strips, rows > 4, &place->ahead,
-                                     place->ahead_step);
+                if (rows <= 4 && word * word_bytes % LINE_BYTES == 0) {
+                    prefetch_weights(from, step, strips, false, NULL, 0);
                 }
                 add_word(sums, inputs, at + 4 * word, from, step, rows, strips, form);
             }
@@ -70,12 +84,18 @@ FOR_EACH_SIZE void float_tile(const linear_block *shared, const linear_place *fi
                               const int strips, const linear_form form) {
     linear_place place = *first;
     if (rows < TILE_ROWS) {
-        float_band(shared, &place, rows, strips, form);
+        float_band(shared, &place, rows, strips, form, false);
         return;
     }
     const linear_block block = *shared;
+    if (block.words % TURN == 0) {
+        for (; place.bands > 0; place.bands--, place.row += rows) {
+            float_band(&block, &place, rows, strips, form, true);
+        }
+        return;
+    }
     for (; place.bands > 0; place.bands--, place.row += rows) {
-        float_band(&block, &place, rows, strips, form);
+        float_band(&block, &place, rows, strips, form, false);
     }
 }
 
