@@ -17,6 +17,7 @@ typedef struct {
     int64_t taps;
     int64_t slices, depth; /* the last slice may have fewer inputs than `depth` */
     int64_t strips;        /* of a slice */
+    int64_t step;          /* the vectors from one strip to the next */
     linear_form form;      /* FORM_F32, or FORM_PAIRS if there is an even number of inputs */
     vf32 *values;
     vf32 *bias; /* a vector for each strip of each group */
@@ -26,14 +27,10 @@ static inline int64_t conv_words(const conv_weights *weights, int64_t inputs) {
     return weights->form == FORM_PAIRS ? inputs / 2 : inputs;
 }
 
-static inline int64_t conv_strip_vectors(const conv_weights *weights) {
-    return weights->taps * conv_words(weights, weights->depth);
-}
-
 static inline vf32 *conv_strip(const conv_weights *weights, int64_t group, int64_t slice,
                                int64_t strip) {
     const int64_t number = (group * weights->slices + slice) * weights->strips + strip;
-    return weights->values + number * conv_strip_vectors(weights);
+    return weights->values + number * weights->step;
 }
 
 static inline size_t conv_bias_bytes(const conv_weights *weights) {

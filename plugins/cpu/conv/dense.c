@@ -6,12 +6,12 @@
 
 enum {
     PANEL_STRIPS = VEC_REGISTERS == 32 ? 4 : 2, /* those of the widest tile */
-    FEW_BYTES = 64 << 10,
     LISTED_PIXELS = 512,
     LISTED_BOXES = 25,
     LISTED_TAPS = 64,
     BLOCK_FLOATS = 128 << 10, /* of a block's inputs and outputs: half the second-level cache */
-    STAGED_OUTPUTS = 256,     /* the channels of a task whose output is staged */
+    FEW_BYTES = VEC_BYTES == 64 ? 272 << 10 : 72 << 10, /* of weights: a quarter of that cache */
+    STAGED_OUTPUTS = 256, /* the channels of a task whose output is staged */
     PRODUCTS_PER_THREAD = 1 << 20,
     TASKS_PER_THREAD = 2,
 };
@@ -40,7 +40,7 @@ typedef struct {
 
 /* `block` has all but the taps. Those along the width are one, if their inputs and weights adjoin.
  */
-static void multiply_box(const pixel_list *list, const window_box *box, linear_block *block,
+static void multiply_box(const pixel_list *list, const window_box *box, linear_block block,
                          activation_id activation) {
     const window_run *depth = &box->run[WINDOW_DEPTH];
     const window_run *height = &box->run[WINDOW_HEIGHT];
@@ -49,35 +49,35 @@ static void multiply_box(const pixel_list *list, const window_box *box, linear_b
     const bool adjoin = width->weight_step == 1 && width->tap_step == 4 * list->words;
     const linear_tiles *tiles = linear_float_tiles(list->plan->weights->form);
     linear_tap taps[LISTED_TAPS];
-    block->taps = taps;
-    block->tap_count = 0;
-    block->words = adjoin ? width->taps * list->words : list->words;
-    block->activation = ACTIVATION_NONE;
+    block.taps = taps;
+    block.tap_count = 0;
+    block.words = adjoin ? width->taps * list->words : list->words;
+    block.activation = ACTIVATION_NONE;
     for (int64_t d = 0; d < depth->taps; d++) {
         for (int64_t h = 0; h < height->taps; h++) {
             for (int64_t w = 0; w < (adjoin ? 1 : width->taps); w++) {
-                if (block->tap_count == LISTED_TAPS) {
-                    linear_multiply(tiles, block);
-                    block->bias = NULL;
-                    block->tap_count = 0;
+                if (block.tap_count == LISTED_TAPS) {
+                    linear_multiply(tiles, &block);
+                    block.bias = NULL;
+                    block.tap_count = 0;
                 }
                 const int64_t tap = box->first_weight + d * depth->weight_step +
                                     h * height->weight_step + w * width->weight_step;
-                taps[block->tap_count++] =
+                taps[block.tap_count++] =
                     (linear_tap){d * depth->tap_step + h * height->tap_step + w * width->tap_step,
                                  tap * tap_bytes};
             }
         }
     }
-    block->activation = activation;
-    linear_multiply(tiles, block);
+    block.activation = activation;
+    linear_multiply(tiles, &block);
 }
 
 static void multiply_list(pixel_list *list) {
     const dense_plan *plan = list->plan;
     const conv_weights *weights = plan->weights;
     const bool is_last = list->slice == weights->slices - 1;
-    const int64_t step = conv_strip_vectors(weights) * VEC_BYTES;
+    const int64_t step = weights->step * VEC_BYTES;
     int64_t largest = 0;
     for (int64_t i = 1; i < list->box_count; i++) {
         largest = list->box_pixels[i] > list->box_pixels[largest] ? i : largest;
@@ -102,7 +102,7 @@ static void multiply_list(pixel_list *list) {
             block.rows = list->box_pixels[i];
             block.bias = list->slice == 0 ? bias : NULL;
             block.next.strips = i == largest && block.next.data ? plan->width : 0;
-            multiply_box(list, &list->boxes[i], &block,
+            multiply_box(list, &list->boxes[i], block,
                          is_last ? plan->activation : ACTIVATION_NONE);
             block.inputs += block.rows;
             block.outputs += block.rows;
@@ -203,7 +203,7 @@ static int64_t task_outputs(const dense_plan *plan) {
  * outputs in the order of memory. */
 static void cut_panels(dense_plan *plan) {
     const conv_weights *weights = plan->weights;
-    const bool are_few = weights->strips * conv_strip_vectors(weights) * VEC_BYTES <= FEW_BYTES;
+    const bool are_few = weights->strips * weights->step * VEC_BYTES <= FEW_BYTES;
     plan->panels = are_few ? 1 : cpu_pieces(weights->strips, PANEL_STRIPS);
     plan->width = cpu_pieces(weights->strips, plan->panels);
 }

@@ -68,6 +68,19 @@ window_image window_stage_input(const window_image *image, dtype_id working, cha
     return place(image, working, buffer);
 }
 
+/* Of the two movers only `gather` transposes with vectors. It gets a few planes at a time, since
+ * the CPU can follow only so many streams. */
+static void write_planes(const window_image *image, char *to, char *from, int64_t pixels) {
+    const int32_t size = dtype_id_size(image->dtype);
+    const int64_t planes = 64 / size;
+    for (int64_t done = 0, count; done < image->channels; done += count) {
+        count = image->channels - done < 2 * planes ? image->channels - done : planes;
+        cpu_grid turned = {from + done * size, size, image->channels * size};
+        cpu_active->movers->gather(to + done * image->channel_step, image->channel_step, &turned,
+                                   count, pixels, size);
+    }
+}
+
 void window_deliver(const window_image *image, const window_image *staged) {
     if (window_is_direct(image, DTYPE_F32)) {
         return;
@@ -85,10 +98,7 @@ void window_deliver(const window_image *image, const window_image *staged) {
     for (int64_t line = 0; line < lines.count; line++, from += lines.length * pitch) {
         char *to = start_of(image, &lines, line);
         if (lines.step == size) {
-            /* Of the two movers only this one transposes with vectors. */
-            cpu_grid turned = {from, size, pitch};
-            cpu_active->movers->gather(to, image->channel_step, &turned, image->channels,
-                                       lines.length, size);
+            write_planes(image, to, from, lines.length);
         } else {
             cpu_grid grid = {to, lines.step, image->channel_step};
             cpu_active->movers->scatter(from, pitch, &grid, lines.length, image->channels, size);

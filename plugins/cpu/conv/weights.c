@@ -32,9 +32,11 @@ size_t conv_lay_out_weights(const tenon_kernel_args *args, conv_weights *weights
     weights->depth = cpu_least(padded_to(even, unit), weights->inputs);
     weights->slices = cpu_pieces(weights->inputs, weights->depth);
     weights->strips = cpu_pieces(weights->outputs, LANES);
-    const double rows =
-        (double)weights->taps * (double)conv_words(weights, weights->slices * weights->depth);
-    const double bytes = rows * (double)(groups * weights->strips) * VEC_BYTES;
+    /* A tile's strips are a line further apart, or they would compete for one set of the cache. */
+    weights->step = weights->taps * conv_words(weights, weights->depth) +
+                    (is_depthwise ? 0 : LINE_BYTES / VEC_BYTES);
+    const double bytes = (double)weights->step * (double)(groups * weights->slices) *
+                         (double)weights->strips * VEC_BYTES;
     /* Only a broadcast weight can be so large, and no allocator has the room. */
     return bytes > 0x1p52 ? PTRDIFF_MAX / 2 : (size_t)bytes;
 }

@@ -60,8 +60,8 @@ VEC_INLINE void float_band(const linear_block *block, linear_place *place, const
         const int64_t end = tap->input + 4 * block->words;
         ROLLED for (int64_t at = tap->input; at < end; at = cpu_opaque(at + 4L * TURN)) {
             if (rows > 4) {
-prefetch_turn(place);
-}
+                prefetch_turn(place);
+            }
             UNROLLED for (int64_t word = 0; word < TURN; word++) {
                 const char *from = weights + word * word_bytes;
                 if (!are_whole && word > 0 && 4 * word >= end - at) {

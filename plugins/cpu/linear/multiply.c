@@ -76,7 +76,8 @@ static void follow_stream(linear_place *place, const row_stream *stream, const l
 
 void linear_multiply(const linear_tiles *tiles, const linear_block *block) {
     const int64_t strips = cpu_pieces(block->columns, LANES);
-    const int64_t lines = cpu_pieces(padded_to(block->words, 4) * block->tap_count, LINE_BYTES / VEC_BYTES);
+    const int64_t lines =
+        cpu_pieces(padded_to(block->words, 4) * block->tap_count, LINE_BYTES / VEC_BYTES);
     const int64_t ahead_step = cpu_pieces(block->next.bytes, lines);
     const int64_t bands = block->rows > TILE_ROWS ? most_bands(tiles, block, strips) : 1;
     const row_stream stream = find_stream(tiles, block, lines);

@@ -106,6 +106,9 @@ def check_conv(name, rng, dtype, is_large):
 
     operands = [x, weight, bias]
     found = judge.run(rng, call, operands)
+    if is_large:
+        with tenon.use(threads=1):
+            judge.require_identical(judge.run(rng, call, operands), found, operands)
     exact = ACTIVATIONS[activation](reference_conv(name, *map(wide, operands), padding, **options))
     # The products are about 4 in size, and their errors add up like a random walk.
     error = 4e-6 * (inputs * math.prod(kernel)) ** 0.75 + 4e-6
