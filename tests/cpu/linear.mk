@@ -1,5 +1,6 @@
 check_LTLIBRARIES += tests/cpu/tenon-standins.la
-tests_cpu_tenon_standins_la_SOURCES = tests/cpu/standins.c $(CPU_LINEAR_SOURCES)
+tests_cpu_tenon_standins_la_SOURCES = tests/cpu/standins.c $(CPU_LINEAR_SOURCES) \
+	$(CPU_CONV_SOURCES) $(CPU_CONV_ISA_SOURCES) plugins/cpu/strided/axes.c plugins/cpu/strided/patch.c
 tests_cpu_tenon_standins_la_CPPFLAGS = $(PLUGIN_CPPFLAGS) -DCPU_ISA=standins -DCPU_STANDINS
 tests_cpu_tenon_standins_la_CFLAGS = $(CPU_CFLAGS)
 tests_cpu_tenon_standins_la_LDFLAGS = $(TEST_PLUGIN_LDFLAGS)

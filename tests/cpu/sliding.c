@@ -311,6 +311,7 @@ START_TEST(a_prepared_call_takes_the_bias_and_the_precision_of_each_call) {
     ASSERT_OK(tenon_set_precision(TENON_THREAD, TENON_PRECISION_BFLOAT16, NULL));
     ASSERT_OK(tenon_call_into(prepared, inputs, 1, NULL, &out, 1));
     ck_assert_float_eq_tol(values[5], 1, 0x1p-8F);
+    ck_assert(values[5] == 1 || !getenv("TENON_BACKEND")); /* the stand-ins do round */
     ASSERT_OK(tenon_call_into(prepared, inputs, 2, NULL, &out, 1));
     ck_assert_float_eq_tol(values[5], 6, 0x1p-8F);
     ASSERT_OK(tenon_set_precision(TENON_THREAD, TENON_PRECISION_EXACT, NULL));
@@ -362,6 +363,12 @@ START_TEST(pad_crops_and_extends_in_every_mode_and_layout) {
 }
 END_TEST
 
+/* With these, dense convolutions multiply pairs of bf16 wherever they may, on any CPU. */
+static void select_standins(void) {
+    setenv("TENON_PLUGIN_PATH", BUILD_DIR "/tests/cpu/.libs/tenon-standins.so", 1);
+    setenv("TENON_BACKEND", "standins", 1);
+}
+
 int main(void) {
     const TTest *const tests[] = {
         dense_convolutions_are_exact_on_random_shapes_and_layouts,
@@ -372,5 +379,12 @@ int main(void) {
         a_prepared_call_takes_the_bias_and_the_precision_of_each_call,
         pad_crops_and_extends_in_every_mode_and_layout,
     };
-    return run_suite(suite_for_each_isa("sliding", tests, COUNT_OF(tests)));
+    Suite *suite = suite_for_each_isa("sliding", tests, COUNT_OF(tests));
+    TCase *standins = tcase_create("standins");
+    tcase_add_checked_fixture(standins, select_standins, NULL);
+    tcase_add_test(standins, dense_convolutions_are_exact_on_random_shapes_and_layouts);
+    tcase_add_test(standins, calls_of_several_blocks_and_threads_are_exact);
+    tcase_add_test(standins, a_prepared_call_takes_the_bias_and_the_precision_of_each_call);
+    suite_add_tcase(suite, standins);
+    return run_suite(suite);
 }

@@ -22,7 +22,7 @@ typedef struct {
     activation_id activation;
     int64_t panels, width; /* of a group, and the strips of each but the last */
     int64_t blocks;
-    bool shares_weights; /* neighbouring tasks, and so each thread's, have the same panels */
+    bool is_cut_by_panels; /* weights outweigh inputs, so each thread's tasks keep to few panels */
 } dense_plan;
 
 /* One slice of a task. */
@@ -38,8 +38,7 @@ typedef struct {
     int64_t box_pixels[LISTED_BOXES];
 } pixel_list;
 
-/* `block` has all but the taps. Those along the width are one, if their inputs and weights adjoin.
- */
+/* `block` lacks the taps. Those along the width are one, if their inputs and weights adjoin. */
 static void multiply_box(const pixel_list *list, const window_box *box, linear_block block,
                          activation_id activation) {
     const window_run *depth = &box->run[WINDOW_DEPTH];
@@ -177,8 +176,8 @@ static void run_task(void *ctx, int64_t task, int32_t worker) {
     const dense_plan *plan = ctx;
     const window_tasks *tasks = &plan->tasks;
     const int64_t panels = plan->panels;
-    const int64_t part = plan->shares_weights ? task / plan->blocks : task % tasks->parts;
-    const int64_t number = plan->shares_weights ? task % plan->blocks : task / tasks->parts;
+    const int64_t part = plan->is_cut_by_panels ? task / plan->blocks : task % tasks->parts;
+    const int64_t number = plan->is_cut_by_panels ? task % plan->blocks : task / tasks->parts;
     const window block = window_block(tasks->whole, &tasks->cut, number);
     const int64_t all = plan->weights->groups * panels;
     const int64_t end = (part + 1) * all / tasks->parts;
@@ -200,11 +199,11 @@ static int64_t task_outputs(const dense_plan *plan) {
 }
 
 /* A panel is as wide as the widest tile. Few weights are better one panel, whose tiles write the
- * outputs in the order of memory. */
-static void cut_panels(dense_plan *plan) {
+ * outputs in the order of memory, unless the tasks have to share the panels. */
+static void cut_panels(dense_plan *plan, bool are_shared) {
     const conv_weights *weights = plan->weights;
     const bool are_few = weights->strips * weights->step * VEC_BYTES <= FEW_BYTES;
-    plan->panels = are_few ? 1 : cpu_pieces(weights->strips, PANEL_STRIPS);
+    plan->panels = are_few && !are_shared ? 1 : cpu_pieces(weights->strips, PANEL_STRIPS);
     plan->width = cpu_pieces(weights->strips, plan->panels);
 }
 
@@ -212,18 +211,17 @@ static void make_plan(dense_plan *plan, int32_t threads) {
     const conv_weights *weights = plan->weights;
     window_tasks *tasks = &plan->tasks;
     const window *whole = tasks->whole;
-    cut_panels(plan);
-    const int64_t panels = weights->groups * plan->panels;
-    const double products = (double)(weights->inputs + 1) * (double)(panels * plan->width * LANES);
+    const bool is_staged = !window_is_direct(&whole->out, DTYPE_F32);
+    const double products = (double)(weights->inputs + 1) * (double)(weights->groups * weights->strips * LANES);
     tasks->threads = window_threads(whole, products / PRODUCTS_PER_THREAD, threads);
     tasks->inputs = weights->depth;
-    tasks->parts = 1;
-    if (!window_is_direct(&whole->out, DTYPE_F32) && weights->outputs > STAGED_OUTPUTS) {
-        tasks->parts = weights->groups * cpu_pieces(weights->outputs, STAGED_OUTPUTS);
-    }
+    const int64_t stages = is_staged ? cpu_pieces(weights->outputs, STAGED_OUTPUTS) : 1;
+    tasks->parts = stages > 1 ? weights->groups * stages : 1;
+    plan->is_cut_by_panels = weights->taps * weights->outputs > window_volume(whole->in.size);
+    cut_panels(plan, stages > 1 || (tasks->threads > 1 && plan->is_cut_by_panels));
     /* Outputs come back for the next slice, and inputs for the next panel. */
     const int64_t kept =
-        weights->slices > 1 || !window_is_direct(&whole->out, DTYPE_F32) ? task_outputs(plan) : 0;
+        weights->slices > 1 || is_staged ? task_outputs(plan) : 0;
     for (bool can_halve = true; can_halve;) {
         const int64_t pixels = window_volume(tasks->cut.size);
         const int64_t floats =
@@ -233,10 +231,10 @@ static void make_plan(dense_plan *plan, int32_t threads) {
     }
     /* For the threads, cut whichever the tasks would otherwise each read more of. */
     const int64_t wanted = tasks->threads > 1 ? (int64_t)tasks->threads * TASKS_PER_THREAD : 1;
-    plan->shares_weights = weights->taps * weights->outputs > window_volume(whole->in.size);
+    const int64_t panels = weights->groups * plan->panels;
     while (window_count_blocks(whole, &tasks->cut) * tasks->parts < wanted) {
         const bool has_panels = 2 * tasks->parts <= panels;
-        if ((has_panels && plan->shares_weights) || !window_halve(whole, &tasks->cut)) {
+        if ((has_panels && plan->is_cut_by_panels) || !window_halve(whole, &tasks->cut)) {
             if (!has_panels) {
                 break;
             }

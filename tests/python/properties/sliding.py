@@ -30,6 +30,11 @@ def wide(array):
     return None if array is None else torch.from_numpy(widen(array))
 
 
+def unit_of(dtype):
+    """Of the sums."""
+    return 2.0**-52 if dtype == np.float64 else 2.0**-23
+
+
 def laid_out(rng, values):
     """Channels-last half of the time, and else under any strides."""
     if rng.random() < 0.5:
@@ -111,7 +116,7 @@ def check_conv(name, rng, dtype, is_large):
             judge.require_identical(judge.run(rng, call, operands), found, operands)
     exact = ACTIVATIONS[activation](reference_conv(name, *map(wide, operands), padding, **options))
     # The products are about 4 in size, and their errors add up like a random walk.
-    error = 4e-6 * (inputs * math.prod(kernel)) ** 0.75 + 4e-6
+    error = 32 * unit_of(dtype) * ((inputs * math.prod(kernel)) ** 0.75 + 1)
     judge.require_close(found, exact.numpy(), dtype, operands, ulps=1, error=error)
 
 
@@ -130,7 +135,7 @@ def check_pool(name, rng, dtype, is_large):
     options |= {"stride": stride, "padding": padding}
     found = judge.run(rng, getattr(tenon, name), [x], kernel=kernel, **options)
     exact = getattr(functional, f"{name}{len(sizes)}d")(wide(x), kernel, **options).numpy()
-    judge.require_close(found, exact, dtype, [x], ulps=name == "avg_pool", error=2e-6)
+    judge.require_close(found, exact, dtype, [x], ulps=name == "avg_pool", error=16 * unit_of(dtype))
 
 
 def check_pad(_name, rng, dtype, is_large):
@@ -149,10 +154,10 @@ def check_pad(_name, rng, dtype, is_large):
 
 
 CHECKS = {
-    "conv": (check_conv, FLOATS[:3]),
-    "conv_transpose": (check_conv, FLOATS[:3]),
-    "max_pool": (check_pool, FLOATS[:3]),
-    "avg_pool": (check_pool, FLOATS[:3]),
+    "conv": (check_conv, FLOATS),
+    "conv_transpose": (check_conv, FLOATS),
+    "max_pool": (check_pool, FLOATS),
+    "avg_pool": (check_pool, FLOATS),
     "pad": (check_pad, ALL),
 }
 
@@ -167,7 +172,7 @@ def main(cases: int = 60) -> None:
             dtype = dtypes[case % len(dtypes)]
             try:
                 with tenon.use(threads=3):
-                    check(name, np.random.default_rng(case), dtype, case >= cases - 3)
+                    check(name, np.random.default_rng(case), dtype, case >= cases - 4)
             except Exception as error:
                 failures.append(f"{dtype}, case {case}: {error!r}")
         print(json.dumps({"op": name, "failures": failures[:3]}), flush=True)
