@@ -1,5 +1,6 @@
-/* A plugin with the cpu plugin's linear and conv, built on plain stand-ins for the dot-product instructions.
- * It has every tile, so that a machine can test those for which it lacks the instructions. */
+/* A plugin with the cpu plugin's linear and conv, built on plain stand-ins for the dot-product
+ * instructions. It has every tile, so that a machine can test those for which it lacks the
+ * instructions. */
 #include "cpu/simd/any_float.h"
 
 const tenon_host *cpu_host;
@@ -20,11 +21,13 @@ static void move(cpu_grid to, cpu_grid from, int64_t rows, int64_t columns, int3
     }
 }
 
-static void gather(char *buffer, int64_t pitch, const cpu_grid *grid, int64_t rows, int64_t columns, int32_t size) {
+static void gather(char *buffer, int64_t pitch, const cpu_grid *grid, int64_t rows, int64_t columns,
+                   int32_t size) {
     move((cpu_grid){buffer, pitch, size}, *grid, rows, columns, size);
 }
 
-static void scatter(char *buffer, int64_t pitch, const cpu_grid *grid, int64_t rows, int64_t columns, int32_t size) {
+static void scatter(char *buffer, int64_t pitch, const cpu_grid *grid, int64_t rows,
+                    int64_t columns, int32_t size) {
     move(*grid, (cpu_grid){buffer, pitch, size}, rows, columns, size);
 }
 

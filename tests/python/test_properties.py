@@ -15,6 +15,7 @@ from properties import elementwise, extremes, transformer
 from properties.checks import AGAINST_PYTORCH, CHECKS
 
 ISAS = ["baseline", "avx2", "avx512"] if platform.machine() == "x86_64" else ["neon"]
+SLIDING = ["conv", "conv_transpose", "max_pool", "avg_pool", "pad"]  # their reference is PyTorch
 
 
 @pytest.fixture(scope="session")
@@ -41,7 +42,7 @@ def outcome(run):
 
 
 def test_every_built_in_op_has_a_check():
-    assert {name for name in tenon.ops if "." not in name} == set(CHECKS) - {"eval"}
+    assert {name for name in tenon.ops if "." not in name} == {*CHECKS, *SLIDING} - {"eval"}
 
 
 @pytest.mark.parametrize("op", CHECKS)
@@ -74,7 +75,7 @@ def test_op_of_a_transformer_equals_pytorch(torch, outcome, isa, op):
     assert not failures, f"TENON_CPU_ISA={isa} python -m properties --pytorch {op}\n{failures}"
 
 
-@pytest.mark.parametrize("op", ["conv", "conv_transpose", "max_pool", "avg_pool", "pad"])
+@pytest.mark.parametrize("op", SLIDING)
 @pytest.mark.parametrize("isa", ISAS)
 def test_a_sliding_window_equals_pytorch(torch, outcome, isa, op):
     failures = outcome(isa, op, "properties.sliding")

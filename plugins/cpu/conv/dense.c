@@ -212,7 +212,8 @@ static void make_plan(dense_plan *plan, int32_t threads) {
     window_tasks *tasks = &plan->tasks;
     const window *whole = tasks->whole;
     const bool is_staged = !window_is_direct(&whole->out, DTYPE_F32);
-    const double products = (double)(weights->inputs + 1) * (double)(weights->groups * weights->strips * LANES);
+    const double products =
+        (double)(weights->inputs + 1) * (double)(weights->groups * weights->strips * LANES);
     tasks->threads = window_threads(whole, products / PRODUCTS_PER_THREAD, threads);
     tasks->inputs = weights->depth;
     const int64_t stages = is_staged ? cpu_pieces(weights->outputs, STAGED_OUTPUTS) : 1;
@@ -220,8 +221,7 @@ static void make_plan(dense_plan *plan, int32_t threads) {
     plan->is_cut_by_panels = weights->taps * weights->outputs > window_volume(whole->in.size);
     cut_panels(plan, stages > 1 || (tasks->threads > 1 && plan->is_cut_by_panels));
     /* Outputs come back for the next slice, and inputs for the next panel. */
-    const int64_t kept =
-        weights->slices > 1 || is_staged ? task_outputs(plan) : 0;
+    const int64_t kept = weights->slices > 1 || is_staged ? task_outputs(plan) : 0;
     for (bool can_halve = true; can_halve;) {
         const int64_t pixels = window_volume(tasks->cut.size);
         const int64_t floats =

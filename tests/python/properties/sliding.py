@@ -27,7 +27,7 @@ ACTIVATIONS = {
 
 
 def wide(array):
-    return None if array is None else torch.from_numpy(widen(array))
+    return None if array is None else torch.from_numpy(widen(array).astype(np.float64))
 
 
 def unit_of(dtype):
@@ -135,7 +135,9 @@ def check_pool(name, rng, dtype, is_large):
     options |= {"stride": stride, "padding": padding}
     found = judge.run(rng, getattr(tenon, name), [x], kernel=kernel, **options)
     exact = getattr(functional, f"{name}{len(sizes)}d")(wide(x), kernel, **options).numpy()
-    judge.require_close(found, exact, dtype, [x], ulps=name == "avg_pool", error=16 * unit_of(dtype))
+    judge.require_close(
+        found, exact, dtype, [x], ulps=name == "avg_pool", error=16 * unit_of(dtype)
+    )
 
 
 def check_pad(_name, rng, dtype, is_large):
