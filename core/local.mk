@@ -213,7 +213,7 @@ libtenon_la_LDFLAGS = $(AM_LDFLAGS) $(NO_UNDEFINED_LDFLAGS) -version-info 1:0:0 
 	-Wl,--dynamic-list=$(srcdir)/core/libtenon.list
 libtenon_la_LIBADD = -ldl -lm
 EXTRA_libtenon_la_DEPENDENCIES = core/libtenon.list core/libtenon.map
-EXTRA_DIST += core/libtenon.list core/libtenon.map core/ops/table.toml
+EXTRA_DIST += core/libtenon.list core/libtenon.map core/ops/table.toml core/ops/table
 
 # Only these lie on the path of a call. The rest is built for size.
 CORE_HOT_UNITS = api/ops api/typed base/pool base/tally expression/program registry/op slots/slots \

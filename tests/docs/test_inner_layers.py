@@ -137,7 +137,8 @@ def test_the_built_in_ops_use_nothing_but_the_host_table():
 
 def test_checking_and_dispatch_know_no_op_by_name():
     """A transfer between devices is itself a caller: it has a backend make its operand compact."""
-    names = tomllib.loads((CORE.folder / "ops" / "table.toml").read_text())
+    families = (CORE.folder / "ops" / "table").glob("*.toml")
+    names = [name for path in families for name in tomllib.loads(path.read_text())]
     pattern = re.compile("|".join(rf'\bOP_{name.upper()}\b|"{name}"' for name in names))
     sources = sorted((CORE.folder / "call").glob("*.[ch]"))
     assert [path.name for path in sources if pattern.search(path.read_text())] == ["transfer.c"]

@@ -103,9 +103,12 @@ def parse_op(name: str, row: dict[str, Any]) -> Op:
             **row,
         )
     except (KeyError, TypeError, ValueError) as error:
-        raise SystemExit(f"core/ops/table.toml: [{name}]: {error!r}") from error
+        raise SystemExit(f"core/ops/table: [{name}]: {error!r}") from error
 
 
 def read_table(root: Path) -> list[Op]:
-    rows = tomllib.loads((root / "core/ops/table.toml").read_text(encoding="utf-8"))
-    return [parse_op(name, row) for name, row in rows.items()]
+    def read(name: str) -> dict[str, Any]:
+        return tomllib.loads((root / f"core/ops/{name}.toml").read_text(encoding="utf-8"))
+
+    families = [read(f"table/{family}") for family in read("table")["families"]]
+    return [parse_op(name, row) for rows in families for name, row in rows.items()]
