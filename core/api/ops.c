@@ -575,32 +575,26 @@ tenon_status tenon_widening_matmul_into(const tenon_tensor *a, const tenon_tenso
     return typed_into(BUILTIN(WIDENING_MATMUL), INPUTS(a, b), NULL, 0, dst);
 }
 
+static const uint8_t linear_places[] = {
+    offsetof(tenon_linear_options, bits), offsetof(tenon_linear_options, group),
+    offsetof(tenon_linear_options, activation), offsetof(tenon_linear_options, precision)};
+
 tenon_status tenon_linear(const tenon_tensor *x, const tenon_tensor *weight,
                           const tenon_tensor *bias, const tenon_tensor *scales,
                           const tenon_tensor *zeros, const tenon_linear_options *options,
                           tenon_tensor **out) {
-    tenon_linear_options given = options ? *options : (tenon_linear_options){0};
-    return typed_new(
-        BUILTIN(LINEAR), INPUTS(x, weight, bias, scales, zeros),
-        ATTRS({given.bits ? "bits" : NULL, TENON_ATTR_INT, {.integer = given.bits}},
-              {given.group ? "group" : NULL, TENON_ATTR_INT, {.integer = given.group}},
-              {given.activation ? "activation" : NULL, TENON_ATTR_TEXT, {.text = given.activation}},
-              {given.precision ? "precision" : NULL, TENON_ATTR_TEXT, {.text = given.precision}}),
-        out);
+    tenon_attr attrs[4];
+    return typed_new(BUILTIN(LINEAR), INPUTS(x, weight, bias, scales, zeros), attrs,
+                     read_options(BUILTIN(LINEAR), options, linear_places, attrs), out);
 }
 
 tenon_status tenon_linear_into(const tenon_tensor *x, const tenon_tensor *weight,
                                const tenon_tensor *bias, const tenon_tensor *scales,
                                const tenon_tensor *zeros, const tenon_linear_options *options,
                                tenon_tensor *dst) {
-    tenon_linear_options given = options ? *options : (tenon_linear_options){0};
-    return typed_into(
-        BUILTIN(LINEAR), INPUTS(x, weight, bias, scales, zeros),
-        ATTRS({given.bits ? "bits" : NULL, TENON_ATTR_INT, {.integer = given.bits}},
-              {given.group ? "group" : NULL, TENON_ATTR_INT, {.integer = given.group}},
-              {given.activation ? "activation" : NULL, TENON_ATTR_TEXT, {.text = given.activation}},
-              {given.precision ? "precision" : NULL, TENON_ATTR_TEXT, {.text = given.precision}}),
-        dst);
+    tenon_attr attrs[4];
+    return typed_into(BUILTIN(LINEAR), INPUTS(x, weight, bias, scales, zeros), attrs,
+                      read_options(BUILTIN(LINEAR), options, linear_places, attrs), dst);
 }
 
 tenon_status tenon_quantize(const tenon_tensor *w, int32_t bits, int32_t group, tenon_tensor **q,
@@ -619,54 +613,44 @@ tenon_status tenon_quantize_into(const tenon_tensor *w, int32_t bits, int32_t gr
                               (tenon_tensor *[]){q, scales});
 }
 
+static const uint8_t dequantize_places[] = {
+    offsetof(tenon_dequantize_options, bits), offsetof(tenon_dequantize_options, group),
+    offsetof(tenon_dequantize_options, dtype), offsetof(tenon_dequantize_options, size)};
+
 tenon_status tenon_dequantize(const tenon_tensor *q, const tenon_tensor *scales,
                               const tenon_tensor *zeros, const tenon_dequantize_options *options,
                               tenon_tensor **out) {
-    tenon_dequantize_options given = options ? *options : (tenon_dequantize_options){0};
-    return typed_new(
-        BUILTIN(DEQUANTIZE), INPUTS(q, scales, zeros),
-        ATTRS({given.bits ? "bits" : NULL, TENON_ATTR_INT, {.integer = given.bits}},
-              {given.group ? "group" : NULL, TENON_ATTR_INT, {.integer = given.group}},
-              {given.dtype.bits ? "dtype" : NULL, TENON_ATTR_DTYPE, {.dtype = given.dtype}},
-              {given.size ? "size" : NULL, TENON_ATTR_INT, {.integer = given.size}}),
-        out);
+    tenon_attr attrs[4];
+    return typed_new(BUILTIN(DEQUANTIZE), INPUTS(q, scales, zeros), attrs,
+                     read_options(BUILTIN(DEQUANTIZE), options, dequantize_places, attrs), out);
 }
 
 tenon_status tenon_dequantize_into(const tenon_tensor *q, const tenon_tensor *scales,
                                    const tenon_tensor *zeros,
                                    const tenon_dequantize_options *options, tenon_tensor *dst) {
-    tenon_dequantize_options given = options ? *options : (tenon_dequantize_options){0};
-    return typed_into(
-        BUILTIN(DEQUANTIZE), INPUTS(q, scales, zeros),
-        ATTRS({given.bits ? "bits" : NULL, TENON_ATTR_INT, {.integer = given.bits}},
-              {given.group ? "group" : NULL, TENON_ATTR_INT, {.integer = given.group}},
-              {given.dtype.bits ? "dtype" : NULL, TENON_ATTR_DTYPE, {.dtype = given.dtype}},
-              {given.size ? "size" : NULL, TENON_ATTR_INT, {.integer = given.size}}),
-        dst);
+    tenon_attr attrs[4];
+    return typed_into(BUILTIN(DEQUANTIZE), INPUTS(q, scales, zeros), attrs,
+                      read_options(BUILTIN(DEQUANTIZE), options, dequantize_places, attrs), dst);
 }
+
+static const uint8_t attention_places[] = {offsetof(tenon_attention_options, causal),
+                                           offsetof(tenon_attention_options, scale),
+                                           offsetof(tenon_attention_options, precision)};
 
 tenon_status tenon_attention(const tenon_tensor *q, const tenon_tensor *k, const tenon_tensor *v,
                              const tenon_tensor *mask, const tenon_attention_options *options,
                              tenon_tensor **out) {
-    tenon_attention_options given = options ? *options : (tenon_attention_options){0};
-    return typed_new(
-        BUILTIN(ATTENTION), INPUTS(q, k, v, mask),
-        ATTRS({given.causal ? "causal" : NULL, TENON_ATTR_BOOL, {.integer = given.causal}},
-              {given.scale != 0 ? "scale" : NULL, TENON_ATTR_FLOAT, {.real = given.scale}},
-              {given.precision ? "precision" : NULL, TENON_ATTR_TEXT, {.text = given.precision}}),
-        out);
+    tenon_attr attrs[3];
+    return typed_new(BUILTIN(ATTENTION), INPUTS(q, k, v, mask), attrs,
+                     read_options(BUILTIN(ATTENTION), options, attention_places, attrs), out);
 }
 
 tenon_status tenon_attention_into(const tenon_tensor *q, const tenon_tensor *k,
                                   const tenon_tensor *v, const tenon_tensor *mask,
                                   const tenon_attention_options *options, tenon_tensor *dst) {
-    tenon_attention_options given = options ? *options : (tenon_attention_options){0};
-    return typed_into(
-        BUILTIN(ATTENTION), INPUTS(q, k, v, mask),
-        ATTRS({given.causal ? "causal" : NULL, TENON_ATTR_BOOL, {.integer = given.causal}},
-              {given.scale != 0 ? "scale" : NULL, TENON_ATTR_FLOAT, {.real = given.scale}},
-              {given.precision ? "precision" : NULL, TENON_ATTR_TEXT, {.text = given.precision}}),
-        dst);
+    tenon_attr attrs[3];
+    return typed_into(BUILTIN(ATTENTION), INPUTS(q, k, v, mask), attrs,
+                      read_options(BUILTIN(ATTENTION), options, attention_places, attrs), dst);
 }
 
 tenon_status tenon_rms_norm(const tenon_tensor *x, const tenon_tensor *weight, double eps,
@@ -709,146 +693,106 @@ tenon_status tenon_topk_into(const tenon_tensor *x, int32_t k, int32_t axis, ten
         (tenon_tensor *[]){values, indices});
 }
 
+static const uint8_t conv_places[] = {
+    offsetof(tenon_conv_options, stride),     offsetof(tenon_conv_options, padding),
+    offsetof(tenon_conv_options, dilation),   offsetof(tenon_conv_options, groups),
+    offsetof(tenon_conv_options, activation), offsetof(tenon_conv_options, precision)};
+
 tenon_status tenon_conv(const tenon_tensor *x, const tenon_tensor *weight, const tenon_tensor *bias,
                         const tenon_conv_options *options, tenon_tensor **out) {
-    tenon_conv_options given = options ? *options : (tenon_conv_options){0};
-    return typed_new(
-        BUILTIN(CONV), INPUTS(x, weight, bias),
-        ATTRS({given.stride.count ? "stride" : NULL, TENON_ATTR_INTS, {.list = given.stride}},
-              {given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
-              {given.dilation.count ? "dilation" : NULL, TENON_ATTR_INTS, {.list = given.dilation}},
-              {given.groups ? "groups" : NULL, TENON_ATTR_INT, {.integer = given.groups}},
-              {given.activation ? "activation" : NULL, TENON_ATTR_TEXT, {.text = given.activation}},
-              {given.precision ? "precision" : NULL, TENON_ATTR_TEXT, {.text = given.precision}}),
-        out);
+    tenon_attr attrs[6];
+    return typed_new(BUILTIN(CONV), INPUTS(x, weight, bias), attrs,
+                     read_options(BUILTIN(CONV), options, conv_places, attrs), out);
 }
 
 tenon_status tenon_conv_into(const tenon_tensor *x, const tenon_tensor *weight,
                              const tenon_tensor *bias, const tenon_conv_options *options,
                              tenon_tensor *dst) {
-    tenon_conv_options given = options ? *options : (tenon_conv_options){0};
-    return typed_into(
-        BUILTIN(CONV), INPUTS(x, weight, bias),
-        ATTRS({given.stride.count ? "stride" : NULL, TENON_ATTR_INTS, {.list = given.stride}},
-              {given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
-              {given.dilation.count ? "dilation" : NULL, TENON_ATTR_INTS, {.list = given.dilation}},
-              {given.groups ? "groups" : NULL, TENON_ATTR_INT, {.integer = given.groups}},
-              {given.activation ? "activation" : NULL, TENON_ATTR_TEXT, {.text = given.activation}},
-              {given.precision ? "precision" : NULL, TENON_ATTR_TEXT, {.text = given.precision}}),
-        dst);
+    tenon_attr attrs[6];
+    return typed_into(BUILTIN(CONV), INPUTS(x, weight, bias), attrs,
+                      read_options(BUILTIN(CONV), options, conv_places, attrs), dst);
 }
+
+static const uint8_t conv_transpose_places[] = {
+    offsetof(tenon_conv_transpose_options, stride),
+    offsetof(tenon_conv_transpose_options, padding),
+    offsetof(tenon_conv_transpose_options, dilation),
+    offsetof(tenon_conv_transpose_options, groups),
+    offsetof(tenon_conv_transpose_options, activation),
+    offsetof(tenon_conv_transpose_options, precision),
+    offsetof(tenon_conv_transpose_options, output_padding)};
 
 tenon_status tenon_conv_transpose(const tenon_tensor *x, const tenon_tensor *weight,
                                   const tenon_tensor *bias,
                                   const tenon_conv_transpose_options *options, tenon_tensor **out) {
-    tenon_conv_transpose_options given = options ? *options : (tenon_conv_transpose_options){0};
-    return typed_new(
-        BUILTIN(CONV_TRANSPOSE), INPUTS(x, weight, bias),
-        ATTRS({given.stride.count ? "stride" : NULL, TENON_ATTR_INTS, {.list = given.stride}},
-              {given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
-              {given.dilation.count ? "dilation" : NULL, TENON_ATTR_INTS, {.list = given.dilation}},
-              {given.groups ? "groups" : NULL, TENON_ATTR_INT, {.integer = given.groups}},
-              {given.activation ? "activation" : NULL, TENON_ATTR_TEXT, {.text = given.activation}},
-              {given.precision ? "precision" : NULL, TENON_ATTR_TEXT, {.text = given.precision}},
-              {given.output_padding.count ? "output_padding" : NULL,
-               TENON_ATTR_INTS,
-               {.list = given.output_padding}}),
-        out);
+    tenon_attr attrs[7];
+    return typed_new(BUILTIN(CONV_TRANSPOSE), INPUTS(x, weight, bias), attrs,
+                     read_options(BUILTIN(CONV_TRANSPOSE), options, conv_transpose_places, attrs),
+                     out);
 }
 
 tenon_status tenon_conv_transpose_into(const tenon_tensor *x, const tenon_tensor *weight,
                                        const tenon_tensor *bias,
                                        const tenon_conv_transpose_options *options,
                                        tenon_tensor *dst) {
-    tenon_conv_transpose_options given = options ? *options : (tenon_conv_transpose_options){0};
-    return typed_into(
-        BUILTIN(CONV_TRANSPOSE), INPUTS(x, weight, bias),
-        ATTRS({given.stride.count ? "stride" : NULL, TENON_ATTR_INTS, {.list = given.stride}},
-              {given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
-              {given.dilation.count ? "dilation" : NULL, TENON_ATTR_INTS, {.list = given.dilation}},
-              {given.groups ? "groups" : NULL, TENON_ATTR_INT, {.integer = given.groups}},
-              {given.activation ? "activation" : NULL, TENON_ATTR_TEXT, {.text = given.activation}},
-              {given.precision ? "precision" : NULL, TENON_ATTR_TEXT, {.text = given.precision}},
-              {given.output_padding.count ? "output_padding" : NULL,
-               TENON_ATTR_INTS,
-               {.list = given.output_padding}}),
-        dst);
+    tenon_attr attrs[7];
+    return typed_into(BUILTIN(CONV_TRANSPOSE), INPUTS(x, weight, bias), attrs,
+                      read_options(BUILTIN(CONV_TRANSPOSE), options, conv_transpose_places, attrs),
+                      dst);
 }
+
+static const uint8_t max_pool_places[] = {
+    offsetof(tenon_max_pool_options, kernel), offsetof(tenon_max_pool_options, stride),
+    offsetof(tenon_max_pool_options, padding), offsetof(tenon_max_pool_options, dilation),
+    offsetof(tenon_max_pool_options, ceil_mode)};
 
 tenon_status tenon_max_pool(const tenon_tensor *x, const tenon_max_pool_options *options,
                             tenon_tensor **out) {
-    tenon_max_pool_options given = options ? *options : (tenon_max_pool_options){0};
-    return typed_new(
-        BUILTIN(MAX_POOL), INPUTS(x),
-        ATTRS(
-            {given.kernel.count ? "kernel" : NULL, TENON_ATTR_INTS, {.list = given.kernel}},
-            {given.stride.count ? "stride" : NULL, TENON_ATTR_INTS, {.list = given.stride}},
-            {given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
-            {given.dilation.count ? "dilation" : NULL, TENON_ATTR_INTS, {.list = given.dilation}},
-            {given.ceil_mode ? "ceil_mode" : NULL, TENON_ATTR_BOOL, {.integer = given.ceil_mode}}),
-        out);
+    tenon_attr attrs[5];
+    return typed_new(BUILTIN(MAX_POOL), INPUTS(x), attrs,
+                     read_options(BUILTIN(MAX_POOL), options, max_pool_places, attrs), out);
 }
 
 tenon_status tenon_max_pool_into(const tenon_tensor *x, const tenon_max_pool_options *options,
                                  tenon_tensor *dst) {
-    tenon_max_pool_options given = options ? *options : (tenon_max_pool_options){0};
-    return typed_into(
-        BUILTIN(MAX_POOL), INPUTS(x),
-        ATTRS(
-            {given.kernel.count ? "kernel" : NULL, TENON_ATTR_INTS, {.list = given.kernel}},
-            {given.stride.count ? "stride" : NULL, TENON_ATTR_INTS, {.list = given.stride}},
-            {given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
-            {given.dilation.count ? "dilation" : NULL, TENON_ATTR_INTS, {.list = given.dilation}},
-            {given.ceil_mode ? "ceil_mode" : NULL, TENON_ATTR_BOOL, {.integer = given.ceil_mode}}),
-        dst);
+    tenon_attr attrs[5];
+    return typed_into(BUILTIN(MAX_POOL), INPUTS(x), attrs,
+                      read_options(BUILTIN(MAX_POOL), options, max_pool_places, attrs), dst);
 }
+
+static const uint8_t avg_pool_places[] = {
+    offsetof(tenon_avg_pool_options, kernel),    offsetof(tenon_avg_pool_options, stride),
+    offsetof(tenon_avg_pool_options, padding),   offsetof(tenon_avg_pool_options, dilation),
+    offsetof(tenon_avg_pool_options, ceil_mode), offsetof(tenon_avg_pool_options, skips_padding)};
 
 tenon_status tenon_avg_pool(const tenon_tensor *x, const tenon_avg_pool_options *options,
                             tenon_tensor **out) {
-    tenon_avg_pool_options given = options ? *options : (tenon_avg_pool_options){0};
-    return typed_new(
-        BUILTIN(AVG_POOL), INPUTS(x),
-        ATTRS({given.kernel.count ? "kernel" : NULL, TENON_ATTR_INTS, {.list = given.kernel}},
-              {given.stride.count ? "stride" : NULL, TENON_ATTR_INTS, {.list = given.stride}},
-              {given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
-              {given.dilation.count ? "dilation" : NULL, TENON_ATTR_INTS, {.list = given.dilation}},
-              {given.ceil_mode ? "ceil_mode" : NULL, TENON_ATTR_BOOL, {.integer = given.ceil_mode}},
-              {given.skips_padding ? "count_include_pad" : NULL, TENON_ATTR_BOOL, {.integer = 0}}),
-        out);
+    tenon_attr attrs[6];
+    return typed_new(BUILTIN(AVG_POOL), INPUTS(x), attrs,
+                     read_options(BUILTIN(AVG_POOL), options, avg_pool_places, attrs), out);
 }
 
 tenon_status tenon_avg_pool_into(const tenon_tensor *x, const tenon_avg_pool_options *options,
                                  tenon_tensor *dst) {
-    tenon_avg_pool_options given = options ? *options : (tenon_avg_pool_options){0};
-    return typed_into(
-        BUILTIN(AVG_POOL), INPUTS(x),
-        ATTRS({given.kernel.count ? "kernel" : NULL, TENON_ATTR_INTS, {.list = given.kernel}},
-              {given.stride.count ? "stride" : NULL, TENON_ATTR_INTS, {.list = given.stride}},
-              {given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
-              {given.dilation.count ? "dilation" : NULL, TENON_ATTR_INTS, {.list = given.dilation}},
-              {given.ceil_mode ? "ceil_mode" : NULL, TENON_ATTR_BOOL, {.integer = given.ceil_mode}},
-              {given.skips_padding ? "count_include_pad" : NULL, TENON_ATTR_BOOL, {.integer = 0}}),
-        dst);
+    tenon_attr attrs[6];
+    return typed_into(BUILTIN(AVG_POOL), INPUTS(x), attrs,
+                      read_options(BUILTIN(AVG_POOL), options, avg_pool_places, attrs), dst);
 }
+
+static const uint8_t pad_places[] = {offsetof(tenon_pad_options, padding),
+                                     offsetof(tenon_pad_options, mode),
+                                     offsetof(tenon_pad_options, value)};
 
 tenon_status tenon_pad(const tenon_tensor *x, const tenon_pad_options *options,
                        tenon_tensor **out) {
-    tenon_pad_options given = options ? *options : (tenon_pad_options){0};
-    return typed_new(
-        BUILTIN(PAD), INPUTS(x),
-        ATTRS({given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
-              {given.mode ? "mode" : NULL, TENON_ATTR_TEXT, {.text = given.mode}},
-              {given.value != 0 ? "value" : NULL, TENON_ATTR_FLOAT, {.real = given.value}}),
-        out);
+    tenon_attr attrs[3];
+    return typed_new(BUILTIN(PAD), INPUTS(x), attrs,
+                     read_options(BUILTIN(PAD), options, pad_places, attrs), out);
 }
 
 tenon_status tenon_pad_into(const tenon_tensor *x, const tenon_pad_options *options,
                             tenon_tensor *dst) {
-    tenon_pad_options given = options ? *options : (tenon_pad_options){0};
-    return typed_into(
-        BUILTIN(PAD), INPUTS(x),
-        ATTRS({given.padding.count ? "padding" : NULL, TENON_ATTR_INTS, {.list = given.padding}},
-              {given.mode ? "mode" : NULL, TENON_ATTR_TEXT, {.text = given.mode}},
-              {given.value != 0 ? "value" : NULL, TENON_ATTR_FLOAT, {.real = given.value}}),
-        dst);
+    tenon_attr attrs[3];
+    return typed_into(BUILTIN(PAD), INPUTS(x), attrs,
+                      read_options(BUILTIN(PAD), options, pad_places, attrs), dst);
 }

@@ -11,6 +11,43 @@ tenon_attr axes_attr(int32_t count, const int32_t *axes, int64_t room[TENON_MAX_
     return (tenon_attr){axes ? "axis" : NULL, TENON_ATTR_INTS, {.list = list}};
 }
 
+/* False if the field is zero. */
+static bool read_field(tenon_attr_kind kind, const void *field, tenon_value *value) {
+    switch (kind) {
+    case TENON_ATTR_FLOAT:
+        value->real = *(const double *)field;
+        return value->real != 0;
+    case TENON_ATTR_INTS:
+        value->list = *(const tenon_ints *)field;
+        return value->list.count != 0;
+    case TENON_ATTR_DTYPE:
+        value->dtype = *(const DLDataType *)field;
+        return value->dtype.bits != 0;
+    case TENON_ATTR_TEXT:
+        value->text = *(const char *const *)field;
+        return value->text != NULL;
+    default:
+        value->integer = *(const int32_t *)field;
+        return value->integer != 0;
+    }
+}
+
+/* The field of a bool says that it is not its default. */
+int32_t read_options(const tenon_op *op, const void *options, const uint8_t *places,
+                     tenon_attr *attrs) {
+    int32_t count = 0;
+    for (int32_t i = 0; options && i < op->info.attr_count; i++) {
+        const tenon_attr_def *def = &op->info.attrs[i];
+        tenon_attr *attr = &attrs[count];
+        *attr = (tenon_attr){def->name, def->kind, {0}};
+        count += read_field(def->kind, (const char *)options + places[i], &attr->value);
+        if (def->kind == TENON_ATTR_BOOL) {
+            attr->value.integer = !attrs_find(&op->defaults, def->name)->value.integer;
+        }
+    }
+    return count;
+}
+
 static tenon_status gather(const tenon_op *op, tenon_attr *attrs, int32_t count, tenon_attrs *out) {
     int32_t kept = 0;
     for (int32_t i = 0; i < count; i++) {

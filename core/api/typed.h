@@ -13,6 +13,11 @@
  * is left out. */
 tenon_attr axes_attr(int32_t count, const int32_t *axes, int64_t room[TENON_MAX_RANK]);
 
+/* Writes the attributes that an op's struct of options sets, and returns their count. `places` has
+ * the offset of each one's field. `options` may be NULL. */
+int32_t read_options(const tenon_op *op, const void *options, const uint8_t *places,
+                     tenon_attr *attrs);
+
 tenon_status typed_new(const tenon_op *op, const tenon_tensor *const *inputs, int32_t input_count,
                        tenon_attr *attrs, int32_t attr_count, tenon_tensor **out);
 tenon_status typed_into(const tenon_op *op, const tenon_tensor *const *inputs, int32_t input_count,

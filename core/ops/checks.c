@@ -25,9 +25,18 @@ tenon_attr activation_attr(const tenon_attrs *attrs) {
     return (tenon_attr)TEXT_ATTR("activation", text_attr(attrs, "activation", "none"));
 }
 
+static const char precision_names[][9] = {[TENON_PRECISION_EXACT] = "exact",
+                                          [TENON_PRECISION_BFLOAT16] = "bfloat16",
+                                          [TENON_PRECISION_INT8] = "int8"};
+
+/* 0 if the call has none. The usual spellings need no parser, which would show in a small call. */
 static tenon_status find_precision(const tenon_attrs *attrs, tenon_precision *out) {
     const char *text = text_attr(attrs, "precision", NULL);
-    *out = 0;
+    for (*out = text ? TENON_PRECISION_INT8 : 0; *out; --*out) {
+        if (strcmp(text, precision_names[*out]) == 0) {
+            return TENON_OK;
+        }
+    }
     return text ? op_host->parse_precision(text, out) : TENON_OK;
 }
 
@@ -40,9 +49,7 @@ tenon_attr precision_attr(const tenon_attrs *attrs) {
     tenon_precision precision;
     find_precision(attrs, &precision);
     precision = precision ? precision : op_host->get_precision();
-    return (tenon_attr)TEXT_ATTR("precision", precision == TENON_PRECISION_INT8       ? "int8"
-                                              : precision == TENON_PRECISION_BFLOAT16 ? "bfloat16"
-                                                                                      : "exact");
+    return (tenon_attr)TEXT_ATTR("precision", precision_names[precision]);
 }
 
 tenon_status check_float(const char *name, const DLTensor *input) {

@@ -11,6 +11,7 @@ RANDOM = np.random.default_rng(1)
 A = RANDOM.uniform(-3, 3, (3, 5)).astype(np.float32)
 B = RANDOM.uniform(0.5, 2, 5).astype(np.float32)
 M = RANDOM.integers(-100, 100, (3, 5), dtype=np.int32)
+BYTES, HEAD = M.astype(np.int8), A[None, None]
 ROWS = np.array([2, -1, 0])
 
 
@@ -48,6 +49,7 @@ CASES = {
     "relu": ([A], np.maximum(A, 0)),
     "silu": ([A], A / (1 + np.exp(-A))),
     "gelu": ([A], A * (1 + erf(A / math.sqrt(2))) / 2),
+    "gelu_tanh": ([A], A * (1 + np.tanh(math.sqrt(2 / math.pi) * (A + 0.044715 * A**3))) / 2),
     "cast": ([A, "--dtype", "F16"], A.astype(np.float16)),
     "fill": ([-7, "--shape", "2,3", "--dtype=int16"], np.full((2, 3), -7, np.int16)),
     "take": ([A, ROWS, "--axis", 1], A.take(ROWS, axis=1)),
@@ -56,22 +58,46 @@ CASES = {
     "log_softmax": ([A, "--axis", 0], A - np.log(np.exp(A).sum(0))),
     "layer_norm": ([A, "none", B, "--eps", 0.25], normalised(A, 0.25) + B),
     "matmul": ([A, B], A @ B),
+    "widening_matmul": ([BYTES, BYTES.T], M @ M.T),
+    "linear": ([B, A, B[:3], "--activation", "relu"], np.maximum(A @ B + B[:3], 0)),
+    "dequantize": ([BYTES, A[:, :1]], BYTES * A[:, :1]),
+    "attention": ([HEAD, HEAD * 0, HEAD], np.broadcast_to(A.mean(0), HEAD.shape)),
+    "rms_norm": ([A, B, "--eps", 0.25], A / np.sqrt((A * A).mean(-1, keepdims=True) + 0.25) * B),
+    "rope": ([A[:, :2], 0, 1], A[:, 1::-1] * np.float32([-1, 1])),
+    "conv": ([A, A[None]], (A * A).sum(keepdims=True)),
+    "conv_transpose": ([B[None], A[None, :1]], np.convolve(B, A[0])[None]),
+    "max_pool": ([A, "--kernel", 5], A.max(-1, keepdims=True)),
+    "avg_pool": ([HEAD, "--kernel", "3,1"], HEAD.mean(2, keepdims=True)),
+    "pad": ([A, "--padding", "1,2", "--mode", "reflect"], np.pad(A, [(0, 0), (1, 2)], "reflect")),
     "reshape": ([A, "--shape", "-1,3"], A.reshape(-1, 3)),
     "permute": ([A, "--axes", "1,0"], A.T),
     "slice": ([A, "--axis", 1, "--start", -1, "--step", -2], A[:, -1::-2]),
     "broadcast_to": ([B, "--shape", "2,5"], np.broadcast_to(B, (2, 5))),
 }
+WITH_TWO_RESULTS = {
+    "topk": (["--k", 2], np.sort(A)[:, :-3:-1], np.argsort(-A)[:, :2]),
+    "quantize": (["--group", 1], (127 * np.sign(A)).astype(np.int8), abs(A) / 127),
+}
 
 
 def test_every_op_has_a_case(tenon_command):
     ops = json.loads(tenon_command("info", "--json").stdout)["ops"]
-    assert sorted(op["name"] for op in ops) == sorted(CASES)
+    assert sorted(op["name"] for op in ops) == sorted([*CASES, *WITH_TWO_RESULTS])
 
 
 @pytest.mark.parametrize("op", CASES)
 def test_an_op_equals_numpy(compute, op):
     arguments, expected = CASES[op]
     assert_allclose(compute("run", op, *arguments), expected, rtol=1e-5, atol=1e-6, strict=True)
+
+
+@pytest.mark.parametrize("op", WITH_TWO_RESULTS)
+def test_an_op_of_two_results_equals_numpy(tenon_command, op):
+    flags, *expected = WITH_TWO_RESULTS[op]
+    np.save("a.npy", A)
+    tenon_command("run", op, "a.npy", *flags, "-o", "0.npy", "-o", "1.npy")
+    for place, each in enumerate(expected):
+        assert_allclose(np.load(f"{place}.npy"), each, rtol=1e-6, strict=True)
 
 
 def test_flags_and_operands_come_in_any_order(tenon_command):

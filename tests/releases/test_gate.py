@@ -155,6 +155,13 @@ def test_todays_embed_example_runs_on_its_plugin(release, plugin, embed, tenon_c
     embed.check({**with_its_plugin(release, plugin, tenon_command), "TENON_BACKEND": plugin})
 
 
+@each_release
+def test_todays_generate_example_runs_on_its_cpu_plugin(release, generate, tenon_command):
+    variables = {**with_its_plugin(release, "cpu", tenon_command), "TENON_BACKEND": "cpu"}
+    generate.check(variables)
+    generate.check_bits(4, variables)
+
+
 DECOMPOSED = {
     "silu": lambda x: x / (1 + np.exp(-x)),
     "log_softmax": lambda x: x - np.log(np.exp(x).sum(-1, keepdims=True)),

@@ -528,11 +528,18 @@ TEST(kernels_are_remembered_for_many_ops_and_found_for_any_number) {
     REFUSED(TENON_INVALID, cause, HOST_TABLE->register_op,                                         \
             &((tenon_op_def){sizeof(tenon_op_def), "acme.bad", .output_count = 1, __VA_ARGS__}))
 
+static tenon_status keep_call(void *ctx, const DLTensor *const *inputs, int32_t input_count,
+                              const tenon_attrs *attrs, const char **op) {
+    (void)ctx, (void)inputs, (void)input_count, (void)attrs, (void)op;
+    return TENON_OK;
+}
+
 TEST(a_descriptor_with_rules_that_cannot_hold_together_is_refused) {
     EXPECT_BAD("at least 1 input", .max_inputs = 1);
     EXPECT_BAD("up to 32", .min_inputs = 1, .max_inputs = INT32_MAX);
     EXPECT_BAD("up to 32", .min_inputs = 33, .max_inputs = INT32_MAX, RULED);
-    EXPECT_BAD("does not know", TAKES(1), .flags = 64);
+    EXPECT_BAD("does not know", TAKES(1), .flags = 1 << 30);
+    EXPECT_BAD("cannot have `delegate`", TAKES(1), .delegate = keep_call);
     EXPECT_BAD("does not know", TAKES(1), .dtypes = 32);
     EXPECT_BAD("does not know", TAKES(1), .result = -1);
     EXPECT_BAD("has `run`", .run = reverse, RULED);

@@ -71,6 +71,8 @@ TEST(unary_functions) {
         {FORMS(sigmoid), INEXACT, x, 1 / (1 + exp(-x))},
         {FORMS(relu), REAL, -x, 0},
         {FORMS(gelu), FLOATS, x, x * (1 + erf(x / sqrt(2))) / 2},
+        {FORMS(gelu_tanh), FLOATS, x,
+         x * (1 + tanh(sqrt(2 / M_PI) * (x + 0.044715 * x * x * x))) / 2},
         {FORMS(silu), FLOATS, x, x / (1 + exp(-x))},
         {FORMS(conj), ALL, -x, -x},
         {FORMS(copy), ALL, x, x},

@@ -106,6 +106,7 @@ static void compute_exact(shared_state *shared) {
         CASE(OP_ERF, erf(x))
         CASE(OP_SIGMOID, 1 / (1 + exp(-x)))
         CASE(OP_SILU, (x == -INFINITY ? -1 : x) / (1 + exp(-x)))
+        CASE(OP_GELU_TANH, (x == -INFINITY ? -1 : x) / (1 + exp(-GELU_GATE(x))))
     default:
         CASE(OP_GELU, (x == -INFINITY ? -1 : x) * (1 + erf(x * M_SQRT1_2)) / 2)
     }
@@ -226,7 +227,8 @@ int main(int argc, char **argv) {
     }
     if (known < argc - 1) {
         fputs(
-            "Name some of rsqrt exp log sin cos tanh erf sigmoid gelu silu pow, or none for all.\n",
+            "Name some of rsqrt exp log sin cos tanh erf sigmoid gelu silu gelu_tanh pow, or none "
+            "for all.\n",
             stderr);
         return 2;
     }
@@ -251,9 +253,8 @@ int main(int argc, char **argv) {
             _exit(EXIT_FAILURE);
         }
     }
-    puts("The greatest error in ULP; for gelu and silu, in eps times the input. A set that this "
-         "machine\n"
-         "or this build lacks shows nan.");
+    puts("The greatest error in ULP; for gelu, gelu_tanh and silu, in eps times the input.\n"
+         "A set that this machine or this build lacks shows nan.");
     bool holds = true;
     for (const math_function *f = math_functions; f < math_functions + FUNCTIONS; f++) {
         for (dtype_id dtype = DTYPE_F16; dtype <= DTYPE_F64 && is_wanted(f->name, argc, argv);

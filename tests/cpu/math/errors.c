@@ -3,25 +3,35 @@
 #include <tgmath.h>
 
 const math_function math_functions[FUNCTIONS] = {
-    {"rsqrt", OP_RSQRT}, {"exp", OP_EXP},   {"log", OP_LOG}, {"sin", OP_SIN},
-    {"cos", OP_COS},     {"tanh", OP_TANH}, {"erf", OP_ERF}, {"sigmoid", OP_SIGMOID},
-    {"gelu", OP_GELU},   {"silu", OP_SILU}, {"pow", OP_POW},
+    {"rsqrt", OP_RSQRT},
+    {"exp", OP_EXP},
+    {"log", OP_LOG},
+    {"sin", OP_SIN},
+    {"cos", OP_COS},
+    {"tanh", OP_TANH},
+    {"erf", OP_ERF},
+    {"sigmoid", OP_SIGMOID},
+    {"gelu", OP_GELU},
+    {"silu", OP_SILU},
+    {"gelu_tanh", OP_GELU_TANH},
+    {"pow", OP_POW},
 };
 
 /* musl's powl() loses the sign of a result that underflows. */
 #define EXACT(name, type)                                                                          \
     static type name(op_id op, type x, type y) {                                                   \
-        return op == OP_RSQRT     ? 1 / sqrt(x)                                                    \
-               : op == OP_EXP     ? exp(x)                                                         \
-               : op == OP_LOG     ? log(x)                                                         \
-               : op == OP_SIN     ? sin(x)                                                         \
-               : op == OP_COS     ? cos(x)                                                         \
-               : op == OP_TANH    ? tanh(x)                                                        \
-               : op == OP_ERF     ? erf(x)                                                         \
-               : op == OP_SIGMOID ? 1 / (1 + exp(-x))                                              \
-               : op == OP_SILU    ? (x == -INFINITY ? -1 : x) / (1 + exp(-x))                      \
-               : op == OP_GELU    ? (x == -INFINITY ? -1 : x) * erfc(-x / sqrt((type)2)) / 2       \
-                                  : copysign(pow(x, y), pow((double)x, (double)y));                   \
+        return op == OP_RSQRT       ? 1 / sqrt(x)                                                  \
+               : op == OP_EXP       ? exp(x)                                                       \
+               : op == OP_LOG       ? log(x)                                                       \
+               : op == OP_SIN       ? sin(x)                                                       \
+               : op == OP_COS       ? cos(x)                                                       \
+               : op == OP_TANH      ? tanh(x)                                                      \
+               : op == OP_ERF       ? erf(x)                                                       \
+               : op == OP_SIGMOID   ? 1 / (1 + exp(-x))                                            \
+               : op == OP_SILU      ? (x == -INFINITY ? -1 : x) / (1 + exp(-x))                    \
+               : op == OP_GELU_TANH ? (x == -INFINITY ? -1 : x) / (1 + exp(-GELU_GATE(x)))         \
+               : op == OP_GELU      ? (x == -INFINITY ? -1 : x) * erfc(-x / sqrt((type)2)) / 2     \
+                                    : copysign(pow(x, y), pow((double)x, (double)y));                   \
     }
 
 EXACT(exact_double, double)

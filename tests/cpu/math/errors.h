@@ -10,13 +10,16 @@ typedef struct {
     op_id op;
 } math_function;
 
-enum { UNARY_FUNCTIONS = 10, FUNCTIONS = 11 }; /* pow is the last */
+enum { UNARY_FUNCTIONS = 11, FUNCTIONS = 12 }; /* pow is the last */
 extern const math_function math_functions[FUNCTIONS];
 
 /* x times a function that falls to 0, where only the absolute error is bounded. */
 static inline bool is_gated(op_id op) {
-    return op == OP_GELU || op == OP_SILU;
+    return op == OP_GELU || op == OP_GELU_TANH || op == OP_SILU;
 }
+
+/* gelu_tanh is x times the sigmoid of this. */
+#define GELU_GATE(x) (M_SQRT2 * M_2_SQRTPI * ((x) + 0.044715 * (x) * (x) * (x)))
 
 typedef struct {
     double error; /* in ULP; for a gated op, in eps times the input. Infinite for a wrong special

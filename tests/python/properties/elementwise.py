@@ -54,6 +54,11 @@ def silu(x):
     return np.where(x == -np.inf, -1, x) / (1 + np.exp(-x))
 
 
+def gelu_tanh(x):
+    gate = math.sqrt(8 / math.pi) * (x + 0.044715 * x * x * x)
+    return np.where(x == -np.inf, -1, x) / (1 + np.exp(-gate))
+
+
 # Each op: its reference, its inputs, and the dtypes that it takes.
 OPS = {
     "add": (np.add, 2, ALL),
@@ -95,12 +100,14 @@ OPS = {
     "sigmoid": (lambda x: 1 / (1 + np.exp(-x)), 1, INEXACT),
     "relu": (lambda x: maximum(x, np.zeros_like(x)), 1, INTEGERS + FLOATS),
     "gelu": (gelu, 1, FLOATS),
+    "gelu_tanh": (gelu_tanh, 1, FLOATS),
     "silu": (silu, 1, FLOATS),
     "conj": (unless_integer(np.conj), 1, ALL),
     "copy": (np.copy, 1, ALL),
 }
 
-ROUNDED = {"pow", "rsqrt", "exp", "log", "sin", "cos", "tanh", "erf", "sigmoid", "gelu", "silu"}
+GATED = ("gelu", "gelu_tanh", "silu")
+ROUNDED = {"pow", "rsqrt", "exp", "log", "sin", "cos", "tanh", "erf", "sigmoid", *GATED}
 ROUNDED_IF_COMPLEX = ROUNDED | {"mul", "div", "abs", "sign", "sqrt"}
 
 
@@ -128,7 +135,7 @@ def judge_result(name, inputs, found):
     wide = [widen(array) for array in inputs]
     exact = reference(*wide)
     eps = float(limits(dtype).eps)
-    if name in ("gelu", "silu"):
+    if name in GATED:
         error = 4 * eps * np.where(np.isinf(wide[0]), 0, abs(wide[0]))
         judge.require_close(found, exact, dtype, inputs, ulps=1, error=error)
     elif dtype in COMPLEX:

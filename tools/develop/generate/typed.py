@@ -42,15 +42,9 @@ def options_type(op: Op) -> str:
     return f"tenon_{op.name}_options"
 
 
-def option_value(attr: Attr) -> str:
-    """One that is zero has no name, and so is left out."""
-    given = f"given.{attr.c_negated or attr.name}"
-    test = given + {"ints": ".count", "dtype": ".bits", "float": " != 0"}.get(attr.kind, "")
-    field = "list" if attr.kind == "ints" else SCALARS[attr.kind][1]
-    value = "0" if attr.c_negated else given
-    return (
-        f'{{{test} ? "{attr.name}" : NULL, TENON_ATTR_{attr.kind.upper()}, {{.{field} = {value}}}}}'
-    )
+def option_places(op: Op) -> str:
+    places = [f"offsetof({options_type(op)}, {attr.c_negated or attr.name})" for attr in op.attrs]
+    return f"static const uint8_t {op.name}_places[] = {{{', '.join(places)}}};\n\n"
 
 
 def targets(op: Op, into: bool) -> list[str]:
@@ -106,8 +100,8 @@ def body(op: Op, into: bool) -> str:
     values = f"ATTRS({', '.join(map(attr_value, attrs))})" if attrs else "NULL, 0"
     room = "int64_t room[TENON_MAX_RANK];\n" * ("axes_attr" in values)
     if op.c_options:
-        room = f"{options_type(op)} given = options ? *options : ({options_type(op)}){{0}};\n"
-        values = f"ATTRS({', '.join(map(option_value, op.attrs))})"
+        room = f"tenon_attr attrs[{len(op.attrs)}];\n"
+        values = f"attrs, read_options({handle}, options, {op.name}_places, attrs)"
     function = "typed_into" if into else "typed_new"
     if len(op.outputs) > 1:
         function += "_several"
@@ -123,7 +117,8 @@ def with_functions(ops: list[Op]) -> list[Op]:
 
 def definitions(ops: list[Op]) -> str:
     functions = [
-        f"{signature(op, into)} {{\n{body(op, into)}\n}}\n"
+        option_places(op) * (op.c_options and not into)
+        + f"{signature(op, into)} {{\n{body(op, into)}\n}}\n"
         for op in with_functions(ops)
         for into in (False, True)
     ]
