@@ -9,6 +9,7 @@ enum {
     LISTED_PIXELS = 512,
     LISTED_BOXES = 25,
     LISTED_TAPS = 64,
+    BLOCK_PIXELS = 4 * LISTED_PIXELS,
     BLOCK_FLOATS = 128 << 10, /* of a block's inputs and outputs: half the second-level cache */
     FEW_BYTES = VEC_BYTES == 64 ? 272 << 10 : 72 << 10, /* of weights: a quarter of that cache */
     STAGED_OUTPUTS = 256, /* the channels of a task whose output is staged */
@@ -226,7 +227,7 @@ static void make_plan(dense_plan *plan, int32_t threads) {
         const int64_t pixels = window_volume(tasks->cut.size);
         const int64_t floats =
             window_reach(whole, &tasks->cut) * conv_words(weights, weights->depth) + pixels * kept;
-        can_halve = (pixels > LISTED_PIXELS || (floats > BLOCK_FLOATS && pixels > 128)) &&
+        can_halve = (pixels > BLOCK_PIXELS || (floats > BLOCK_FLOATS && pixels > 128)) &&
                     window_halve(whole, &tasks->cut);
     }
     /* For the threads, cut whichever the tasks would otherwise each read more of. */
