@@ -158,8 +158,9 @@ static bool is_column_major(int64_t rows, int64_t columns, int64_t down, int64_t
 }
 
 /* With `flips`, it describes the operand's transpose. */
-static bool describe_matrix(const matmul_parameters *p, int32_t which, int64_t size, bool flips,
+static bool describe_matrix(const matmul_parameters *p, int32_t which, bool flips,
                             blas_matrix *out) {
+    int64_t size = dtype_id_size(p->types[which]);
     int64_t rows = (int64_t)(which == 2 ? p->k : p->m);
     int64_t columns = (int64_t)(which == 1 ? p->k : p->n);
     int64_t down = p->row_steps[which] / size;
@@ -178,37 +179,60 @@ static bool describe_matrix(const matmul_parameters *p, int32_t which, int64_t s
 typedef struct {
     blas_matrix result, left, right;
     int m, n, k;
-    cudaDataType type;
-    int64_t size;
+    cudaDataType result_type, operand_type;
+    unsigned compute_type;
 } blas_product;
 
-static bool data_type_of(dtype_id type, cudaDataType *out) {
+/* Two operands of one dtype give that dtype, or else halves give f32 and int8 gives int32. */
+static bool choose_types(const matmul_parameters *p, bool may_round, blas_product *out) {
     static const cudaDataType types[TYPE_COUNT] = {
         [DTYPE_F16] = CUDA_R_16F, [DTYPE_BF16] = CUDA_R_16BF, [DTYPE_F32] = CUDA_R_32F,
         [DTYPE_F64] = CUDA_R_64F, [DTYPE_C64] = CUDA_C_32F,   [DTYPE_C128] = CUDA_C_64F,
+        [DTYPE_I8] = CUDA_R_8I,   [DTYPE_I32] = CUDA_R_32I,
     };
-    *out = types[type];
-    return dtype_is_float(type) || dtype_is_complex(type);
+    dtype_id type = p->types[1];
+    out->result_type = types[p->types[0]];
+    out->operand_type = types[type];
+    out->compute_type = type == DTYPE_F64 || type == DTYPE_C128 ? BLAS_COMPUTE_64F
+                        : type == DTYPE_I8                      ? BLAS_COMPUTE_32I
+                        : type == DTYPE_F32 && may_round        ? BLAS_COMPUTE_TF32
+                                                                : BLAS_COMPUTE_32F;
+    /* Nothing says whether cuBLAS wraps or saturates, so it gets no sum that could overflow. */
+    bool is_exact = type == DTYPE_I8 && p->types[0] == DTYPE_I32 && p->k <= INT32_MAX / (128 * 128);
+    return p->types[1] == p->types[2] &&
+           (dtype_is_float(type) || dtype_is_complex(type) || is_exact);
+}
+
+/* cuBLAS takes int8 only where every matrix, and every column of one, is aligned to 4 bytes. */
+static bool is_aligned(const DLTensor *const *tensors, const layout *batch,
+                       const blas_matrix *matrix) {
+    const DLTensor *tensor = tensors[matrix->operand];
+    uint64_t size = dtype_size(tensor->dtype);
+    uint64_t offsets = address_of(tensor) | matrix->leading * size;
+    for (int32_t axis = 0; axis < batch->rank; axis++) {
+        offsets |= (uint64_t)batch->axes[axis].strides[matrix->operand];
+    }
+    return offsets % (size == 1 ? 4 : size) == 0;
 }
 
 /* A row-major c is a column-major transpose of c, which is b's transpose times a's. */
 static bool plan_product(const DLTensor *const *tensors, const layout *batch,
                          const matmul_parameters *p, blas_product *out) {
-    int64_t size = out->size = tensors[0]->dtype.bits / 8;
-    bool fits = data_type_of(dtype_id_of(tensors[0]->dtype), &out->type) && p->k > 0 &&
-                (p->m | p->n | p->k | (uint64_t)batch->axes[0].size) <= INT32_MAX;
+    bool fits = p->k > 0 && (p->m | p->n | p->k | (uint64_t)batch->axes[0].size) <= INT32_MAX;
     for (int32_t i = 0; i < 3; i++) {
-        fits = fits && address_of(tensors[i]) % size == 0 && batch->axes[0].strides[i] >= 0;
+        fits = fits && batch->axes[0].strides[i] >= 0;
     }
-    if (!fits || !describe_matrix(p, 0, size, true, &out->result)) {
+    if (!fits || !describe_matrix(p, 0, true, &out->result)) {
         return false;
     }
     bool flips = out->result.form == BLAS_AS_IS;
     out->m = (int)(flips ? p->n : p->m);
     out->n = (int)(flips ? p->m : p->n);
     out->k = (int)p->k;
-    return describe_matrix(p, flips ? 2 : 1, size, flips, &out->left) &&
-           describe_matrix(p, flips ? 1 : 2, size, flips, &out->right);
+    return describe_matrix(p, flips ? 2 : 1, flips, &out->left) &&
+           describe_matrix(p, flips ? 1 : 2, flips, &out->right) &&
+           is_aligned(tensors, batch, &out->result) && is_aligned(tensors, batch, &out->left) &&
+           is_aligned(tensors, batch, &out->right);
 }
 
 static unsigned queue_products(const struct blas_handle *blas, const DLTensor *const *tensors,
@@ -222,26 +246,29 @@ static unsigned queue_products(const struct blas_handle *blas, const DLTensor *c
             address += rest % batch->axes[axis].size * batch->axes[axis].strides[i];
         }
         data[i] = (void *)(uintptr_t)address;
-        strides[i] = batch->axes[0].strides[i] / plan->size;
+        strides[i] = batch->axes[0].strides[i] / dtype_size(tensors[i]->dtype);
     }
     /* Each serves as a real number and as a complex one. */
     static const _Alignas(16) float one_float[2] = {1, 0};
     static const _Alignas(16) double one_double[2] = {1, 0};
     static const _Alignas(16) double zero[2] = {0, 0};
-    bool is_double = plan->type == CUDA_R_64F || plan->type == CUDA_C_64F;
+    static const _Alignas(16) int32_t one_integer = 1;
+    const void *one = plan->compute_type == BLAS_COMPUTE_64F   ? (const void *)one_double
+                      : plan->compute_type == BLAS_COMPUTE_32I ? (const void *)&one_integer
+                                                               : one_float;
     const blas_matrix *left = &plan->left;
     const blas_matrix *right = &plan->right;
     return blas->calls.cublasGemmStridedBatchedEx(
-        blas->context, left->form, right->form, plan->m, plan->n, plan->k,
-        is_double ? (const void *)one_double : one_float, data[left->operand], plan->type,
-        left->leading, strides[left->operand], data[right->operand], plan->type, right->leading,
-        strides[right->operand], zero, data[0], plan->type, plan->result.leading, strides[0],
-        (int)batch->axes[0].size, is_double ? BLAS_COMPUTE_64F : BLAS_COMPUTE_32F,
-        BLAS_ANY_ALGORITHM);
+        blas->context, left->form, right->form, plan->m, plan->n, plan->k, one, data[left->operand],
+        plan->operand_type, left->leading, strides[left->operand], data[right->operand],
+        plan->operand_type, right->leading, strides[right->operand], zero, data[0],
+        plan->result_type, plan->result.leading, strides[0], (int)batch->axes[0].size,
+        plan->compute_type, BLAS_ANY_ALGORITHM);
 }
 
 tenon_status multiply_with_blas(const gpu_scope *scope, const DLTensor *const *tensors,
-                                const layout *batch, const matmul_parameters *p, bool *is_done) {
+                                const layout *batch, const matmul_parameters *p, bool may_round,
+                                bool *is_done) {
     *is_done = false;
     int64_t calls = 1;
     for (int32_t axis = 1; axis < batch->rank; axis++) {
@@ -249,7 +276,8 @@ tenon_status multiply_with_blas(const gpu_scope *scope, const DLTensor *const *t
     }
     blas_product plan;
     struct blas_handle *blas = NULL;
-    if (!is_absent && calls <= MOST_CALLS && plan_product(tensors, batch, p, &plan)) {
+    if (!is_absent && calls <= MOST_CALLS && choose_types(p, may_round, &plan) &&
+        plan_product(tensors, batch, p, &plan)) {
         RETURN_IF_FAILED(need_handle(scope, &blas));
     }
     if (!blas) {

@@ -17,6 +17,8 @@ enum {
 
     BLAS_COMPUTE_32F = 68,
     BLAS_COMPUTE_64F = 70,
+    BLAS_COMPUTE_32I = 72,
+    BLAS_COMPUTE_TF32 = 77,
     BLAS_ANY_ALGORITHM = -1,
 
     /* The default mode, which has no TF32, with partial sums of halves kept in f32 too. */

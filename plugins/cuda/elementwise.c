@@ -77,10 +77,10 @@ tenon_status launch_flat(const gpu_scope *scope, kernel_id kernel, dtype_id type
 }
 
 static kernel_id flat_kernel(op_id op) {
-    switch (op) {
-#define X(ID, name, inputs)                                                                        \
-    case OP_##ID:                                                                                  \
-        return KERNEL_##ID;
+    switch ((int)op) {
+#define X(name)                                                                                    \
+    case OP_NAMED_##name:                                                                          \
+        return KERNEL_FLAT_##name;
         FLAT_OPS(X)
 #undef X
     default:

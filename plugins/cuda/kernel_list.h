@@ -16,7 +16,9 @@
     X(program_wide)                                                                                \
     X(reduce)                                                                                      \
     X(rows)                                                                                        \
-    X(matmul)
+    X(matmul)                                                                                      \
+    X(models)                                                                                      \
+    X(windows)
 
 /* X(ID, name, module). A kernel for a dtype has that dtype's suffix after its name. */
 #define KERNELS(X)                                                                                 \
@@ -41,7 +43,16 @@
     X(LAYER_NORM, layer_norm, rows)                                                                \
     X(PACKED_SOFTMAX, packed_softmax, rows)                                                        \
     X(PACKED_LAYER_NORM, packed_layer_norm, rows)                                                  \
-    X(MATMUL, matmul, matmul)
+    X(RMS_NORM, rms_norm, rows)                                                                    \
+    X(PACKED_RMS_NORM, packed_rms_norm, rows)                                                      \
+    X(MATMUL, matmul, matmul)                                                                      \
+    X(WIDENING_MATMUL, widening_matmul, matmul)                                                    \
+    X(ROPE, rope, models)                                                                          \
+    X(DEQUANTIZE, dequantize, models)                                                              \
+    X(TOPK, topk, models)                                                                          \
+    X(MAX_POOL, max_pool, windows)                                                                 \
+    X(AVG_POOL, avg_pool, windows)                                                                 \
+    X(PAD, pad, windows)
 
 typedef enum {
 #define X(name) MODULE_##name,
@@ -51,10 +62,13 @@ typedef enum {
 } module_id;
 
 typedef enum {
-#define X(ID, name, other) KERNEL_##ID,
-    KERNELS(X) FLAT_OPS(X)
+#define X(ID, name, module) KERNEL_##ID,
+    KERNELS(X)
 #undef X
-        KERNEL_COUNT,
+#define X(name) KERNEL_FLAT_##name,
+        FLAT_OPS(X)
+#undef X
+            KERNEL_COUNT,
 } kernel_id;
 
 /* DTYPE_OTHER picks a kernel that has no suffix. */

@@ -60,7 +60,7 @@ static tenon_status find_function(const gpu_scope *scope, kernel_id kernel, dtyp
 #define X(ID, name, module) [KERNEL_##ID] = {#name, MODULE_##module},
         KERNELS(X)
 #undef X
-#define X(ID, name, inputs) [KERNEL_##ID] = {#name, MODULE_flat},
+#define X(name) [KERNEL_FLAT_##name] = {#name, MODULE_flat},
             FLAT_OPS(X)
 #undef X
     };

@@ -18,7 +18,7 @@ void add_tensor_axes(layout *shape, const DLTensor *const *tensors, int32_t firs
     for (int32_t axis = end - 1; axis >= first; axis--) {
         int64_t strides[MAX_OPERANDS];
         for (int32_t i = 0; i < shape->operand_count; i++) {
-            strides[i] = byte_stride(tensors[i], axis);
+            strides[i] = tensors[i] ? byte_stride(tensors[i], axis) : 0;
         }
         add_axis(shape, tensors[0]->shape[axis], strides);
     }

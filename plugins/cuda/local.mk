@@ -2,6 +2,7 @@
 CUDA_MODULES = \
 	plugins/cuda/kernels/flat.cu \
 	plugins/cuda/kernels/matmul.cu \
+	plugins/cuda/kernels/models.cu \
 	plugins/cuda/kernels/move.cu \
 	plugins/cuda/kernels/program.cu \
 	plugins/cuda/kernels/program_bf16.cu \
@@ -10,7 +11,8 @@ CUDA_MODULES = \
 	plugins/cuda/kernels/program_f64.cu \
 	plugins/cuda/kernels/program_wide.cu \
 	plugins/cuda/kernels/reduce.cu \
-	plugins/cuda/kernels/rows.cu
+	plugins/cuda/kernels/rows.cu \
+	plugins/cuda/kernels/windows.cu
 CUDA_KERNEL_INCLUDED = \
 	plugins/common/cast.h \
 	plugins/common/complex_number.h \
@@ -26,6 +28,8 @@ CUDA_KERNEL_INCLUDED = \
 	plugins/cuda/kernels/casts.cuh \
 	plugins/cuda/kernels/float_program.cuh \
 	plugins/cuda/kernels/formulas.cuh \
+	plugins/cuda/kernels/grid.cuh \
+	plugins/cuda/kernels/grid_parameters.h \
 	plugins/cuda/kernels/hardware.cuh \
 	plugins/cuda/kernels/packs.cuh \
 	plugins/cuda/kernels/parameters.h \
@@ -50,21 +54,27 @@ tenon_cuda_la_SOURCES = \
 	plugins/cuda/float_program.c \
 	plugins/cuda/gpu.c \
 	plugins/cuda/gpu.h \
+	plugins/cuda/grid.c \
+	plugins/cuda/grid.h \
 	plugins/cuda/kernel_list.h \
 	plugins/cuda/launch.c \
 	plugins/cuda/launch.h \
 	plugins/cuda/layout.c \
 	plugins/cuda/layout.h \
+	plugins/cuda/linear.c \
 	plugins/cuda/matmul.c \
 	plugins/cuda/memory.c \
 	plugins/cuda/memory.h \
+	plugins/cuda/models.c \
 	plugins/cuda/move.c \
 	plugins/cuda/ops.h \
 	plugins/cuda/plugin.c \
 	plugins/cuda/program.c \
 	plugins/cuda/reduce.c \
 	plugins/cuda/rows.c \
-	plugins/cuda/take.c
+	plugins/cuda/take.c \
+	plugins/cuda/topk.c \
+	plugins/cuda/windows.c
 nodist_tenon_cuda_la_SOURCES = plugins/cuda/images.c
 tenon_cuda_la_CPPFLAGS = $(PLUGIN_CPPFLAGS) $(CUDA_CPPFLAGS) -DPTX_ARCHITECTURE=$(PTX_ARCHITECTURE)
 tenon_cuda_la_LDFLAGS = $(PLUGIN_LDFLAGS)

@@ -1,4 +1,4 @@
-/* matmul: through cuBLAS where that is there and takes the operands, else by Tenon's own kernel. */
+/* Products: through cuBLAS where that is there and takes the operands, else by Tenon's kernel. */
 #include "blas.h"
 #include "ops.h"
 
@@ -34,8 +34,8 @@ static tenon_status run_own_kernel(const gpu_scope *scope, const DLTensor *const
     p->column_tiles = divider_for(divide_up(p->n, PRODUCT_TILE));
     uint64_t tiles = p->batch.pack_count * p->row_tiles.size * p->column_tiles.size;
     launch_plan plan = {
-        .kernel = KERNEL_MATMUL,
-        .type = kernel_type(dtype_id_of(tensors[C]->dtype)),
+        .kernel = p->types[A] == p->types[C] ? KERNEL_MATMUL : KERNEL_WIDENING_MATMUL,
+        .type = kernel_type(p->types[C]),
         .blocks = tiles < INT32_MAX ? tiles : INT32_MAX,
     };
     for (uint64_t slab = 0; slab < slab_count(batch); slab++) {
@@ -47,8 +47,9 @@ static tenon_status run_own_kernel(const gpu_scope *scope, const DLTensor *const
     return TENON_OK;
 }
 
-tenon_status run_matmul(const gpu_scope *scope, const tenon_kernel_args *args) {
-    const DLTensor *tensors[] = {args->outputs[0], args->inputs[0], args->inputs[1]};
+tenon_status multiply(const gpu_scope *scope, const DLTensor *c, const DLTensor *a,
+                      const DLTensor *b, bool may_round) {
+    const DLTensor *tensors[] = {c, a, b};
     int32_t rank = tensors[C]->ndim - 2;
     matmul_parameters p = {.m = tensors[C]->shape[rank],
                            .n = tensors[C]->shape[rank + 1],
@@ -57,6 +58,7 @@ tenon_status run_matmul(const gpu_scope *scope, const tenon_kernel_args *args) {
         tensors[A] = tensors[B] = tensors[C]; /* Empty inputs may have any strides. */
     }
     for (int32_t i = 0; i < 3; i++) {
+        p.types[i] = dtype_id_of(tensors[i]->dtype);
         p.row_steps[i] = byte_stride(tensors[i], rank);
         p.column_steps[i] = byte_stride(tensors[i], rank + 1);
     }
@@ -68,6 +70,10 @@ tenon_status run_matmul(const gpu_scope *scope, const tenon_kernel_args *args) {
     fold_batch_into_rows(batch, &p);
 
     bool is_done = false;
-    RETURN_IF_FAILED(multiply_with_blas(scope, tensors, batch, &p, &is_done));
+    RETURN_IF_FAILED(multiply_with_blas(scope, tensors, batch, &p, may_round, &is_done));
     return is_done ? TENON_OK : run_own_kernel(scope, tensors, batch, &p);
+}
+
+tenon_status run_matmul(const gpu_scope *scope, const tenon_kernel_args *args) {
+    return multiply(scope, args->outputs[0], args->inputs[0], args->inputs[1], false);
 }

@@ -4,8 +4,7 @@
 /* Below this size on either side, most of a transposing tile would be empty. */
 enum { SHORTEST_TRANSPOSE = 8 };
 
-/* The dtype whose kernels move these tensors' elements whole, or DTYPE_OTHER if none can. */
-static dtype_id carrier_of(const DLTensor *const *tensors, int32_t count) {
+dtype_id carrier_of(const DLTensor *const *tensors, int32_t count) {
     uint64_t addresses = 0;
     for (int32_t i = 0; i < count; i++) {
         addresses |= tensors[i]->device.device_type == kDLCPU ? 0 : address_of(tensors[i]);
@@ -125,8 +124,7 @@ tenon_status run_select(const gpu_scope *scope, const tenon_kernel_args *args) {
 }
 
 tenon_status run_concat(const gpu_scope *scope, const tenon_kernel_args *args) {
-    int64_t axis = 0;
-    host->attr_int(args->attrs, "axis", &axis);
+    int64_t axis = integer_attr(args, "axis");
     DLTensor part = *args->outputs[0];
     int64_t stride = byte_stride(&part, (int32_t)axis);
     for (int32_t i = 0; i < args->input_count; i++) {

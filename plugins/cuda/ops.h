@@ -5,6 +5,19 @@
 #include "launch.h"
 #include "layout.h"
 
+/* Attributes that the op's kernels always get. */
+static inline int64_t integer_attr(const tenon_kernel_args *args, const char *name) {
+    int64_t value = 0;
+    host->attr_int(args->attrs, name, &value);
+    return value;
+}
+
+static inline const char *text_attr(const tenon_kernel_args *args, const char *name) {
+    const char *text = "";
+    host->attr_text(args->attrs, name, &text);
+    return text;
+}
+
 /* elementwise.c */
 tenon_status run_formula(const gpu_scope *scope, const tenon_kernel_args *args, op_id op);
 
@@ -24,7 +37,8 @@ void describe_operand(const layout *shape, int32_t which, const DLTensor *tensor
 tenon_status launch_flat(const gpu_scope *scope, kernel_id kernel, dtype_id type, int64_t lanes,
                          const layout *shape, const DLTensor *const *tensors, bool *is_done);
 
-/* move.c */
+/* move.c. The dtype whose kernels move these tensors' elements whole; DTYPE_OTHER if none can. */
+dtype_id carrier_of(const DLTensor *const *tensors, int32_t count);
 tenon_status run_copy(const gpu_scope *scope, const tenon_kernel_args *args);
 tenon_status run_select(const gpu_scope *scope, const tenon_kernel_args *args);
 tenon_status run_concat(const gpu_scope *scope, const tenon_kernel_args *args);
@@ -57,8 +71,26 @@ uint64_t plan_teams(const layout *rows, uint64_t length, int64_t step, uint64_t 
 /* rows.c */
 tenon_status run_softmax(const gpu_scope *scope, const tenon_kernel_args *args);
 tenon_status run_layer_norm(const gpu_scope *scope, const tenon_kernel_args *args);
+tenon_status run_rms_norm(const gpu_scope *scope, const tenon_kernel_args *args);
 
-/* matmul.c */
+/* matmul.c. The operands are as matmul or widening_matmul gets them. `may_round` lets those of f32
+ * be rounded to TF32. */
+tenon_status multiply(const gpu_scope *scope, const DLTensor *c, const DLTensor *a,
+                      const DLTensor *b, bool may_round);
 tenon_status run_matmul(const gpu_scope *scope, const tenon_kernel_args *args);
+
+/* linear.c */
+tenon_status run_linear(const gpu_scope *scope, const tenon_kernel_args *args);
+
+/* models.c */
+tenon_status run_rope(const gpu_scope *scope, const tenon_kernel_args *args);
+tenon_status run_dequantize(const gpu_scope *scope, const tenon_kernel_args *args);
+
+/* topk.c */
+tenon_status run_topk(const gpu_scope *scope, const tenon_kernel_args *args);
+
+/* windows.c */
+tenon_status run_pool(const gpu_scope *scope, const tenon_kernel_args *args, kernel_id kernel);
+tenon_status run_pad(const gpu_scope *scope, const tenon_kernel_args *args);
 
 #endif

@@ -34,7 +34,7 @@ static tenon_status leave_op(const gpu_scope *scope, tenon_status status) {
         return leave_op(&scope, run);                                                              \
     }
 
-typedef enum { ANY_BYTES, ANY_NUMBER, ORDERED, FLOATS } dtype_set;
+typedef enum { ANY_BYTES, ANY_NUMBER, ORDERED, REALS, FLOATS, BYTES, NARROW } dtype_set;
 
 /* X(op, the dtypes that it takes, the call). Every other op that is served has a formula. */
 #define OTHER_OPS(X)                                                                               \
@@ -54,7 +54,16 @@ typedef enum { ANY_BYTES, ANY_NUMBER, ORDERED, FLOATS } dtype_set;
     X(argmin, ORDERED, run_reduction(&scope, args, REDUCE_ARGMIN))                                 \
     X(softmax, FLOATS, run_softmax(&scope, args))                                                  \
     X(layer_norm, FLOATS, run_layer_norm(&scope, args))                                            \
-    X(matmul, ANY_NUMBER, run_matmul(&scope, args))
+    X(matmul, ANY_NUMBER, run_matmul(&scope, args))                                                \
+    X(widening_matmul, NARROW, run_matmul(&scope, args))                                           \
+    X(linear, FLOATS, run_linear(&scope, args))                                                    \
+    X(dequantize, BYTES, run_dequantize(&scope, args))                                             \
+    X(rms_norm, FLOATS, run_rms_norm(&scope, args))                                                \
+    X(rope, FLOATS, run_rope(&scope, args))                                                        \
+    X(topk, REALS, run_topk(&scope, args))                                                         \
+    X(max_pool, REALS, run_pool(&scope, args, KERNEL_MAX_POOL))                                    \
+    X(avg_pool, FLOATS, run_pool(&scope, args, KERNEL_AVG_POOL))                                   \
+    X(pad, ANY_BYTES, run_pad(&scope, args))
 
 #define X(name, dtypes, run) ENTRY(name, run)
 OTHER_OPS(X)
@@ -66,10 +75,14 @@ ELEMENTWISE_OPS(X)
 
 static bool is_in(dtype_set set, DLDataType dtype) {
     dtype_id type = dtype_id_of(dtype);
+    bool is_byte = type == DTYPE_I8 || type == DTYPE_U8;
     return set == ANY_BYTES    ? dtype_size(dtype) > 0
            : set == ANY_NUMBER ? type != DTYPE_OTHER
            : set == ORDERED    ? type <= DTYPE_F64
-                               : dtype_is_float(type);
+           : set == REALS      ? dtype_is_integer(type) || dtype_is_float(type)
+           : set == FLOATS     ? dtype_is_float(type)
+           : set == BYTES      ? is_byte
+                               : is_byte || type == DTYPE_F16 || type == DTYPE_BF16;
 }
 
 static tenon_kernel lookup(void *ctx, const char *op, DLDataType dtype) {

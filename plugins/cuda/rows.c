@@ -1,4 +1,4 @@
-/* softmax and layer_norm, over the last axis. */
+/* softmax and the norms, over the last axis. */
 #include "ops.h"
 
 /* Whether every operand's rows are whole, aligned packs. */
@@ -10,7 +10,9 @@ static bool has_packed_rows(const layout *rows, const DLTensor *const *tensors,
         offsets |= (uint64_t)(rows->axes[axis].strides[0] | rows->axes[axis].strides[1]);
     }
     return (offsets | p->length * size) % PACK_BYTES == 0 && p->steps[0] == size &&
-           p->steps[1] == size && (!p->weight || p->steps[2] == size) &&
+           p->steps[1] == size &&
+           (!p->weight ||
+            (p->steps[2] == size && p->weight_type == (int32_t)dtype_id_of(tensors[0]->dtype))) &&
            (!p->bias || p->steps[3] == size);
 }
 
@@ -49,15 +51,24 @@ tenon_status run_softmax(const gpu_scope *scope, const tenon_kernel_args *args) 
     return run_rows(scope, args, KERNEL_SOFTMAX, KERNEL_PACKED_SOFTMAX, &(row_parameters){0});
 }
 
-tenon_status run_layer_norm(const gpu_scope *scope, const tenon_kernel_args *args) {
+static tenon_status run_norm(const gpu_scope *scope, const tenon_kernel_args *args,
+                             const DLTensor *bias, kernel_id kernel, kernel_id packed_kernel) {
     const DLTensor *weight = args->inputs[1];
-    const DLTensor *bias = args->inputs[2];
     row_parameters p = {
         .steps = {0, 0, weight ? byte_stride(weight, 0) : 0, bias ? byte_stride(bias, 0) : 0},
         .weight = weight ? address_of(weight) : 0,
         .bias = bias ? address_of(bias) : 0,
         .eps = 1e-5,
+        .weight_type = weight ? dtype_id_of(weight->dtype) : DTYPE_OTHER,
     };
     host->attr_float(args->attrs, "eps", &p.eps);
-    return run_rows(scope, args, KERNEL_LAYER_NORM, KERNEL_PACKED_LAYER_NORM, &p);
+    return run_rows(scope, args, kernel, packed_kernel, &p);
+}
+
+tenon_status run_layer_norm(const gpu_scope *scope, const tenon_kernel_args *args) {
+    return run_norm(scope, args, args->inputs[2], KERNEL_LAYER_NORM, KERNEL_PACKED_LAYER_NORM);
+}
+
+tenon_status run_rms_norm(const gpu_scope *scope, const tenon_kernel_args *args) {
+    return run_norm(scope, args, NULL, KERNEL_RMS_NORM, KERNEL_PACKED_RMS_NORM);
 }

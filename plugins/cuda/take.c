@@ -72,8 +72,7 @@ static int32_t widen_units(layout *shape, uint64_t other_offsets) {
 
 tenon_status run_take(const gpu_scope *scope, const tenon_kernel_args *args) {
     RETURN_IF_FAILED(need_report(scope->gpu));
-    int64_t axis = 0;
-    host->attr_int(args->attrs, "axis", &axis);
+    int64_t axis = integer_attr(args, "axis");
     const DLTensor *data = args->inputs[0];
     uint64_t addresses[] = {address_of(args->outputs[0]), address_of(data),
                             address_of(args->inputs[1])};

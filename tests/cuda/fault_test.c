@@ -131,8 +131,8 @@ START_TEST(each_call_can_fail_with_nothing_leaked_and_each_hold_released_once) {
         use_cublas();
     }
     int status = 0;
-    int64_t number = 0;
-    for (; status == 0; number++) {
+    int64_t number = is_emulated() ? 4 * _i : 0; /* a sample then, and another in each variant */
+    for (; status == 0; number += is_emulated() ? 13 : 1) {
         pid_t child = check_fork();
         if (child == 0) {
             _exit(is_memory ? run_with_failure(number, CUDA_ERROR_OUT_OF_MEMORY,
@@ -140,10 +140,10 @@ START_TEST(each_call_can_fail_with_nothing_leaked_and_each_hold_released_once) {
                             : run_with_failure(number, CUDA_ERROR_UNKNOWN, "CUDA_ERROR_UNKNOWN"));
         }
         ck_assert_int_eq(waitpid(child, &status, 0), child);
-    }
-    if (!WIFEXITED(status) || WEXITSTATUS(status) != FAILED_NOTHING) {
-        fprintf(stderr, "failing call %d ended with status %#x\n", (int)number - 1, status);
-        _exit(1); /* which keeps the child's message */
+        if (status != 0 && (!WIFEXITED(status) || WEXITSTATUS(status) != FAILED_NOTHING)) {
+            fprintf(stderr, "failing call %d ended with status %#x\n", (int)number, status);
+            _exit(1); /* which keeps the child's message */
+        }
     }
     ck_assert_int_gt(number, 200);
 }

@@ -70,5 +70,6 @@ int main(void) {
     add_capture_tests(suite);
     add_fault_tests(suite);
     add_kernel_tests(suite);
+    add_model_tests(suite);
     return run_suite(suite);
 }

@@ -36,6 +36,7 @@ void add_stream_tests(Suite *suite);
 void add_capture_tests(Suite *suite);
 void add_fault_tests(Suite *suite);
 void add_kernel_tests(Suite *suite);
+void add_model_tests(Suite *suite);
 void add_standin_tests(Suite *suite);
 
 #endif

@@ -1,108 +1,9 @@
 /* Shapes that reach each of the planner's paths, compared with the cpu backend. `tenon check cuda`
  * covers the ops' values; here the elements are small whole numbers, so sums are exact. */
-#include "common/dtype.h"
-#include "fixture.h"
+#include "twins.h"
 
 #include <math.h>
 #include <stdio.h>
-
-#define I8 ((DLDataType){kDLInt, 8, 1})
-
-/* The same view of the same values, on the host and on the GPU. */
-typedef struct {
-    tenon_tensor *on[2];
-} twin;
-
-enum { MOST_TWINS = 256 };
-
-static twin made[MOST_TWINS];
-static int made_count;
-static uint64_t seed = 1;
-
-/* Sets both sides of a new twin by one call, in which `side` picks the operands' sides. */
-#define BOTH(function, ...)                                                                        \
-    ({                                                                                             \
-        twin both = {{NULL, NULL}};                                                                \
-        for (int side = 0; side < 2; side++) {                                                     \
-            ASSERT_OK(function(__VA_ARGS__, &both.on[side]));                                      \
-        }                                                                                          \
-        keep(both);                                                                                \
-    })
-
-static twin keep(twin x) {
-    ck_assert_int_lt(made_count, MOST_TWINS);
-    return made[made_count++] = x;
-}
-
-static int64_t count_of(const tenon_tensor *x) {
-    int64_t count = 1;
-    for (int32_t axis = 0; axis < tenon_dltensor(x)->ndim; axis++) {
-        count *= tenon_dltensor(x)->shape[axis];
-    }
-    return count;
-}
-
-static twin on_both(tenon_tensor *host) {
-    twin x = {{host, NULL}};
-    ASSERT_OK(tenon_copy_to(host, GPU, &x.on[1]));
-    return keep(x);
-}
-
-static twin numbers(DLDataType dtype, int32_t ndim, const int64_t *shape) {
-    tenon_tensor *whole = NULL;
-    tenon_tensor *cast = NULL;
-    ASSERT_OK(tenon_empty(CPU, I8, ndim, shape, &whole));
-    int8_t *data = tenon_dltensor(whole)->data;
-    for (int64_t i = count_of(whole) - 1; i >= 0; i--) {
-        data[i] = (int8_t)((int)(next_random(&seed) % 7) - 3);
-    }
-    ASSERT_OK(tenon_cast(whole, dtype, &cast));
-    tenon_release(whole);
-    return on_both(cast);
-}
-
-static twin reversed_axes(twin x) {
-    return BOTH(tenon_permute, x.on[side], 0, NULL);
-}
-
-static twin sliced(twin x, int32_t axis, int64_t start, int64_t step) {
-    return BOTH(tenon_slice, x.on[side], axis, start, step > 0 ? INT64_MAX : INT64_MIN, step);
-}
-
-static tenon_tensor *fetch(const tenon_tensor *x, bool as_double) {
-    tenon_tensor *host = NULL;
-    tenon_tensor *wide = NULL;
-    ASSERT_OK(tenon_copy_to(x, CPU, &host));
-    if (!as_double) {
-        return host;
-    }
-    ASSERT_OK(tenon_cast(host, F64, &wide));
-    tenon_release(host);
-    return wide;
-}
-
-/* A tolerance of 0 compares bytes. `kernel` is what the GPU must have launched last, or NULL. */
-#define ASSERT_CLOSE(x, kernel, tolerance) assert_close(x, kernel, tolerance, __LINE__)
-#define ASSERT_SAME(x, kernel) ASSERT_CLOSE(x, kernel, 0)
-
-static void assert_close(twin x, const char *kernel, double tolerance, int line) {
-    ck_assert_msg(!kernel || strcmp(standin_last_kernel(), kernel) == 0, "line %d: %s ran, not %s",
-                  line, standin_last_kernel(), kernel);
-    tenon_tensor *expected = fetch(x.on[0], tolerance > 0);
-    tenon_tensor *found = fetch(x.on[1], tolerance > 0);
-    const double *a = tenon_dltensor(expected)->data;
-    const double *b = tenon_dltensor(found)->data;
-    size_t size = dtype_size(tenon_dltensor(found)->dtype);
-    for (int64_t i = 0, count = count_of(found); i < count; i++) {
-        if (tolerance > 0
-                ? !(fabs(a[i] - b[i]) <= tolerance * (fabs(a[i]) + tolerance))
-                : memcmp((const char *)a + i * size, (const char *)b + i * size, size) != 0) {
-            ck_abort_msg("line %d: element %d differs", line, (int)i);
-        }
-    }
-    tenon_release(expected);
-    tenon_release(found);
-}
 
 static const DLDataType SIZES[] = {{kDLInt, 8, 1},    {kDLFloat, 16, 1},   {kDLFloat, 32, 1},
                                    {kDLFloat, 64, 1}, {kDLComplex, 64, 1}, {kDLComplex, 128, 1}};
@@ -125,11 +26,12 @@ START_TEST(compact_operands_take_the_flat_kernels_at_any_length) {
 END_TEST
 
 START_TEST(broadcast_misaligned_and_crossed_operands_need_one_launch) {
-    twin square = numbers(SIZES[_i], SHAPE(128, 128));
-    twin others[] = {reversed_axes(square), numbers(SIZES[_i], SHAPE(128)),
-                     numbers(SIZES[_i], SHAPE(128, 1)), sliced(square, 1, -1, -1),
-                     sliced(numbers(SIZES[_i], SHAPE(128, 129)), 1, 1, 1)};
-    twin mask = reversed_axes(numbers(BOOL, SHAPE(128, 128)));
+    int64_t size = is_emulated() ? 32 : 128;
+    twin square = numbers(SIZES[_i], SHAPE(size, size));
+    twin others[] = {reversed_axes(square), numbers(SIZES[_i], SHAPE(size)),
+                     numbers(SIZES[_i], SHAPE(size, 1)), sliced(square, 1, -1, -1),
+                     sliced(numbers(SIZES[_i], SHAPE(size, size + 1)), 1, 1, 1)};
+    twin mask = reversed_axes(numbers(BOOL, SHAPE(size, size)));
     for (int i = 0; i < COUNT_OF(others); i++) {
         int64_t launches = standin_count().launches;
         twin sum = BOTH(tenon_add, square.on[side], others[i].on[side]);
@@ -277,7 +179,7 @@ START_TEST(an_expression_with_many_live_values_runs_in_smaller_blocks) {
 END_TEST
 
 START_TEST(a_large_op_with_no_flat_kernel_runs_as_an_expression) {
-    twin x = numbers(F32, SHAPE(1024, 1024));
+    twin x = numbers(F32, SHAPE(is_emulated() ? 16 : 1024, 1024));
     twin row = numbers(F32, SHAPE(1024));
     ASSERT_SAME(BOTH(tenon_less, x.on[side], row.on[side]), "f32_program");
     ASSERT_SAME(BOTH(tenon_clamp, row.on[side], x.on[side], row.on[side]), "f32_program");
@@ -307,7 +209,7 @@ END_TEST
 START_TEST(reductions_are_right_for_every_team_size_and_in_parts) {
     static const int64_t shapes[][3] = {{1, 1, 70001}, {3, 5, 4096}, {20001, 1, 3}, {2, 3000, 40},
                                         {70, 9, 17},   {5, 7, 300},  {300, 2, 2}};
-    for (int type = 0; type < 3; type++) {
+    for (int type = is_emulated() ? _i % 3 : 0; type < 3; type += is_emulated() ? 3 : 1) {
         twin x = numbers(type == 0 ? F32 : type == 1 ? F64 : I8, 3, shapes[_i]);
         for (int mask = 1; mask < 8; mask++) {
             int32_t axes[3];
@@ -333,9 +235,10 @@ START_TEST(a_long_sum_does_not_drift) {
     tenon_tensor *sums = NULL;
     ASSERT_OK(tenon_scalar(F32, 0.1, &tenth));
     twin one = on_both(tenth);
-    ASSERT_OK(tenon_broadcast_to(one.on[1], SHAPE(32, 1 << 21), &many));
+    int64_t length = is_emulated() ? 1 << 12 : 1 << 21;
+    ASSERT_OK(tenon_broadcast_to(one.on[1], SHAPE(32, length), &many));
     ASSERT_OK(tenon_sum(many, 1, (int32_t[]){1}, 0, &sums));
-    assert_ramp(sums, 0.1F * (1 << 21), 0);
+    assert_ramp(sums, 0.1F * (float)length, 0);
     tenon_release(sums);
     tenon_release(many);
 }
@@ -409,7 +312,7 @@ START_TEST(products_are_right_in_every_order_of_storage) {
         return;
     }
     DLDataType dtype = SIZES[_i % COUNT_OF(SIZES)];
-    for (int form = 0; form < 8 * COUNT_OF(sizes); form++) {
+    for (int form = 0; form < 8 * COUNT_OF(sizes); form += is_emulated() ? 5 : 1) {
         const int64_t *size = sizes[form / 8];
         twin a = matrices(dtype, 2, size[0], size[1], form & 1);
         twin b = matrices(dtype, form % 3 ? 2 : 1, size[1], size[2], form & 2);
@@ -450,18 +353,8 @@ START_TEST(a_cublas_that_is_named_and_missing_is_an_error) {
 }
 END_TEST
 
-static void release_twins(void) {
-    ASSERT_OK(tenon_synchronize(GPU));
-    for (; made_count > 0; made_count--) {
-        tenon_release(made[made_count - 1].on[0]);
-        tenon_release(made[made_count - 1].on[1]);
-    }
-    ck_assert_int_eq(standin_count().device_blocks, 0);
-}
-
 void add_kernel_tests(Suite *suite) {
-    TCase *tests = add_case(suite, "kernels");
-    tcase_add_checked_fixture(tests, NULL, release_twins);
+    TCase *tests = add_twin_case(suite, "kernels");
     int sizes = COUNT_OF(SIZES);
     tcase_add_test(tests, compact_operands_take_the_flat_kernels_at_any_length);
     tcase_add_loop_test(tests, broadcast_misaligned_and_crossed_operands_need_one_launch, 0, sizes);

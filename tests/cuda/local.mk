@@ -61,9 +61,12 @@ tests_cuda_cuda_test_SOURCES = \
 	tests/cuda/fixture.h \
 	tests/cuda/kernel_test.c \
 	tests/cuda/memory_test.c \
+	tests/cuda/model_test.c \
 	tests/cuda/standin_test.c \
 	tests/cuda/start_test.c \
-	tests/cuda/stream_test.c
+	tests/cuda/stream_test.c \
+	tests/cuda/twins.c \
+	tests/cuda/twins.h
 tests_cuda_cuda_test_CPPFLAGS = $(STANDIN_CPPFLAGS)
 tests_cuda_cuda_test_CFLAGS = $(TEST_CFLAGS)
 tests_cuda_cuda_test_LDFLAGS = $(TEST_LINK_FLAGS)

@@ -59,15 +59,20 @@ def test_the_conformance_suite_passes_and_reaches_the_kernels(
 ):
     variables = {**standin, "TENON_STRICT": "1", "STANDIN_KERNEL_LOG": tmp_path / "used"}
     result = tenon_command("check", "cuda", env=variables, timeout=1200)
-    assert MISUSE not in result.stderr and " 0 declined" in result.stdout
+    assert MISUSE not in result.stderr
+    # Only linear leaves calls to its decomposition: those whose weight has to be converted.
+    linear = tenon_command("check", "cuda", "--op", "linear", env=variables)
+    declined = [re.search(r"(\d+) declined\)", each.stdout)[1] for each in (result, linear)]
+    assert declined[0] == declined[1]
     ptx = "".join(path.read_text() for path in build_tree.glob("plugins/cuda/kernels/*.ptx"))
     unused = set(re.findall(r"\.entry (\w+)", ptx)) - set((tmp_path / "used").read_text().split())
     assert unused <= {"upload", "move_c64", "transpose_c64"}  # kernel_test.c reaches these
 
 
-def test_matmul_conforms_through_cublas(standin_with_cublas, tenon_command):
+@pytest.mark.parametrize("op", ["matmul", "widening_matmul", "linear"])
+def test_products_conform_through_cublas(op, standin_with_cublas, tenon_command):
     variables = {**standin_with_cublas, "TENON_STRICT": "1", "LD_DEBUG": "files"}
-    result = tenon_command("check", "cuda", "--op", "matmul", env=variables)
+    result = tenon_command("check", "cuda", "--op", op, env=variables)
     assert "libcublas.so.13" in result.stderr
     assert MISUSE not in result.stderr
 

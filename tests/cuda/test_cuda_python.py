@@ -1,5 +1,6 @@
 """The Python package on the stand-in driver, which needs a process of its own."""
 
+import json
 import sys
 from pathlib import Path
 
@@ -18,6 +19,14 @@ import pytest
 def test_stream_exchange(case, standin, run):
     script = Path(__file__).with_name("stream_exchange.py")
     assert run(sys.executable, script, case, env=standin).stderr == ""
+
+
+def test_the_ops_for_models_equal_their_references(source, either_standin, run):
+    command = [sys.executable, "-m", "properties.gpu_models", 24]
+    result = run(*command, env=either_standin, cwd=source / "tests/python")
+    reports = [json.loads(line) for line in result.stdout.splitlines()]
+    assert reports and [report for report in reports if report["failures"]] == []
+    assert result.stderr == ""
 
 
 def test_random_expressions_equal_their_ops(source, standin, run):

@@ -1,5 +1,6 @@
 """What the stand-in driver cannot show: a real card's arithmetic, sizes, limits and neighbours."""
 
+import json
 import math
 import sys
 import threading
@@ -103,6 +104,14 @@ def test_random_expressions_equal_their_ops(cuda, source, run):
     run(sys.executable, "-m", "properties.gpu_expressions", 2000, cwd=source / "tests/python")
 
 
+def test_the_ops_for_models_equal_their_references(cuda, source, run):
+    pytest.importorskip("ml_dtypes", reason="ml_dtypes is not installed")
+    command = [sys.executable, "-m", "properties.gpu_models", 300, "--pytorch"]
+    output = run(*command, cwd=source / "tests/python").stdout
+    reports = [json.loads(line) for line in output.splitlines()]
+    assert reports and [report for report in reports if report["failures"]] == []
+
+
 def test_positions_past_32_bits_are_reached(torch, room):
     room(40)
     x = torch.ones(BEYOND_32_BITS, dtype=torch.uint8, device="cuda")
@@ -127,6 +136,8 @@ def test_rows_past_32_bits_are_reached(torch, room):
     x[-1, 5] = 9
     torch.testing.assert_close(tenon.softmax(x)[-2:], torch.softmax(x[-2:], -1))
     torch.testing.assert_close(tenon.layer_norm(x)[-2:], torch.layer_norm(x[-2:], [1024]))
+    torch.testing.assert_close(tenon.rms_norm(x)[-2:], torch.rms_norm(x[-2:], [1024], eps=1e-6))
+    assert tenon.pad(x, [1, 0])[-1, 6].item() == tenon.max_pool(x, 2)[-1, 2].item() == 9
 
 
 def test_the_last_elements_that_32_bit_kernels_take_are_reached(torch, room):

@@ -37,16 +37,14 @@ DEVICE void flat(const flat_parameters &p, Formula formula) {
     }
 }
 
-#define FLAT_KERNEL(ID, name, inputs, Type)                                                        \
+#define FLAT_KERNEL(name, Type)                                                                    \
     KERNEL(name##_##Type, flat_parameters) {                                                       \
-        flat<Type, Type, inputs, Type::lanes>(                                                     \
-            p, [](float a, float b) { return Type::narrow(formula(op_tag<OP_##ID>(), a, b)); });   \
+        flat<Type, Type, INPUTS_OF_##name, Type::lanes>(p, [](float a, float b) {                  \
+            return Type::narrow(formula(op_tag<OP_NAMED_##name>(), a, b));                         \
+        });                                                                                        \
     }
 
-#define FLAT_KERNELS(ID, name, inputs)                                                             \
-    FLAT_KERNEL(ID, name, inputs, f16)                                                             \
-    FLAT_KERNEL(ID, name, inputs, bf16)                                                            \
-    FLAT_KERNEL(ID, name, inputs, f32)
+#define FLAT_KERNELS(name) FLAT_KERNEL(name, f16) FLAT_KERNEL(name, bf16) FLAT_KERNEL(name, f32)
 
 FLAT_OPS(FLAT_KERNELS)
 

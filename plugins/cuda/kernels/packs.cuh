@@ -227,6 +227,16 @@ template <class Visit> DEVICE auto for_integer_type(int type, Visit visit) {
     }
 }
 
+/* One element of a float dtype that is known only at run time. */
+template <class Real> DEVICE Real load_real(int type, uint64_t address) {
+    if (type == DTYPE_F16 || type == DTYPE_BF16) {
+        uint16_t half = global<const uint16_t>(address);
+        return type == DTYPE_F16 ? f16::widen(half) : bf16::widen(half);
+    }
+    return type == DTYPE_F32 ? (Real)global<const float>(address)
+                             : (Real)global<const double>(address);
+}
+
 /* Signed integers are sign-extended. */
 template <int Lanes> DEVICE pack<uint64_t, Lanes> load_integers(int type, const place &from) {
     return for_integer_type(type, [&](auto tag) {

@@ -65,24 +65,16 @@ typedef struct {
 } map_parameters;
 
 /* The ops that have a kernel of their own for compact, aligned f16, bf16 and f32. */
+/* clang-format off */
 #define FLAT_OPS(X)                                                                                \
-    X(ADD, add, 2)                                                                                 \
-    X(SUB, sub, 2)                                                                                 \
-    X(MUL, mul, 2)                                                                                 \
-    X(DIV, div, 2)                                                                                 \
-    X(MAXIMUM, maximum, 2)                                                                         \
-    X(MINIMUM, minimum, 2)                                                                         \
-    X(NEG, neg, 1)                                                                                 \
-    X(RELU, relu, 1)                                                                               \
-    X(SQRT, sqrt, 1)                                                                               \
-    X(EXP, exp, 1)                                                                                 \
-    X(LOG, log, 1)                                                                                 \
-    X(SIN, sin, 1)                                                                                 \
-    X(COS, cos, 1)                                                                                 \
-    X(TANH, tanh, 1)                                                                               \
-    X(ERF, erf, 1)                                                                                 \
-    X(SIGMOID, sigmoid, 1)                                                                         \
-    X(GELU, gelu, 1)
+    X(add) X(sub) X(mul) X(div) X(maximum) X(minimum) X(neg) X(relu) X(sqrt) X(exp) X(log) X(sin)  \
+    X(cos) X(tanh) X(erf) X(sigmoid) X(gelu)
+/* clang-format on */
+
+/* What the common list says of an op, by its name. */
+#define X(ID, name, inputs) OP_NAMED_##name = OP_##ID, INPUTS_OF_##name = (inputs),
+enum { ELEMENTWISE_OPS(X) };
+#undef X
 
 /* By the sizes of the elements: as many as make one whole store, up to two whole loads. */
 #define FLAT_CAST_LANES(from, to) (PACK_BYTES / (2 * (to) > (from) ? (to) : (from) / 2))
@@ -246,6 +238,7 @@ typedef struct {
     uint64_t weight; /* 0 if there is none */
     uint64_t bias;
     double eps;
+    int32_t weight_type; /* differs from the rows' only in rms_norm, and then not in packs */
 } row_parameters;
 
 enum { PRODUCT_TILE = 64 };
@@ -260,6 +253,7 @@ typedef struct {
     uint64_t m, n, k;
     divider column_tiles;
     divider row_tiles;
+    int32_t types[3];
 } matmul_parameters;
 
 #endif

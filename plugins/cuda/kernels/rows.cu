@@ -1,4 +1,4 @@
-/* softmax and layer_norm, each in one kernel. A row is taken in packs where all operands allow
+/* softmax and the norms, each in one kernel. A row is taken in packs where all operands allow
  * that, and else in packs of one. */
 #include "teams.cuh"
 
@@ -153,8 +153,8 @@ template <class Real> struct row_mapping { Real factor, mean, rest, scale; };
 
 /* The second pass also finds what rounding left of the mean, which matters far from zero. If the
  * squares of a row overflow or vanish, its block starts again, with a factor that prevents that.
- * Those of f16 never do. */
-template <class Type, int Lanes> DEVICE auto measure(row_share<Type, Lanes> &row) {
+ * Those of f16 never do. Without `Centres` the mean is taken to be 0. */
+template <bool Centres, class Type, int Lanes> DEVICE auto measure(row_share<Type, Lanes> &row) {
     using value = typename Type::value;
     constexpr bool is_single = sizeof(value) == sizeof(float);
     constexpr value leap = is_single ? 0x1p96 : 0x1p600;
@@ -163,13 +163,16 @@ template <class Type, int Lanes> DEVICE auto measure(row_share<Type, Lanes> &row
     value factor = 1;
     ROLLED
     for (bool is_last = __is_same(Type, f16);; is_last = true) {
-        value mean = averages<1>(row, [&](value x, int) { return x * factor; }).lane[0];
-        auto moments = averages<2>(row, [&](value x, int k) {
+        value mean = 0;
+        if constexpr (Centres) {
+            mean = averages<1>(row, [&](value x, int) { return x * factor; }).lane[0];
+        }
+        auto moments = averages<1 + Centres>(row, [&](value x, int k) {
             value difference = fma(x, factor, -mean);
-            return k ? difference * difference : difference;
+            return k == Centres ? difference * difference : difference;
         });
-        value rest = moments.lane[0];
-        value variance = moments.lane[1] - rest * rest;
+        value rest = Centres ? moments.lane[0] : 0;
+        value variance = moments.lane[Centres] - rest * rest;
         value spread = (variance < 0 ? 0 : variance) + (value)row.p.eps * factor * factor;
         bool vanishes = spread < least_safe && fabs(mean) < (value)0x1p-10;
         bool strays = row.mine.has_row && (vanishes || !isfinite(spread));
@@ -186,7 +189,7 @@ template <class Type, int Lanes> DEVICE void layer_norm(const row_parameters &p)
     using value = typename Type::value;
     using values = pack<value, Lanes>;
     row_share<Type, Lanes> row(p);
-    row_mapping<value> mapping = measure(row);
+    row_mapping<value> mapping = measure<true>(row);
     auto finish = [&](uint64_t index, values x) {
         /* Adding -0 changes nothing, not even the sign of a zero. */
         values weight = each<value>(x, [](value) { return 1; });
@@ -197,6 +200,28 @@ template <class Type, int Lanes> DEVICE void layer_norm(const row_parameters &p)
         for (int i = 0; i < Lanes; i++) {
             value difference = fma(x.lane[i], mapping.factor, -mapping.mean) - mapping.rest;
             x.lane[i] = fma(difference * mapping.scale, weight.lane[i], bias.lane[i]);
+        }
+        row.write(index, x);
+    };
+    row.for_kept(finish);
+    row.for_rest(finish);
+}
+
+template <class Type, int Lanes> DEVICE void rms_norm(const row_parameters &p) {
+    using value = typename Type::value;
+    using values = pack<value, Lanes>;
+    row_share<Type, Lanes> row(p);
+    row_mapping<value> mapping = measure<false>(row);
+    auto finish = [&](uint64_t index, values x) {
+        values weight = each<value>(x, [](value) { return 1; });
+        if (p.weight && Lanes > 1) {
+            weight = widen_all<Type>(row.read(p.weight, 2, index));
+        } else if (p.weight) {
+            weight.lane[0] = load_real<value>(p.weight_type, p.weight + index * p.steps[2]);
+        }
+        UNROLL
+        for (int i = 0; i < Lanes; i++) {
+            x.lane[i] = x.lane[i] * mapping.factor * mapping.scale * weight.lane[i];
         }
         row.write(index, x);
     };
@@ -223,3 +248,7 @@ ROW_KERNELS(layer_norm, f16, MOST_BLOCKS)
 ROW_KERNELS(layer_norm, bf16, 4)
 ROW_KERNELS(layer_norm, f32, MOST_BLOCKS)
 ROW_KERNELS(layer_norm, f64, 3)
+ROW_KERNELS(rms_norm, f16, 4)
+ROW_KERNELS(rms_norm, bf16, 4)
+ROW_KERNELS(rms_norm, f32, 4)
+ROW_KERNELS(rms_norm, f64, 3)

@@ -1,11 +1,13 @@
 /* A stand-in for libcublas.so.13. It checks arguments as NVIDIA's documentation says, refuses every
- * mode with reduced precision, and multiplies by plain loops, late, on the stand-in driver. */
+ * mode with reduced precision but TF32, which it really cuts operands to, and multiplies by plain
+ * loops, late, on the stand-in driver. */
 #include "common/half.h"
 #include "cuda/blas_abi.h"
 #include "standin.h"
 
 #include <complex.h>
 #include <dlfcn.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +31,8 @@ SAME_VALUE(BLAS_AS_IS, CUBLAS_OP_N);
 SAME_VALUE(BLAS_TRANSPOSED, CUBLAS_OP_T);
 SAME_VALUE(BLAS_COMPUTE_32F, CUBLAS_COMPUTE_32F);
 SAME_VALUE(BLAS_COMPUTE_64F, CUBLAS_COMPUTE_64F);
+SAME_VALUE(BLAS_COMPUTE_32I, CUBLAS_COMPUTE_32I);
+SAME_VALUE(BLAS_COMPUTE_TF32, CUBLAS_COMPUTE_32F_FAST_TF32);
 SAME_VALUE(BLAS_ANY_ALGORITHM, CUBLAS_GEMM_DEFAULT);
 SAME_VALUE(BLAS_FULL_PRECISION,
            CUBLAS_DEFAULT_MATH | CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION);
@@ -44,12 +48,13 @@ typedef struct {
     int64_t down;
     int64_t across;
     int64_t batch;
+    cudaDataType type;
 } matrix;
 
 typedef struct {
     matrix a, b, c;
     int m, n, k, count;
-    cudaDataType type;
+    bool uses_tf32;
 } product;
 
 static cublasStatus_t begin(const char *call) {
@@ -115,18 +120,23 @@ cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t streamId) {
 static int64_t size_of(cudaDataType type) {
     return type == CUDA_C_64F                         ? 16
            : type == CUDA_R_64F || type == CUDA_C_32F ? 8
-           : type == CUDA_R_32F                       ? 4
+           : type == CUDA_R_32F || type == CUDA_R_32I ? 4
+           : type == CUDA_R_8I                        ? 1
                                                       : 2;
 }
 
-static void *element(const product *p, matrix x, int64_t batch, int64_t row, int64_t column) {
-    int64_t size = size_of(p->type);
+static void *element(matrix x, int64_t batch, int64_t row, int64_t column) {
+    int64_t size = size_of(x.type);
     int64_t offset = (batch * x.batch + row * x.down + column * x.across) * size;
     return standin_access((uintptr_t)x.data + offset, size, size);
 }
 
 static double complex get(cudaDataType type, const void *at) {
     switch (type) {
+    case CUDA_R_8I:
+        return *(const int8_t *)at;
+    case CUDA_R_32I:
+        return *(const int32_t *)at;
     case CUDA_R_16F:
         return f16_to_f32(*(const uint16_t *)at);
     case CUDA_R_16BF:
@@ -145,6 +155,9 @@ static double complex get(cudaDataType type, const void *at) {
 static void put(cudaDataType type, void *at, double complex value) {
     if (size_of(type) == 2) {
         *(uint16_t *)at = type == CUDA_R_16F ? f64_to_f16(creal(value)) : f64_to_bf16(creal(value));
+    } else if (type == CUDA_R_32I) {
+        /* The documentation does not say that a sum wraps. */
+        *(int32_t *)at = (int32_t)fmax(fmin(creal(value), INT32_MAX), INT32_MIN);
     } else if (type == CUDA_R_32F) {
         *(float *)at = (float)creal(value);
     } else if (type == CUDA_R_64F) {
@@ -156,29 +169,62 @@ static void put(cudaDataType type, void *at, double complex value) {
     }
 }
 
+static double complex operand_at(const product *p, matrix x, int64_t batch, int64_t row,
+                                 int64_t column) {
+    const void *at = element(x, batch, row, column);
+    if (!p->uses_tf32) {
+        return get(x.type, at);
+    }
+    uint32_t bits = *(const uint32_t *)at & ~0x1fffU;
+    float cut;
+    memcpy(&cut, &bits, sizeof cut);
+    return cut;
+}
+
 static void multiply(const void *data) {
     const product *p = data;
-    bool is_complex = p->type == CUDA_C_32F || p->type == CUDA_C_64F;
+    bool is_complex = p->c.type == CUDA_C_32F || p->c.type == CUDA_C_64F;
     for (int64_t i = 0; i < (int64_t)p->count * p->m * p->n; i++) {
         int64_t row = i % p->m;
         int64_t column = i / p->m % p->n;
         int64_t batch = i / p->m / p->n;
         double complex sum = 0;
         for (int inner = 0; inner < p->k; inner++) {
-            double complex a = get(p->type, element(p, p->a, batch, row, inner));
-            double complex b = get(p->type, element(p, p->b, batch, inner, column));
+            double complex a = operand_at(p, p->a, batch, row, inner);
+            double complex b = operand_at(p, p->b, batch, inner, column);
             sum += is_complex ? a * b : creal(a) * creal(b);
         }
-        put(p->type, element(p, p->c, batch, row, column), sum);
+        put(p->c.type, element(p->c, batch, row, column), sum);
     }
 }
 
-static bool describe(cublasOperation_t form, const void *data, int rows, int columns, int leading,
-                     long long batch, matrix *out) {
-    *out =
-        form == CUBLAS_OP_N ? (matrix){data, 1, leading, batch} : (matrix){data, leading, 1, batch};
+static bool describe(cublasOperation_t form, const void *data, cudaDataType type, int rows,
+                     int columns, int leading, long long batch, matrix *out) {
+    *out = form == CUBLAS_OP_N ? (matrix){data, 1, leading, batch, type}
+                               : (matrix){data, leading, 1, batch, type};
     return (form == CUBLAS_OP_N || form == CUBLAS_OP_T) && leading >= 1 &&
            leading >= (form == CUBLAS_OP_N ? rows : columns);
+}
+
+/* The rows of the documentation's table that keep the operands' precision, and TF32. */
+static bool is_offered(cudaDataType operands, cudaDataType result, cublasComputeType_t compute) {
+    switch (operands) {
+    case CUDA_R_8I:
+        return result == CUDA_R_32I && compute == CUBLAS_COMPUTE_32I;
+    case CUDA_R_16F:
+    case CUDA_R_16BF:
+        return (result == operands || result == CUDA_R_32F) && compute == CUBLAS_COMPUTE_32F;
+    case CUDA_R_32F:
+        return result == operands &&
+               (compute == CUBLAS_COMPUTE_32F || compute == CUBLAS_COMPUTE_32F_FAST_TF32);
+    case CUDA_C_32F:
+        return result == operands && compute == CUBLAS_COMPUTE_32F;
+    case CUDA_R_64F:
+    case CUDA_C_64F:
+        return result == operands && compute == CUBLAS_COMPUTE_64F;
+    default:
+        return false;
+    }
 }
 
 cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation_t transa,
@@ -193,24 +239,30 @@ cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation
     if (status != CUBLAS_STATUS_SUCCESS) {
         return status;
     }
-    product p = {.m = m, .n = n, .k = k, .count = batchCount, .type = Ctype};
+    product p = {.m = m,
+                 .n = n,
+                 .k = k,
+                 .count = batchCount,
+                 .uses_tf32 = computeType == CUBLAS_COMPUTE_32F_FAST_TF32};
     if (m < 0 || n < 0 || k < 0 || batchCount < 0 || (batchCount > 1 && strideC == 0) ||
-        !describe(transa, A, m, k, lda, strideA, &p.a) ||
-        !describe(transb, B, k, n, ldb, strideB, &p.b) ||
-        !describe(CUBLAS_OP_N, C, m, n, ldc, strideC, &p.c)) {
+        !describe(transa, A, Atype, m, k, lda, strideA, &p.a) ||
+        !describe(transb, B, Btype, k, n, ldb, strideB, &p.b) ||
+        !describe(CUBLAS_OP_N, C, Ctype, m, n, ldc, strideC, &p.c)) {
         return refuse("a size, an operation or a leading dimension is wrong");
     }
-    bool is_double = Ctype == CUDA_R_64F || Ctype == CUDA_C_64F;
-    if (Atype != Ctype || Btype != Ctype || algo != CUBLAS_GEMM_DEFAULT ||
-        computeType != (is_double ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F) ||
+    if (Atype != Btype || !is_offered(Atype, Ctype, computeType) || algo != CUBLAS_GEMM_DEFAULT ||
         handle->mode != CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION) {
         return refuse("the types or the math mode do not give full precision");
+    }
+    if (Atype == CUDA_R_8I &&
+        ((uintptr_t)A | (uintptr_t)B | (uintptr_t)(lda | ldb | strideA | strideB)) % 4 != 0) {
+        return refuse("int8 matrices and their leading dimensions are not aligned to 4 bytes");
     }
     cudaDataType scale_type = size_of(Ctype) == 2 ? CUDA_R_32F : Ctype;
     if (get(scale_type, alpha) != 1 || get(scale_type, beta) != 0) {
         return refuse("alpha is not 1, or beta not 0, in the compute type");
     }
-    if (Ctype == CUDA_R_16BF && standin_settings()->compute_capability < 80) {
+    if (Atype == CUDA_R_16BF && standin_settings()->compute_capability < 80) {
         return CUBLAS_STATUS_NOT_SUPPORTED;
     }
     return standin_queue(handle->stream, multiply, &p, sizeof p) == CUDA_SUCCESS

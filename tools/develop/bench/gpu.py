@@ -43,7 +43,7 @@ def find_torch() -> Any:
     except ImportError:
         return None
     torch.set_grad_enabled(False)
-    torch.backends.cuda.matmul.allow_tf32 = False
+    torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = False
     return torch if torch.cuda.is_available() else None
 
 
@@ -66,6 +66,8 @@ class Noise:
         values = self.floats(row.shapes[name])
         if name == "m":
             return values > 0
+        if name == "q":
+            return tenon.cast(values * 127, "int8")
         if name == "i":
             return tenon.cast(abs(values) * (row.shapes["a"][0] - 1), "int64")
         return tenon.cast(abs(values) * 100 if "int" in row.dtype else values, row.dtype)
@@ -122,7 +124,7 @@ def checked_result(row: Row, ours: Names, reference: str, names: Names) -> tenon
 
 def rate_of(row: Row, moved: int, seconds: float, limit: float) -> str:
     if row.measure == "flops":
-        return f"{2 * row.shapes['a'][0] ** 3 / seconds / 1e12:.0f} TFLOP/s"
+        return f"{2 * row.first[0] ** 3 / seconds / 1e12:.0f} TFLOP/s"
     return f"{moved / seconds / limit:.0%} of the copy" if row.measure == "bytes" else ""
 
 
@@ -139,7 +141,7 @@ def time_row(row: Row, torch: Any, noise: Noise, sizes: Sizes, limit: float) -> 
         result = checked_result(row, ours, row.ours, on_host)
     moved = sum(map(bytes_of, (operands | {"out": result}).values()))
     own, *peer = median_seconds(contenders, sizes)
-    shape = " x ".join(map(str, row.shapes["a"]))
+    shape = " x ".join(map(str, row.first))
     return [
         f"{row.title}, {shape}, {row.dtype}",
         f"{own * 1e6:,.1f} µs",

@@ -13,12 +13,17 @@ class Row:
     ours: str
     theirs: str
     shapes: Mapping[str, Shape]
-    """Of the operands. `m` is a mask, `i` holds indices into `a`, and `out` is only written."""
+    """Of the operands. `m` is a mask, `i` holds indices into `a`, `q` is int8, and `out` is only
+    written."""
     dtype: str = "float32"
     measure: Literal["bytes", "calls", "flops"] = "bytes"
     goal: str = ""
     tolerance: float = 1e-5
     """Of the largest value in the result."""
+
+    @property
+    def first(self) -> Shape:
+        return next(iter(self.shapes.values()))
 
 
 def same(shape: Shape, names: str) -> dict[str, Shape]:
@@ -135,6 +140,89 @@ def row_ops(side: int) -> list[Row]:
     return rows
 
 
+def products(side: int) -> list[Row]:
+    square = (side, side)
+    layer = {"a": square, "b": square, "c": (side,)}
+    token = {"a": (1, side), "b": square}
+    quantised = {"q": square, "s": (side, side // 32)}
+    linear = "nn.functional.linear"
+    weights = "(q.view(len(q), -1, 32) * s[..., None]).flatten(1)"
+    fused = ("linear(a, b, c, activation='silu')", f"nn.functional.silu({linear}(a, b, c))")
+    widening = ("matmul(q, q.T, dtype='int32')", "_int_mm(q, q.T)")
+    return [
+        Row("`linear`, bias and `silu`", *fused, layer, "float32", "flops", tolerance=1e-4),
+        Row("`linear`, bias and `silu`", *fused, layer, "bfloat16", "flops", tolerance=2e-2),
+        Row("`linear`", "linear(a, b)", f"{linear}(a, b)", token, "bfloat16", tolerance=2e-2),
+        Row(
+            "`linear` at 8 bits",
+            "linear(a, q, None, s)",
+            f"{linear}(a, {weights})",
+            {"a": (1, side)} | quantised,
+            tolerance=1e-4,
+        ),
+        Row("`dequantize`", "dequantize(q, s)", weights, quantised),
+        Row("`matmul` to int32", *widening, {"q": square}, "int8", "flops"),
+        Row(
+            "`matmul` to float32",
+            "matmul(a, b, dtype='float32')",
+            "mm(a, b, out_dtype=float32)",
+            same(square, "a b"),
+            "bfloat16",
+            "flops",
+            tolerance=1e-3,
+        ),
+    ]
+
+
+def transformer(side: int) -> list[Row]:
+    rows = {"a": (2 * side, side // 2), "b": (side // 2,)}
+    heads = (1, side // 256 + 1, side // 4, 64)
+    logits = {"a": (1, 16 * side)}
+    return [
+        Row("`rms_norm`", "rms_norm(a, b)", "rms_norm(a, b.shape, b, 1e-6)", rows),
+        Row("`log_softmax`", "log_softmax(a)", "log_softmax(a, -1)", {"a": rows["a"]}),
+        Row("`silu`", "silu(a)", "nn.functional.silu(a)", {"a": rows["a"]}),
+        Row(
+            "`gelu_tanh`",
+            "gelu_tanh(a)",
+            "nn.functional.gelu(a, approximate='tanh')",
+            {"a": rows["a"]},
+        ),
+        Row(
+            "`rope`",
+            "rope(a, b, c)",
+            "cat([a[..., :32] * b - a[..., 32:] * c, a[..., 32:] * b + a[..., :32] * c], -1)",
+            {"a": heads} | same((side // 4, 32), "b c"),
+        ),
+        Row(
+            "causal `attention`",
+            "attention(a, b, c, causal=True)",
+            "nn.functional.scaled_dot_product_attention(a, b, c, is_causal=True)",
+            same(heads, "a b c"),
+            "float16",
+            "calls",
+            tolerance=4e-3,
+        ),
+        Row("`topk` of 50", "topk(a, 50)[0]", "topk(a, 50)[0]", logits, measure="calls"),
+        Row("`topk` of 8", "topk(a, 8)[0]", "topk(a, 8)[0]", {"a": rows["a"]}),
+    ]
+
+
+def windows(side: int) -> list[Row]:
+    channels, width = side // 64, max(side * 7 // 1024, 8)
+    images = {"a": (max(side // 256, 1), channels, width, width)}
+    layer = images | {"b": (channels, channels, 3, 3)}
+    pairs = {
+        "`max_pool`": ("max_pool(a, 3, 2, 1)", "nn.functional.max_pool2d(a, 3, 2, 1)"),
+        "`avg_pool`": ("avg_pool(a, 2)", "nn.functional.avg_pool2d(a, 2)"),
+        "`pad`": ("pad(a, [1] * 4, 'reflect')", "nn.functional.pad(a, [1] * 4, 'reflect')"),
+    }
+    return [Row(title, *pair, images) for title, pair in pairs.items()] + [
+        Row(f"`{op}`", f"{op}(a, b)", f"{op}2d(a, b)", layer, measure="calls", tolerance=1e-4)
+        for op in ("conv", "conv_transpose")
+    ]
+
+
 def small_calls() -> list[Row]:
     three = same((16,), "a b c")
     layer = {"a": (32, 384), "b": (1536, 384)}
@@ -149,5 +237,5 @@ def small_calls() -> list[Row]:
 
 def all_rows(side: int) -> list[Row]:
     """`side` is that of a square matrix, and a multiple of 64."""
-    groups = (goals, elementwise, moves, reductions, row_ops)
+    groups = (goals, elementwise, moves, reductions, row_ops, products, transformer, windows)
     return [row for group in groups for row in group(side)] + small_calls()

@@ -45,8 +45,10 @@ fi
 # A first call includes the driver's compilation of a module, which must not count as a hang.
 check=("$command" check cuda --size 1000000 --timeout 300 "$@")
 section "Conformance" env TENON_STRICT=1 "${check[@]}"
-section "Conformance of matmul without cuBLAS" \
-    env TENON_STRICT=1 TENON_CUDA_CUBLAS=off "${check[@]}" --op matmul
+for op in matmul widening_matmul linear; do
+    section "Conformance of $op without cuBLAS" \
+        env TENON_STRICT=1 TENON_CUDA_CUBLAS=off "${check[@]}" --op "$op"
+done
 
 python=${PYTHON:-$(choose_python)}
 export PYTHONPATH=${root:?}/build/python

@@ -1,0 +1,78 @@
+/* topk, as a merge sort that keeps only the first k of each run. Each round is one launch. */
+#include "grid.h"
+#include "memory.h"
+#include "ops.h"
+
+#include <sys/param.h>
+
+static void describe_dtype(dtype_id type, topk_parameters *p) {
+    p->integer_type = type == DTYPE_F64      ? DTYPE_I64
+                      : type == DTYPE_F32    ? DTYPE_I32
+                      : dtype_is_float(type) ? DTYPE_I16
+                                             : type;
+    p->infinity = type == DTYPE_F64    ? 0x7ffULL << 52
+                  : type == DTYPE_F32  ? 0xff << 23
+                  : type == DTYPE_BF16 ? 0xff << 7
+                  : type == DTYPE_F16  ? 0x1f << 10
+                                       : 0;
+}
+
+static topk_runs merged(const topk_runs *from, uint64_t k) {
+    uint64_t taken = from->run_length.size * TOPK_FAN;
+    uint64_t kept = MIN(taken, k);
+    return (topk_runs){.row_length =
+                           from->row_length / taken * kept + MIN(from->row_length % taken, k),
+                       .run_length = divider_for(kept)};
+}
+
+/* Gives the grid of a round, and the number of rows. */
+static grid_plan plan_round(const gpu_scope *scope, const DLTensor *const *tensors,
+                            uint64_t entries, int64_t *rows) {
+    grid_plan plan = start_grid(scope, tensors);
+    layout *shape = plan.shape;
+    add_tensor_axes(shape, tensors, 0, tensors[0]->ndim - 1);
+    *rows = 1;
+    for (int32_t axis = 0; axis < shape->rank; *rows *= shape->axes[axis++].size) {
+        shape->axes[axis].strides[TOPK_ROW] = *rows;
+    }
+    add_axis(shape, (int64_t)entries, (int64_t[GRID_OPERANDS]){[TOPK_PLACE] = 1});
+    return plan;
+}
+
+tenon_status run_topk(const gpu_scope *scope, const tenon_kernel_args *args) {
+    const DLTensor *x = args->inputs[0];
+    const DLTensor *tensors[GRID_OPERANDS] = {args->outputs[0], args->outputs[1], x};
+    int32_t last = x->ndim - 1;
+    topk_parameters p = {.to = {.row_length = x->shape[last], .run_length = divider_for(1)}};
+    describe_dtype(dtype_id_of(x->dtype), &p);
+    for (int32_t i = 0; i < TOPK_ROW; i++) {
+        p.steps[i] = byte_stride(tensors[i], last);
+    }
+    tenon_status status = TENON_OK;
+    size_t bytes = 0;
+    do {
+        size_t earlier_bytes = bytes;
+        p.from = p.to;
+        p.to = merged(&p.from, tensors[TOPK_VALUES]->shape[last]);
+        int64_t rows = 0;
+        grid_plan plan = plan_round(scope, tensors, p.from.row_length, &rows);
+        if (p.from.row_length > p.from.run_length.size * TOPK_FAN) {
+            CUdeviceptr block = 0;
+            status = __builtin_mul_overflow(rows * p.to.row_length, sizeof(topk_entry), &bytes)
+                         ? FAIL(TENON_NO_MEMORY, "topk: the rows are too long for any memory")
+                         : allocate_block(scope, DEVICE_MEMORY, bytes, &block);
+            p.to.address = block;
+        }
+        if (status == TENON_OK) {
+            status = launch_grid(scope, &plan, TOPK_PLACE, KERNEL_TOPK, DTYPE_OTHER, &p.entries,
+                                 sizeof p);
+        }
+        if (p.from.address) {
+            free_block(scope, DEVICE_MEMORY, p.from.address, earlier_bytes);
+        }
+    } while (status == TENON_OK && p.to.address);
+    if (p.to.address) {
+        free_block(scope, DEVICE_MEMORY, p.to.address, bytes);
+    }
+    return status;
+}
