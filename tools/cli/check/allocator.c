@@ -1,11 +1,18 @@
 /* What every allocator must do. */
 #include "check/base/bytes.h"
+#include "check/base/manners.h"
 #include "check/base/scope.h"
 #include "check/check.h"
 #include "common/arguments.h"
 
+#include <malloc.h>
 #include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 /* A large block is marked only this far from each end. */
 enum { MARKED_BYTES = 8192, MAX_BLOCKS = 48, CALLERS = 4 };
@@ -25,6 +32,7 @@ typedef struct {
     int steps;
     uint64_t seed;
     block blocks[MAX_BLOCKS];
+    check_case *record;
     finding *finding;
 } heap;
 
@@ -215,6 +223,148 @@ static void check_impossible_size(heap *self) {
     take(self, &self->blocks[0], 100, 64);
 }
 
+typedef struct {
+    int64_t mapped, resident;
+} footprint;
+
+/* The process's, in bytes, with what is only cached given back. */
+static footprint measure(const heap *self) {
+    tenon_trim(self->allocator);
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+    char line[128] = "", *rest = line;
+    FILE *file = fopen("/proc/self/statm", "re");
+    if (file != NULL) {
+        line[fread(line, 1, sizeof line - 1, file)] = '\0';
+        fclose(file);
+    }
+    int64_t mapped = strtoll(line, &rest, 10), resident = strtoll(rest, NULL, 10);
+    return (footprint){mapped * getpagesize(), resident * getpagesize()};
+}
+
+/* An allocator may hold freed blocks back for a while, so the test goes on while memory grows. */
+static bool reuses_memory(heap *self, size_t bytes) {
+    enum { ROUND_BYTES = 4 << 20, MOST_ROUNDS = 80 };
+    block *own = &self->blocks[0];
+    int64_t first = measure(self).resident, latest = first;
+    for (int round = 0, level_rounds = 0; level_rounds < 2; round++) {
+        if (round == MOST_ROUNDS) {
+            text_set(&self->finding->detail,
+                     "each block was freed before the next, and the process grew by %d MiB",
+                     (int)((latest - first) >> 20));
+            return fail(self, CAUSE_LEAK, &(block){NULL, bytes, tensor_alignment(bytes), 0});
+        }
+        for (size_t total = 0; total < ROUND_BYTES; total += bytes) {
+            if (!take(self, own, bytes, tensor_alignment(bytes))) {
+                return false;
+            }
+            for (volatile char *at = own->data; at < (char *)own->data + bytes; at += 4096) {
+                *at = *at;
+            }
+            if (!give_back(self, own)) {
+                return false;
+            }
+        }
+        int64_t earlier = latest;
+        latest = measure(self).resident;
+        level_rounds = latest - earlier < ROUND_BYTES / 4 ? level_rounds + 1 : 0;
+    }
+    return true;
+}
+
+/* How much of a device's memory is in use cannot be seen, but a block that comes again was freed.
+ */
+static void seek_repeated_block(heap *self) {
+    void *seen[128];
+    for (int count = 0; count < CLI_COUNT(seen); count++) {
+        if (!take(self, &self->blocks[0], 1 << 20, 256) || !give_all_back(self)) {
+            return;
+        }
+        seen[count] = self->blocks[0].data;
+        for (int i = 0; i < count; i++) {
+            if (seen[i] == seen[count]) {
+                return;
+            }
+        }
+    }
+    self->record->outcome = OUTCOME_SKIPPED;
+    text_set(&self->finding->detail, "no freed block came again, so it may never free any");
+}
+
+static void check_reuse(heap *self) {
+    static const size_t sizes[] = {2000, 70000, 4 << 20};
+    if (self->device.device_type != kDLCPU) {
+        seek_repeated_block(self);
+        return;
+    }
+    for (int i = 0; i < CLI_COUNT(sizes) && reuses_memory(self, sizes[i]); i++) {
+    }
+}
+
+/* A refusal is a right answer too. */
+static bool try_past_32_bits(heap *self) {
+    block *own = &self->blocks[0];
+    *own = (block){NULL, ((size_t)1 << 32) + 4096, 256, self->seed++};
+    name_block(self, "allocating ", own);
+    tenon_status status =
+        tenon_allocate(self->allocator, self->device, own->bytes, 256, NULL, &own->data);
+    if (status != TENON_OK) {
+        bool is_right = status == TENON_NO_MEMORY || fail(self, CAUSE_ERROR, own);
+        own->bytes = 0;
+        return is_right;
+    }
+    char *page = (char *)own->data - (uintptr_t)own->data % (uintptr_t)getpagesize();
+    self->record->fault_means = CAUSE_SHORT_BLOCK;
+    if ((self->device.device_type == kDLCPU && msync(page, own->bytes, MS_ASYNC) != 0) ||
+        !visit_marks(self, own, true) || !take(self, &self->blocks[1], 8192, 256)) {
+        text_set(&self->finding->detail, "is the size cut to 32 bits?");
+        return fail(self, CAUSE_SHORT_BLOCK, own);
+    }
+    self->record->fault_means = CAUSE_NONE;
+    return give_all_back(self);
+}
+
+static void check_large_size(heap *self) {
+    enum { SAMPLE_BYTES = 16 << 20, ROUNDS = 4 };
+    footprint before = measure(self);
+    if (!take(self, &self->blocks[0], SAMPLE_BYTES, 256)) {
+        return;
+    }
+    bool fills_blocks = measure(self).resident - before.resident > SAMPLE_BYTES / 2;
+    /* One that fills its blocks is kept from really taking 4 GiB, and so has to refuse. */
+    struct rlimit usual;
+    getrlimit(RLIMIT_AS, &usual);
+    rlim_t tight = (rlim_t)before.mapped + (1 << 30);
+    if (fills_blocks && tight < usual.rlim_cur) {
+        setrlimit(RLIMIT_AS, &(struct rlimit){tight, usual.rlim_max});
+    }
+    bool is_sound = give_all_back(self);
+    for (int round = 0; round < ROUNDS && is_sound; round++) {
+        is_sound = try_past_32_bits(self);
+    }
+    setrlimit(RLIMIT_AS, &usual);
+    if (is_sound && self->device.device_type == kDLCPU &&
+        measure(self).mapped - before.mapped > (int64_t)(ROUNDS - 1) << 32) {
+        self->finding->cause = CAUSE_LEAK;
+        text_set(&self->finding->detail, "blocks of over 4 GiB stay mapped");
+    }
+}
+
+static void churn_in_child(void *self) {
+    churn(self);
+}
+
+static void check_fork(heap *self) {
+    self->steps /= 4;
+    if (self->device.device_type == kDLCPU) {
+        churn(self);
+        repeat_after_fork(self->record, churn_in_child, self);
+    } else {
+        self->record->outcome = OUTCOME_VOID;
+    }
+}
+
 static const struct {
     const char *name;
     void (*check)(heap *self);
@@ -223,6 +373,9 @@ static const struct {
     {"overlap", check_overlap},
     {"threads", check_threads},
     {"impossible-size", check_impossible_size},
+    {"large-size", check_large_size},
+    {"reuse", check_reuse},
+    {"fork", check_fork},
 };
 
 const char *allocator_property(int index) {
@@ -240,8 +393,10 @@ static bool has_addresses(DLDevice device) {
 }
 
 void run_allocator_case(const check_options *options, check_case *record) {
-    heap self = {
-        .device = device_of(record), .seed = (uint64_t)options->seed, .finding = &record->finding};
+    heap self = {.device = device_of(record),
+                 .seed = (uint64_t)options->seed,
+                 .record = record,
+                 .finding = &record->finding};
     if (!succeeds(record, CAUSE_START, tenon_find_allocator(record->subject, &self.allocator))) {
         return;
     }

@@ -12,8 +12,8 @@
 /* supervisor.c. Fills the board; false, after a message, if no process could be started. */
 bool supervise(const check_options *options, check_board *board);
 
-/* survey.c. Loads the plugin; else the reason is in `why`. */
-bool load_target(const check_options *options, text *why);
+/* survey.c. Loads the plugin; false, with a finding, if that fails or disturbs the host. */
+bool load_target(const check_options *options, finding *why);
 void survey(const check_options *options, check_board *board);
 
 /* allocator.c, device.c. A case passes unless it leaves a cause or another outcome. */

@@ -25,6 +25,8 @@ static const char help[] =
     "  --seed N           pick other test values (default 1)\n"
     "  --size N           elements in the largest calls (default 200000; off the host, 5000)\n"
     "  --timeout SECONDS  how long one call may take before it counts as a hang (default 30)\n"
+    "  --tolerance ULPS   units in the last place by which an inexact result may vary with its\n"
+    "                     position, or lie further from the reference; the verdict shows it\n"
     "  --json             print the results as JSON\n"
     "\n"
     "Examples:\n"
@@ -34,12 +36,18 @@ static const char help[] =
     "\n"
     "The exit status is 0 if the plugin conforms, and 1 if a case fails or none passes.\n";
 
-enum { OP, DTYPE, ATTR, SHAPE, SEED, SIZE, TIMEOUT, JSON };
+enum { OP, DTYPE, ATTR, SHAPE, SEED, SIZE, TIMEOUT, TOLERANCE, JSON };
 
 static const cli_flag flags[] = {
-    [OP] = {"op", 0, true},       [DTYPE] = {"dtype", 0, true}, [ATTR] = {"attr", 0, true},
-    [SEED] = {"seed", 0, true},   [SIZE] = {"size", 0, true},   [TIMEOUT] = {"timeout", 0, true},
-    [SHAPE] = {"shape", 0, true}, [JSON] = {"json", 0, false},
+    [OP] = {"op", 0, true},
+    [DTYPE] = {"dtype", 0, true},
+    [ATTR] = {"attr", 0, true},
+    [SEED] = {"seed", 0, true},
+    [SIZE] = {"size", 0, true},
+    [TIMEOUT] = {"timeout", 0, true},
+    [SHAPE] = {"shape", 0, true},
+    [JSON] = {"json", 0, false},
+    [TOLERANCE] = {"tolerance", 0, true},
 };
 
 static int read_number(int flag, const char *value, int64_t least, int64_t most, int64_t *out) {
@@ -69,6 +77,8 @@ static int read_argument(int found, const char *value, check_options *options) {
         return read_number(found, value, 1, 1 << 27, &options->size);
     case TIMEOUT:
         return read_number(found, value, 1, 86400, &options->timeout);
+    case TOLERANCE:
+        return read_number(found, value, 0, 1 << 20, &options->tolerance);
     case JSON:
         options->json = true;
         return CLI_OK;

@@ -34,6 +34,8 @@ tools_cli_tenon_SOURCES += \
 	tools/cli/check/base/board.c \
 	tools/cli/check/base/board.h \
 	tools/cli/check/base/bytes.h \
+	tools/cli/check/base/manners.c \
+	tools/cli/check/base/manners.h \
 	tools/cli/check/base/scope.c \
 	tools/cli/check/base/scope.h \
 	tools/cli/check/base/text.c \

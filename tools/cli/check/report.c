@@ -18,7 +18,8 @@ static const struct {
     [CAUSE_ERROR] = {"error", "a valid call fails"},
     [CAUSE_NO_ERROR] = {"no-error", "a call that must fail succeeds"},
     [CAUSE_VALUE] = {"wrong-value", "the result differs from the reference"},
-    [CAUSE_ACCURACY] = {"accuracy", "the result is near the reference, but not near enough"},
+    [CAUSE_ACCURACY] = {"accuracy",
+                        "the result is near the reference, but not near enough (see --tolerance)"},
     [CAUSE_LOST_NAN] = {"lost-nan", "the result is a number where it must be NaN"},
     [CAUSE_UNWRITTEN] = {"unwritten", "part of the output is not written"},
     [CAUSE_TAIL] = {"tail", "the last elements are wrong, and right in a longer row"},
@@ -27,7 +28,8 @@ static const struct {
     [CAUSE_IN_PLACE] = {"in-place", "wrong only when the output is one of the inputs"},
     [CAUSE_THREADS] = {"threads", "the result depends on the number of threads"},
     [CAUSE_RACE] = {"race", "right alone, and wrong while another call runs"},
-    [CAUSE_INCONSISTENT] = {"inconsistent", "the same values give another result elsewhere"},
+    [CAUSE_INCONSISTENT] = {"inconsistent",
+                            "the same values give another result elsewhere (see --tolerance)"},
     [CAUSE_FUSION] = {"fusion", "the expression differs from its ops run one by one"},
     [CAUSE_STRAY_WRITE] = {"stray-write", "memory outside the output is written"},
     [CAUSE_STRAY_READ] = {"stray-read", "memory past the end of an operand is read"},
@@ -36,15 +38,23 @@ static const struct {
     [CAUSE_FLOAT_MODE] = {"float-mode", "the kernel leaves the floating-point mode changed"},
     [CAUSE_SHAPE_RULE] = {"shape-rule", "the shape rule is wrong, or does not match the kernel"},
     [CAUSE_PREPARED] = {"prepared", "wrong in a prepared call, and right in a plain one"},
-    [CAUSE_LEAK] = {"leak", "memory stays in use after a prepared call is freed"},
+    [CAUSE_LEAK] = {"leak", "memory stays in use after it is freed"},
     [CAUSE_DECOMPOSITION] = {"decomposition", "the op's decomposition gives another result"},
     [CAUSE_MISALIGNED_BLOCK] = {"misaligned-block", "a block lacks the alignment asked for"},
     [CAUSE_OVERLAP] = {"overlap", "a block is not the caller's alone"},
     [CAUSE_IMPOSSIBLE_SIZE] = {"impossible-size",
                                "a size that cannot be had does not fail cleanly"},
+    [CAUSE_SHORT_BLOCK] = {"short-block", "a block is smaller than was asked for"},
     [CAUSE_TRANSFER] = {"transfer", "a copy does not deliver exactly its bytes"},
     [CAUSE_STREAM_ORDER] = {"stream-order", "work on one stream runs out of order"},
     [CAUSE_EVENT] = {"event", "an event does not wait for the work before it"},
+    [CAUSE_SIGNALS] = {"signals", "the plugin interferes with the host's signals"},
+    [CAUSE_ENVIRONMENT] = {"environment", "the plugin changes the host's environment"},
+    [CAUSE_PRIORITY] = {"priority", "the plugin changes how the host's thread is scheduled"},
+    [CAUSE_OPENMP] = {"openmp", "the plugin changes the host's OpenMP settings"},
+    [CAUSE_EAGER] = {"eager-thread", "a thread starts before anybody uses the plugin"},
+    [CAUSE_LINGERS] = {"lingering-thread", "an idle thread keeps the process from ending"},
+    [CAUSE_FORK] = {"fork", "right in the parent, and not in a forked child"},
 };
 
 static const char *const kinds[] = {"plugin", "backend", "allocator", "device", "op"};
@@ -128,6 +138,9 @@ static text repeat_command(const check_options *options, const check_case *self)
     if (options->timeout != DEFAULT_TIMEOUT) {
         text_add(&command, " --timeout %" PRId64, options->timeout);
     }
+    if (options->tolerance != 0) {
+        text_add(&command, " --tolerance %" PRId64, options->tolerance);
+    }
     return command;
 }
 
@@ -198,6 +211,48 @@ static void print_subjects(const check_board *board) {
     }
 }
 
+static bool have_same_title(const check_case *a, const check_case *b) {
+    bool are_ops = a->dtype[0] != '\0' && b->dtype[0] != '\0';
+    return strcmp(a->name, b->name) == 0 && (are_ops || strcmp(a->subject, b->subject) == 0);
+}
+
+/* Whether it is the first case of an op or a property that has not been put to any test. */
+static bool stands_for_unchecked(const check_board *board, const check_case *self) {
+    if (self->outcome != OUTCOME_SKIPPED && self->outcome != OUTCOME_DECLINED) {
+        return false;
+    }
+    for (const check_case *other = board->cases; other < board->cases + board->count; other++) {
+        if (other->outcome != OUTCOME_VOID && have_same_title(self, other) &&
+            (other < self || other->outcome <= OUTCOME_FAILED)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void print_verdict(const check_options *options, const check_board *board,
+                          const totals *sum) {
+    cli_print_text(stdout, board->plugin.chars);
+    if (sum->cases[OUTCOME_FAILED] + sum->cases[OUTCOME_PASSED] == 0) {
+        puts(" is not checked: it has no case that passed");
+        return;
+    }
+    fputs(sum->cases[OUTCOME_FAILED] > 0 ? " does not conform" : " conforms", stdout);
+    if (options->tolerance != 0) {
+        printf(" within a stated tolerance of %" PRId64 " ULP", options->tolerance);
+    }
+    const char *lead =
+        sum->cases[OUTCOME_FAILED] > 0 ? "; not checked: " : " as far as it ran; not checked: ";
+    for (const check_case *each = board->cases; each < board->cases + board->count; each++) {
+        if (stands_for_unchecked(board, each)) {
+            fputs(lead, stdout);
+            cli_print_text(stdout, each->name);
+            lead = ", ";
+        }
+    }
+    putchar('\n');
+}
+
 static void print_board(const check_options *options, const check_board *board, const totals *sum) {
     for (int32_t i = 0; i < board->count; i++) {
         check_outcome outcome = board->cases[i].outcome;
@@ -206,10 +261,7 @@ static void print_board(const check_options *options, const check_board *board, 
         }
     }
     print_subjects(board);
-    cli_print_text(stdout, board->plugin.chars);
-    puts(sum->cases[OUTCOME_FAILED] > 0   ? " does not conform"
-         : sum->cases[OUTCOME_PASSED] > 0 ? " conforms"
-                                          : " is not checked: it has no case that passed");
+    print_verdict(options, board, sum);
 }
 
 static void write_optional(json_writer *json, const char *key, const char *value) {
@@ -249,6 +301,14 @@ static void write_board(const check_options *options, const check_board *board, 
     write_optional(&json, "path", board->path.chars);
     json_integer(&json, "seed", options->seed);
     json_bool(&json, "conforms", conforms);
+    json_integer(&json, "tolerance", options->tolerance);
+    json_begin_array(&json, "not_checked");
+    for (const check_case *each = board->cases; each < board->cases + board->count; each++) {
+        if (stands_for_unchecked(board, each)) {
+            json_string(&json, NULL, each->name);
+        }
+    }
+    json_end_array(&json);
     for (int outcome = 0; outcome < OUTCOME_VOID; outcome++) {
         json_integer(&json, outcomes[outcome], sum->cases[outcome]);
     }

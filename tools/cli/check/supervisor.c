@@ -1,11 +1,13 @@
 /* Runs the cases in child processes, and turns a child's death or silence into a failed case. */
 #include "check/backend/cases.h"
+#include "check/base/manners.h"
 #include "check/check.h"
 #include "common/report.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,8 +20,27 @@ enum { TICKS_A_SECOND = 10 };
 
 typedef void child_job(const check_options *options, check_board *board);
 
+/* A device's driver has threads, over which its plugin has no say. */
+static bool is_all_on_host(const check_board *board) {
+    for (const check_case *each = board->cases; each < board->cases + board->count; each++) {
+        if (each->device[0] != '\0' && strcmp(each->device, "cpu") != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void check_manners(const check_board *board, check_case *self) {
+    finding rude = {.cause = CAUSE_NONE};
+    if (self->finding.cause == CAUSE_NONE &&
+        !(has_kept_manners(&rude) && (!is_all_on_host(board) || threads_block_signals(&rude)))) {
+        self->outcome = OUTCOME_PASSED; /* whatever else it was, it now counts, and so fails */
+        self->finding = rude;
+    }
+}
+
 static void run_cases(const check_options *options, check_board *board) {
-    text why = {""};
+    finding why = {.cause = CAUSE_NONE};
     bool loaded = load_target(options, &why);
     while (board->current < board->count) {
         check_case *self = &board->cases[board->current];
@@ -27,8 +48,7 @@ static void run_cases(const check_options *options, check_board *board) {
         if (self->outcome != OUTCOME_PASSED) {
             /* Settled by the survey, or by an earlier hang. */
         } else if (!loaded) {
-            self->finding.cause = CAUSE_LOAD;
-            self->finding.detail = why;
+            self->finding = why;
         } else if (self->kind == OF_BACKEND || self->kind == OF_OP) {
             run_backend_case(options, self);
         } else if (self->kind == OF_ALLOCATOR) {
@@ -36,12 +56,17 @@ static void run_cases(const check_options *options, check_board *board) {
         } else if (self->kind == OF_DEVICE) {
             run_device_case(options, self);
         }
+        check_manners(board, self);
         bool failed = self->outcome == OUTCOME_PASSED && self->finding.cause != CAUSE_NONE;
         self->outcome = failed ? OUTCOME_FAILED : self->outcome;
         board->current++;
         if (failed) {
             _exit(0);
         }
+    }
+    if (is_all_on_host(board) && has_foreign_thread()) {
+        board->awaits_threads = true;
+        pthread_exit(NULL);
     }
 }
 
@@ -82,20 +107,26 @@ static check_cause await_child(const check_options *options, const check_board *
     return *status == 0 ? CAUSE_NONE : CAUSE_CRASH;
 }
 
-static void blame(const check_options *options, check_case *self, check_cause cause, int status) {
+static void blame(const check_options *options, const check_board *board, check_case *self,
+                  check_cause cause, int status) {
     finding *found = &self->finding;
     self->outcome = OUTCOME_FAILED;
     found->cause = cause;
     found->expected.chars[0] = found->found.chars[0] = '\0';
     if (cause == CAUSE_HANG) {
         text_set(&found->detail, "no return within %" PRId64 " s", options->timeout);
-    } else if (WIFSIGNALED(status)) {
-        text_set(&found->detail, "signal %d (%s)", WTERMSIG(status), strsignal(WTERMSIG(status)));
-        if (WTERMSIG(status) == SIGSEGV && self->fault_means != CAUSE_NONE) {
-            found->cause = self->fault_means;
-        }
     } else {
-        text_set(&found->detail, "the process exited with status %d", WEXITSTATUS(status));
+        describe_end(&found->detail, status);
+    }
+    if (cause == CAUSE_HANG && board->awaits_threads) {
+        found->cause = CAUSE_LINGERS;
+        text_set(&found->detail, "still running %" PRId64 " s after the main thread's pthread_exit",
+                 options->timeout);
+    } else if (board->forked == self) {
+        found->cause = CAUSE_FORK;
+    } else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGSEGV &&
+               self->fault_means != CAUSE_NONE) {
+        found->cause = self->fault_means;
     }
 }
 
@@ -150,7 +181,7 @@ bool supervise(const check_options *options, check_board *board) {
         board->count = 0;
         check_case *victim = add_case(board, OF_PLUGIN, board->plugin.chars, "load");
         victim->finding.input = board->survey_step;
-        blame(options, victim, cause == CAUSE_NONE ? CAUSE_CRASH : cause, status);
+        blame(options, board, victim, cause == CAUSE_NONE ? CAUSE_CRASH : cause, status);
         return true;
     }
 
@@ -168,9 +199,9 @@ bool supervise(const check_options *options, check_board *board) {
         check_case *victim = next < board->count
                                  ? &board->cases[next]
                                  : add_case(board, OF_PLUGIN, board->plugin.chars, "exit");
-        blame(options, victim, cause == CAUSE_NONE ? CAUSE_CRASH : cause, status);
+        blame(options, board, victim, cause == CAUSE_NONE ? CAUSE_CRASH : cause, status);
         board->current = next + 1;
-        if (cause == CAUSE_HANG) {
+        if (victim->finding.cause == CAUSE_HANG) {
             skip_siblings(board, victim);
         }
     }

@@ -1,5 +1,6 @@
 /* Loads the plugin under test, and lists the cases for what it registers. */
 #include "check/backend/cases.h"
+#include "check/base/manners.h"
 #include "check/check.h"
 #include "check/reference/number.h"
 #include "common/descriptor.h"
@@ -40,15 +41,25 @@ static void put_first_on_path(const char *file) {
     }
 }
 
-bool load_target(const check_options *options, text *why) {
+static void ignore(void *ctx, const tenon_field *fields, int32_t field_count) {
+    (void)ctx, (void)fields, (void)field_count;
+}
+
+bool load_target(const check_options *options, finding *why) {
     if (options->file != NULL) {
         put_first_on_path(options->file);
-        tenon_init();
+    }
+    note_manners();
+    tenon_inspect("plugins", ignore, NULL); /* loads them all, and starts none */
+    if (!has_kept_manners(why) || !has_started_no_thread(why)) {
+        text_set(&why->input, "loading the plugins; TENON_SKIP_PLUGINS leaves others out");
+        return false;
     }
     /* Loading a file again does nothing, or tells why it was skipped. */
     if ((options->file != NULL && tenon_load_plugin(options->file) != TENON_OK) ||
         tenon_init() != TENON_OK) {
-        text_set(why, "%s", tenon_last_error());
+        why->cause = CAUSE_LOAD;
+        text_set(&why->detail, "%s", tenon_last_error());
         return false;
     }
     return true;
@@ -69,11 +80,11 @@ static void visit_plugin(void *ctx, const tenon_field *fields, int32_t field_cou
     }
 }
 
-static void fail_to_load(check_board *board, const char *reason) {
+static finding *fail_to_load(check_board *board) {
     check_case *failed = add_case(board, OF_PLUGIN, board->plugin.chars, "load");
     failed->outcome = OUTCOME_FAILED;
     failed->finding.cause = CAUSE_LOAD;
-    text_set(&failed->finding.detail, "%s", reason);
+    return &failed->finding;
 }
 
 static void visit_skipped(void *ctx, const tenon_field *fields, int32_t field_count) {
@@ -82,7 +93,8 @@ static void visit_skipped(void *ctx, const tenon_field *fields, int32_t field_co
     text wanted = {""};
     text_add(&wanted, "tenon-%s.so", self->options->target);
     if (self->board->count == 0 && strcasecmp(file, wanted.chars) == 0) {
-        fail_to_load(self->board, cli_field(fields, field_count, "reason"));
+        finding *failure = fail_to_load(self->board);
+        text_set(&failure->detail, "%s", cli_field(fields, field_count, "reason"));
     }
 }
 
@@ -223,12 +235,12 @@ static void list_cases(search *self) {
 
 void survey(const check_options *options, check_board *board) {
     search self = {.options = options, .board = board, .suggestion = {.word = options->target}};
-    text why = {""};
+    finding why = {.cause = CAUSE_NONE};
     text_set(&board->survey_step, "loading plugins, and their init");
     bool loaded = load_target(options, &why);
     tenon_inspect("plugins", visit_plugin, &self);
     if (!loaded) {
-        fail_to_load(board, why.chars);
+        *fail_to_load(board) = why;
     } else if (self.found) {
         list_cases(&self);
     } else {

@@ -107,7 +107,7 @@ bool judge_elements(problem *self, expectation (*reference)(const problem *self,
     }
     for (int64_t i = fresh; i < output->count; i++) {
         const unsigned char *earlier = element_at(output, i - fresh);
-        if (!same_element(output->type, element_at(output, i), earlier)) {
+        if (!is_tolerated(self, output->type, element_at(output, i), earlier)) {
             return expect(self, i, reference(self, i)) &&
                    reject_element(self, CAUSE_INCONSISTENT, 0, i, earlier);
         }

@@ -1,8 +1,10 @@
 /* Series of trials that every family uses. Off the host each is cut down to a few. */
 #include "check/backend/family.h"
 #include "check/base/bytes.h"
+#include "check/base/manners.h"
 #include "common/arguments.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 /* Odd, so that the work does not split evenly. */
@@ -134,9 +136,33 @@ static void try_on_stream(session *self, trial recipe) {
     succeeds(self->record, CAUSE_ERROR, tenon_stream_destroy(self->device, stream));
 }
 
+typedef struct {
+    session *session;
+    trial recipe;
+} errand;
+
+static void run_errand(void *ctx) {
+    const errand *self = ctx;
+    try_one(self->session, self->recipe);
+}
+
+/* Repeats a large trial that has passed, once for each op and again for the usual dtypes. */
+static void try_after_fork(session *self, trial recipe) {
+    static const check_case *latest;
+    if (latest == NULL || strcmp(latest->name, self->record->name) != 0 ||
+        (latest != self->record && is_sample_type(self))) {
+        latest = self->record;
+        repeat_after_fork(self->record, run_errand, &(errand){self, recipe});
+    }
+}
+
 void try_large(session *self, trial recipe) {
     recipe.threads = self->is_brief ? 0 : THREADS;
+    int64_t passed = self->record->passed_calls;
     try_one(self, recipe);
+    if (!self->is_brief && self->record->passed_calls > passed) {
+        try_after_fork(self, recipe);
+    }
     if (self->is_brief && is_sample_type(self) && recipe.layout == LAYOUT_COMPACT) {
         try_on_stream(self, recipe);
     }

@@ -5,8 +5,9 @@
 #include <inttypes.h>
 #include <malloc.h>
 
-/* malloc counts up to 7 freed blocks of each size as in use, and a round has to outlast those. */
-enum { LEAK_ROUNDS = 3, CALLS_A_ROUND = 8 };
+/* malloc counts up to 7 freed blocks of each size as in use, and a round has to outlast those.
+ * Aligned blocks leave scraps of many sizes, which takes several rounds. */
+enum { LEAK_ROUNDS = 8, CALLS_A_ROUND = 8 };
 
 typedef void series(session *self, trial recipe);
 

@@ -132,9 +132,26 @@ bool reject_element(problem *self, check_cause cause, int32_t output, int64_t in
     return false;
 }
 
+static long double stated_error(const problem *self, const element_type *type, number value) {
+    int64_t units = self->session->options->tolerance;
+    return units == 0 || !is_floating(type)
+               ? 0
+               : units * unit_in_last_place(type, fmaxl(fabsl(value.re), fabsl(value.im)));
+}
+
+bool is_tolerated(const problem *self, const element_type *type, const void *found,
+                  const void *other) {
+    number value = load_number(type, other);
+    bool may_vary = self->is_inexact || self->session->family->judge == NULL;
+    return same_element(type, found, other) ||
+           (may_vary && is_floating(type) &&
+            meets(type, found, (expectation){value, stated_error(self, type, value)}));
+}
+
 bool expect(problem *self, int64_t index, expectation expected) {
     const array *output = &self->outputs[0];
     const element_type *type = output->type;
+    expected.error += expected.error > 0 ? stated_error(self, type, expected.value) : 0;
     if (meets(type, element_at(output, index), expected)) {
         return true;
     }

@@ -1,8 +1,6 @@
 /* One call of a kernel, and all that is asked of it besides the right values. */
 #include "check/backend/family.h"
 
-#include <fenv.h>
-#include <float.h>
 #include <string.h>
 
 /* A huge number in every float's gaps, so that reading one spoils the result. */
@@ -78,13 +76,6 @@ void describe_run(text *to, const run *self, bool with_values) {
     }
 }
 
-/* Arithmetic tells what no standard call does: whether subnormals are flushed. */
-static bool has_usual_float_mode(void) {
-    volatile float one = 1, tiny = FLT_TRUE_MIN;
-    return fegetround() == FE_TONEAREST && one + FLT_MIN == 1 && one - FLT_MIN == 1 &&
-           tiny + tiny > 0;
-}
-
 void call_kernel(run *self, spy_mode mode) {
     problem *owner = self->problem;
     tenon_tensor *outputs[MAX_OUTPUTS];
@@ -92,10 +83,6 @@ void call_kernel(run *self, spy_mode mode) {
         outputs[i] = self->outputs[i].tensor;
     }
     self->report = call_through_spy(owner, mode, self->inputs, outputs);
-    self->changed_float_mode = !has_usual_float_mode();
-    if (self->changed_float_mode) {
-        fesetenv(FE_DFL_ENV); /* or the reference would go wrong too */
-    }
     text_set(&owner->finding.detail, "%s", self->report.status ? tenon_last_error() : "");
     if (owner->session->device.device_type != kDLCPU && !owner->session->stays_on_stream) {
         tenon_status queued = tenon_synchronize(owner->session->device);
@@ -158,7 +145,7 @@ run_result examine_run(run *self) {
     if (!report.reached) {
         return report.status == TENON_OK ? RUN_UNTESTED : RUN_REFUSED;
     }
-    if (self->changed_float_mode) {
+    if (report.changed_float_mode) {
         owner->finding.cause = CAUSE_FLOAT_MODE;
         return RUN_WRONG;
     }

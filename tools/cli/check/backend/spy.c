@@ -4,6 +4,7 @@
  * for a call. What its kernel passes on therefore goes to the other backends, and the ops that its
  * kernel calls go their usual way. */
 #include "check/backend/trial.h"
+#include "check/base/manners.h"
 #include "common/descriptor.h"
 
 #include <string.h>
@@ -58,6 +59,7 @@ static tenon_status forward(watch *self, const tenon_kernel_args *args) {
     current = NULL;
     put_first(target);
     tenon_status status = kernel != NULL ? kernel(ctx, args) : TENON_UNSUPPORTED;
+    self->report.changed_float_mode |= !has_usual_float_mode(); /* before the core puts it back */
     put_first(NULL);
     current = self;
     return status;

@@ -107,6 +107,9 @@ void plant(const problem *self, array *target, uint64_t salt, number value);
 /* Each is false, with the finding filled in, if the first output's element is something else. */
 bool expect(problem *self, int64_t index, expectation expected);
 bool expect_copy(problem *self, int64_t index, const void *element);
+/* Whether two results for the same values are equal, or within the tolerance that was stated. */
+bool is_tolerated(const problem *self, const element_type *type, const void *found,
+                  const void *other);
 /* Records that an element of an output is not `expected`, and returns false. */
 bool reject_element(problem *self, check_cause cause, int32_t output, int64_t index,
                     const void *expected);
@@ -161,6 +164,7 @@ typedef struct {
     bool ran_kernel; /* the spy itself called the op's kernel */
     tenon_status kernel_status;
     bool passed_on; /* the backend left the op to those behind it */
+    bool changed_float_mode;
 } spy_report;
 
 tenon_status aim_spy(const session *owner);
@@ -174,7 +178,6 @@ typedef struct {
     operand inputs[MAX_INPUTS];
     operand outputs[MAX_OUTPUTS];
     unsigned char filler;
-    bool changed_float_mode;
     spy_report report;
 } run;
 

@@ -45,9 +45,9 @@ static bool compare_output(problem *self, const run *twin, int32_t output, check
     memset(filler, twin->filler, sizeof filler);
     for (int64_t i = 0; i < found->count; i++) {
         const unsigned char *element = element_at(expected, i);
-        bool agrees = error > 0 ? meets(type, element_at(found, i),
-                                        (expectation){load_number(type, element), error})
-                                : same_element(type, element_at(found, i), element);
+        bool agrees = is_tolerated(self, type, element_at(found, i), element) ||
+                      (error > 0 && meets(type, element_at(found, i),
+                                          (expectation){load_number(type, element), error}));
         if (!agrees) {
             bool is_unwritten =
                 cause != CAUSE_DECOMPOSITION && memcmp(element, filler, type->size) == 0;

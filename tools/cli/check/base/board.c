@@ -1,6 +1,8 @@
 #include "check/base/board.h"
 
 #include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
 
 static check_board *watched_board;
 
@@ -10,6 +12,23 @@ void watch_board(check_board *board) {
 
 void show_life(void) {
     atomic_fetch_add_explicit(&watched_board->pulse, 1, memory_order_relaxed);
+}
+
+bool begin_forked_step(const check_case *self) {
+    watched_board->forked = watched_board->forked != NULL ? watched_board->forked : self;
+    return watched_board->forked == self;
+}
+
+void end_forked_step(void) {
+    watched_board->forked = NULL;
+}
+
+void describe_end(text *to, int status) {
+    if (WIFSIGNALED(status)) {
+        text_set(to, "signal %d (%s)", WTERMSIG(status), strsignal(WTERMSIG(status)));
+    } else {
+        text_set(to, "the process exited with status %d", WEXITSTATUS(status));
+    }
 }
 
 check_case *add_case(check_board *board, subject_kind kind, const char *subject, const char *name) {

@@ -22,6 +22,7 @@ typedef struct {
     int64_t seed;
     int64_t size; /* 0: the default for the device */
     int64_t timeout;
+    int64_t tolerance; /* in units of the last place */
     bool json;
 } check_options;
 
@@ -58,9 +59,17 @@ typedef enum {
     CAUSE_MISALIGNED_BLOCK,
     CAUSE_OVERLAP,
     CAUSE_IMPOSSIBLE_SIZE,
+    CAUSE_SHORT_BLOCK,
     CAUSE_TRANSFER,
     CAUSE_STREAM_ORDER,
     CAUSE_EVENT,
+    CAUSE_SIGNALS,
+    CAUSE_ENVIRONMENT,
+    CAUSE_PRIORITY,
+    CAUSE_OPENMP,
+    CAUSE_EAGER,
+    CAUSE_LINGERS,
+    CAUSE_FORK,
     CAUSE_COUNT,
 } check_cause;
 
@@ -109,6 +118,8 @@ typedef struct {
     _Atomic int64_t pulse; /* stands still only while the plugin hangs */
     _Atomic int32_t current;
     int32_t count;
+    const check_case *forked; /* the case that is in a forked child, or has failed there */
+    bool awaits_threads;      /* the main thread has ended, and the process should too */
     check_case cases[MAX_CASES];
 } check_board;
 
@@ -116,6 +127,13 @@ typedef struct {
 void watch_board(check_board *board);
 /* Tells the supervisor that the plugin has not hung. */
 void show_life(void);
+
+/* These stand round what a case does in a forked child. The first is false if an earlier such step
+ * has not reached its end. */
+bool begin_forked_step(const check_case *self);
+void end_forked_step(void);
+/* From the wait status of a process that has ended badly. */
+void describe_end(text *to, int status);
 
 check_case *add_case(check_board *board, subject_kind kind, const char *subject, const char *name);
 /* The device that a case runs on: the operator's if it is of the right type, else the first. */
