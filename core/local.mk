@@ -155,9 +155,12 @@ libtenon_la_SOURCES = \
 	core/registry/wrapper.h \
 	core/slots/config.c \
 	core/slots/config.h \
+	core/slots/global.c \
 	core/slots/limit.c \
 	core/slots/profile.c \
 	core/slots/profile.h \
+	core/slots/report.c \
+	core/slots/report.h \
 	core/slots/route.c \
 	core/slots/route.h \
 	core/slots/slots.c \

@@ -4,7 +4,7 @@
 #include "registry/discovery.h"
 #include "registry/option.h"
 #include "registry/wrapper.h"
-#include "slots/slots.h"
+#include "slots/report.h"
 #include "slots/warnings.h"
 
 #include <limits.h>
@@ -117,54 +117,12 @@ static void report_driver(struct visitor visitor, struct entry *entry) {
     }
 }
 
-static const char *source_name(bool in_thread, bool in_global, bool is_chosen,
-                               enum core_option option) {
-    return in_thread   ? "thread"
-           : in_global ? "global"
-           : is_chosen ? core_option_source(option)
-                       : "default";
-}
-
-static void report_slot(struct visitor visitor, const char *slot, const char *device,
-                        const char *value, const char *source, const char *detail) {
-    REPORT(visitor, {"slot", slot}, {"device", device}, {"value", value}, {"source", source},
-           {"detail", detail});
-}
-
 /* In a bad environment no slot has a value. */
 static void report_slots(struct visitor visitor) {
     struct context context;
-    if (need_context(&context) != TENON_OK) {
-        return;
+    if (need_context(&context) == TENON_OK) {
+        visit_slots(context, visitor.visit, visitor.ctx);
     }
-    const struct tenon_slots *own = &context.thread->slots;
-    for (DLDeviceType type = 1; has_slots(type); type++) {
-        const struct defaults *defaults = &context.config->types[type];
-        const tenon_allocator *allocator = effective_allocator(context, type);
-        if (allocator) {
-            report_slot(visitor, "allocator", device_type_text(type).text, allocator->entry.name,
-                        source_name(own->allocators[type], global_slots.allocators[type],
-                                    defaults->allocator_is_chosen, OPTION_ALLOCATOR),
-                        "");
-        }
-        if (slot_backend(context.thread, type) || defaults->backend_count) {
-            report_slot(visitor, "backend", device_type_text(type).text,
-                        tenon_backend_name(tenon_get_backend(type)),
-                        source_name(own->backends[type], global_slots.backends[type],
-                                    defaults->chosen_count, OPTION_BACKEND),
-                        "");
-        }
-    }
-    bool follows_openmp = !own->threads && !global_slots.threads && chosen_thread_count() &&
-                          !core_option(OPTION_THREADS)->is_set;
-    report_slot(visitor, "threads", "", number_text(effective_threads(context)).text,
-                source_name(own->threads, global_slots.threads, chosen_thread_count(),
-                            follows_openmp ? OPTION_OPENMP_THREADS : OPTION_THREADS),
-                follows_openmp ? "from OMP_NUM_THREADS" : "");
-    report_slot(visitor, "device", "", device_text(context.config->device).text,
-                source_name(false, false, context.config->device_is_chosen,
-                            core_option(OPTION_DEVICE)->is_set ? OPTION_DEVICE : OPTION_BACKEND),
-                "");
 }
 
 static void report_option(struct visitor visitor, struct entry *entry) {

@@ -107,6 +107,10 @@ const char *option_source(const struct option *option) {
     return !option->value.is_set ? "default" : option->is_from_host ? "host" : "environment";
 }
 
+const char *core_option_name(enum core_option which) {
+    return core_defs[which].name;
+}
+
 const char *core_option_source(enum core_option which) {
     return option_source(nth_option(which));
 }

@@ -41,6 +41,7 @@ const tenon_option_value *core_option(enum core_option which);
 /* "host", "environment" or "default". */
 const char *option_source(const struct option *option);
 const char *core_option_source(enum core_option which);
+const char *core_option_name(enum core_option which);
 /* An entry that is not listed yet, with the host's value, or if that is NULL the environment's. */
 struct option *core_option_new(enum core_option which, const char *given);
 /* The thread count that TENON_THREADS gives, or else OMP_NUM_THREADS. 0 if neither gives one. */

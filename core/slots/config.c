@@ -10,6 +10,7 @@
 #include "registry/discovery.h"
 #include "registry/option.h"
 #include "slots/profile.h"
+#include "slots/report.h"
 #include "slots/route.h"
 #include "slots/warnings.h"
 #include "value/option_value.h"
@@ -285,6 +286,9 @@ tenon_status config_build(const struct config **out) {
         current_config = config;
     }
     core_unlock();
+    if (!nested) {
+        log_choices((struct context){thread, config});
+    }
     *out = config;
     return TENON_OK;
 }

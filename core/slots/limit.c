@@ -51,5 +51,6 @@ tenon_status tenon_set_memory_limit(tenon_scope scope, uint64_t bytes, uint64_t 
                                       : context.config->memory_limit;
     }
     own->memory_limit = own_limit;
+    end_set(scope);
     return TENON_OK;
 }

@@ -6,8 +6,6 @@
 #include "registry/discovery.h"
 #include "registry/wrapper.h"
 
-struct global_slots global_slots;
-
 void explain_no_default(const char *kind, DLDeviceType type) {
     struct text text;
     text_start(&text);
@@ -123,8 +121,10 @@ __attribute__((noinline)) static tenon_status set_and_count(DLDeviceType device,
 tenon_status tenon_set_allocator(DLDeviceType device, tenon_scope scope,
                                  const tenon_allocator *allocator,
                                  const tenon_allocator **previous) {
-    return UNLIKELY(counts_allocators) ? set_and_count(device, scope, allocator, previous)
-                                       : set_allocator(device, scope, allocator, previous);
+    TRY(UNLIKELY(counts_allocators) ? set_and_count(device, scope, allocator, previous)
+                                    : set_allocator(device, scope, allocator, previous));
+    end_set(scope);
+    return TENON_OK;
 }
 
 void slots_drop_global_allocator(const tenon_allocator *allocator) {
@@ -179,6 +179,7 @@ tenon_status tenon_set_backend(DLDeviceType device, tenon_scope scope, const ten
     } while (scope == TENON_GLOBAL &&
              !atomic_compare_exchange_weak(&global_slots.backends[device], &global, backend));
     *own = scope == TENON_THREAD ? backend : NULL;
+    end_set(scope);
     return TENON_OK;
 }
 
@@ -214,12 +215,8 @@ tenon_status tenon_set_threads(tenon_scope scope, int32_t count, int32_t *previo
     TRY(begin_plain_set(scope, &context));
     set_number(scope, count, &context.thread->slots.threads, &global_slots.threads,
                context.config->threads, previous);
+    end_set(scope);
     return TENON_OK;
-}
-
-const char *tenon_precision_name(tenon_precision precision) {
-    static const char names[][9] = {"", "exact", "bfloat16", "int8"};
-    return names[precision > 0 && precision < COUNT_OF(names) ? precision : 0];
 }
 
 tenon_status tenon_parse_precision(const char *text, tenon_precision *out) {
@@ -258,6 +255,7 @@ tenon_status tenon_set_precision(tenon_scope scope, tenon_precision precision,
     TRY(begin_plain_set(scope, &context));
     set_number(scope, precision, &context.thread->slots.precision, &global_slots.precision,
                context.config->precision, previous);
+    end_set(scope);
     return TENON_OK;
 }
 
@@ -286,6 +284,7 @@ tenon_status tenon_set_route(tenon_scope scope, const tenon_route *route,
         *previous = *own ? *own : global ? global : context.config->route;
     }
     *own = scope == TENON_THREAD ? route : NULL;
+    end_set(scope);
     return TENON_OK;
 }
 
@@ -328,18 +327,19 @@ tenon_status tenon_set_stream(DLDevice device, void *stream, void **previous) {
 
 /* Leaves `to` as it was on failure. */
 static tenon_status copy_slots(struct tenon_slots *to, const struct tenon_slots *from) {
-    struct stream_slot *streams = NULL;
-    if (from->stream_count) {
-        size_t bytes = (size_t)from->stream_count * sizeof *streams;
-        streams = malloc(bytes);
+    struct stream_slot *streams = to->streams;
+    size_t bytes = (size_t)from->stream_count * sizeof *streams;
+    if (from->stream_count > to->stream_count) {
+        streams = realloc(streams, bytes);
         if (!streams) {
             return fail_no_memory("a copy of the slots");
         }
+    }
+    if (bytes) {
         memcpy(streams, from->streams, bytes);
     }
     budget_hold(from->budget);
     budget_drop(to->budget);
-    free(to->streams);
     struct tenon_slots old = *to;
     *to = *from;
     to->streams = streams;

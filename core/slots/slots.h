@@ -2,7 +2,8 @@
 #ifndef CORE_SLOTS_H
 #define CORE_SLOTS_H
 
-#include "slots/config.h"
+#include "base/log.h"
+#include "slots/report.h"
 
 struct global_slots {
     _Atomic int32_t threads;
@@ -81,6 +82,13 @@ tenon_status begin_plain_set(tenon_scope scope, struct context *context);
 void slots_drop_global_allocator(const tenon_allocator *allocator);
 /* For the end of a thread. */
 void slots_release_allocators(struct tenon_slots *slots);
+
+/* A global Set may override what the operator chose, so the log tells of it. */
+static inline void end_set(tenon_scope scope) {
+    if (UNLIKELY(scope == TENON_GLOBAL && logs(TENON_LOG_INFO))) {
+        log_choices(context_if_any());
+    }
+}
 
 /* Says that nothing of this kind serves a device type, and where plugins were looked for. */
 COLD void explain_no_default(const char *kind, DLDeviceType type);

@@ -3,6 +3,7 @@
 #include "registry/loader.h"
 #include "registry/option.h"
 #include "registry/settings.h"
+#include "slots/route.h"
 
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -86,6 +87,37 @@ static bool names_skipped_file(struct word name) {
     return false;
 }
 
+static bool has_kernel(const struct rule *rule) {
+    const tenon_backend_def *def = &rule->backend->def;
+    for (int32_t type = 0; type < (rule->dtype.bits ? 1 : TYPE_OTHER); type++) {
+        DLDataType dtype = rule->dtype.bits ? rule->dtype : dtype_of_type[type];
+        if (def->lookup(def->ctx, rule->op->info.name, dtype)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A route that does not parse is an error, which the next call reports. */
+static void check_route(warning_visitor visit, void *ctx) {
+    const tenon_route *route;
+    struct saved_error saved;
+    error_save(&saved);
+    route_parse(core_option(OPTION_ROUTE)->text, false, &route);
+    error_restore(&saved);
+    for (int32_t i = 0; route && i < route->count; i++) {
+        const struct rule *rule = &route->rules[i];
+        if (!has_kernel(rule)) {
+            struct text text;
+            text_start(&text);
+            text_add(&text, "TENON_ROUTE: the backend %s has no kernel for %s%s%s",
+                     rule->backend->entry.name, rule->op->info.name, rule->dtype.bits ? " of " : "",
+                     rule->dtype.bits ? dtype_text(rule->dtype).text : "");
+            visit(ctx, TENON_LOG_WARN, text.data);
+        }
+    }
+}
+
 void visit_warnings(warning_visitor visit, void *ctx) {
     struct word name;
     const char *rest = core_option(OPTION_BACKEND)->text;
@@ -99,6 +131,7 @@ void visit_warnings(warning_visitor visit, void *ctx) {
             check_left_out("TENON_SKIP_PLUGINS", PLUGINS, name, visit, ctx);
         }
     }
+    check_route(visit, ctx);
     for (const struct setting *setting = latest_setting(); setting; setting = setting->earlier) {
         if (!setting->is_void) {
             check_variable(setting->text, visit, ctx);

@@ -61,9 +61,10 @@ typedef void (*tenon_visitor)(void *ctx, const tenon_field *fields, int32_t fiel
  *     slots       slot device value source detail
  *     options     name value source default choices help plugin
  *
- * A slot is "allocator", "backend", "threads" or "device"; a source "thread", "global",
- * "host", "environment" or "default". What does not apply is "". A warning is of an idle setting, with the
- * level "warn" or "info". A signal handler may ask which plugin its thread is "loading". */
+ * A slot is "allocator", "backend", "threads", "device", "route", "precision" or "memory_limit"; a
+ * source "thread", "global", "host", "environment" or "default". What does not apply is "". A
+ * warning is of an idle setting, with the level "warn" or "info". A signal handler may ask which
+ * plugin its thread is "loading". */
 TENON_API tenon_status tenon_inspect(const char *topic, tenon_visitor visit, void *ctx);
 
 #ifdef __cplusplus

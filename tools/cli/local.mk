@@ -5,6 +5,7 @@ tools_cli_tenon_SOURCES = \
 	tools/cli/bench/allocators.c tools/cli/bench/allocators.h \
 	tools/cli/bench/bench.c \
 	tools/cli/bench/measure.c tools/cli/bench/measure.h \
+	tools/cli/bench/route.c tools/cli/bench/route.h \
 	tools/cli/bench/workload.c tools/cli/bench/workload.h \
 	tools/cli/commands.h \
 	tools/cli/common/arguments.c tools/cli/common/arguments.h \

@@ -1,6 +1,7 @@
 /* `tenon bench`: the installed backends side by side. */
 #include "bench/allocators.h"
 #include "bench/measure.h"
+#include "bench/route.h"
 #include "bench/workload.h"
 #include "check/base/text.h"
 #include "commands.h"
@@ -32,16 +33,22 @@ static const char help[] =
     "                     is left out. The last also serves the inputs after it\n"
     "  --attr NAME=VALUE  an attribute for the ops that have it; may be repeated\n"
     "  --allocators       time the allocators instead; each --shape is a size of block\n"
+    "  --suggest          print the TENON_ROUTE that was fastest, for the ops that two backends\n"
+    "                     take, in float32 and float64. The default ops then include linear,\n"
+    "                     attention and conv\n"
     "  --json             print one JSON object instead of the table\n"
     "\n"
     "Examples:\n"
     "  tenon bench\n"
     "  tenon bench matmul --dtype float64 --shape 1,512 --shape 512,2048\n"
     "  tenon bench --allocators\n"
+    "  tenon bench --suggest\n"
     "  TENON_THREADS=1 tenon bench matmul --json\n";
 
 static const char *const default_ops[] = {"add",     "exp",        "select", "sum",
                                           "softmax", "layer_norm", "matmul"};
+
+static const char *const model_ops[] = {"linear", "attention", "conv"};
 
 enum { CELL_WIDTH = 9, MESSAGE_SIZE = 1024 };
 
@@ -57,6 +64,7 @@ typedef struct {
     int op_width;
     workload_plan plan;
     bool times_allocators;
+    bool suggests;
     column *columns;
     int column_count;
     bool out_of_memory;
@@ -79,7 +87,7 @@ static int add_op(bench *state, const char *name) {
     return CLI_OK;
 }
 
-enum { DTYPE, SHAPE, ATTR, ALLOCATORS, JSON };
+enum { DTYPE, SHAPE, ATTR, ALLOCATORS, SUGGEST, JSON };
 
 static int read_argument(int item, const char *value, bench *state, json_writer *json) {
     switch (item) {
@@ -93,6 +101,9 @@ static int read_argument(int item, const char *value, bench *state, json_writer 
         return attributes_add(&state->plan.attrs, value);
     case ALLOCATORS:
         state->times_allocators = true;
+        return CLI_OK;
+    case SUGGEST:
+        state->suggests = true;
         return CLI_OK;
     case JSON:
         state->json = json;
@@ -132,11 +143,10 @@ static bool suits_plan(const char *op, const workload_plan *plan) {
 }
 
 static int read_arguments(char **arguments, bench *state, json_writer *json) {
-    static const cli_flag flags[] = {[DTYPE] = {"dtype", 0, true},
-                                     [SHAPE] = {"shape", 0, true},
-                                     [ATTR] = {"attr", 0, true},
-                                     [ALLOCATORS] = {"allocators", 0, false},
-                                     [JSON] = {"json", 0, false}};
+    static const cli_flag flags[] = {
+        [DTYPE] = {"dtype", 0, true},      [SHAPE] = {"shape", 0, true},
+        [ATTR] = {"attr", 0, true},        [ALLOCATORS] = {"allocators", 0, false},
+        [SUGGEST] = {"suggest", 0, false}, [JSON] = {"json", 0, false}};
     cli_parser parser = {
         .command = "bench", .arguments = arguments, .flags = flags, .flag_count = CLI_COUNT(flags)};
     int status = CLI_OK;
@@ -146,9 +156,16 @@ static int read_arguments(char **arguments, bench *state, json_writer *json) {
     if (status == CLI_OK && state->times_allocators && state->op_count > 0) {
         return cli_wrong_use("bench: give ops or --allocators, not both");
     }
+    if (status == CLI_OK && state->times_allocators && state->suggests) {
+        return cli_wrong_use("bench: give --suggest or --allocators, not both");
+    }
     bool named = state->op_count > 0 || state->times_allocators;
     for (int i = 0; status == CLI_OK && !named && i < CLI_COUNT(default_ops); i++) {
         status = suits_plan(default_ops[i], &state->plan) ? add_op(state, default_ops[i]) : CLI_OK;
+    }
+    bool adds_model_ops = state->suggests && !named && state->plan.shapes.count == 0;
+    for (int i = 0; status == CLI_OK && adds_model_ops && i < CLI_COUNT(model_ops); i++) {
+        status = suits_plan(model_ops[i], &state->plan) ? add_op(state, model_ops[i]) : CLI_OK;
     }
     return status == CLI_OK ? check_plan(state) : status;
 }
@@ -371,11 +388,30 @@ static int time_all(bench *state) {
     return state->first_failure[0] == '\0' ? CLI_OK : cli_fail("%s", state->first_failure);
 }
 
+/* A route moves no data, so only the default device's backends compete. */
+static int suggest(const bench *state) {
+    contender *rivals = calloc((size_t)state->column_count + 1, sizeof *rivals);
+    if (rivals == NULL) {
+        return cli_fail_memory();
+    }
+    contest all = {state->ops, state->op_count, rivals, 0, &state->plan};
+    for (int i = 0; i < state->column_count; i++) {
+        const contender *who = &state->columns[i].who;
+        if (who->backend != NULL && who->device.device_type == state->default_device.device_type) {
+            rivals[all.rival_count++] = *who;
+        }
+    }
+    int status = bench_route(&all, state->json);
+    free(rivals);
+    return status;
+}
+
 static int run(char **arguments) {
     json_writer json = {.stream = stdout};
     bench state = {.op_width = (int)strlen("op")};
     state.ops =
-        calloc(cli_argument_count(arguments) + CLI_COUNT(default_ops), sizeof(const tenon_op *));
+        calloc(cli_argument_count(arguments) + CLI_COUNT(default_ops) + CLI_COUNT(model_ops),
+               sizeof(const tenon_op *));
     if (state.ops == NULL) {
         return cli_fail_memory();
     }
@@ -384,7 +420,7 @@ static int run(char **arguments) {
         status = bench_allocators(&state.plan, state.json);
     } else if (status == CLI_OK) {
         status = find_columns(&state);
-        status = status == CLI_OK ? time_all(&state) : status;
+        status = status != CLI_OK ? status : state.suggests ? suggest(&state) : time_all(&state);
     }
     for (int i = 0; i < state.column_count; i++) {
         free(state.columns[i].name);

@@ -47,7 +47,10 @@ tenon_status measure_prepare(contender *who) {
         .priority = TENON_PRIORITY_CHOSEN,
         .lookup = look_up_net,
     };
-    return tenon_register_backend(&net, &who->net);
+    const tenon_route *none = NULL; /* a route would come before the backend under test */
+    tenon_status status = tenon_find_route("", &none);
+    status = status == TENON_OK ? tenon_set_route(TENON_GLOBAL, none, NULL) : status;
+    return status == TENON_OK ? tenon_register_backend(&net, &who->net) : status;
 }
 
 static double now(void) {

@@ -79,7 +79,8 @@ class use:
     """Sets this thread's slots in a `with` block, and restores all of them exactly afterwards.
 
     `stream` is a handle on the default device, a pair (device, handle), or a CUDA stream object
-    such as PyTorch's or CuPy's.
+    such as PyTorch's or CuPy's. `route` is spelt as TENON_ROUTE. `memory_limit` is bytes, or a size
+    such as "64M", and counts what the block allocates.
 
     >>> with tenon.use(allocator="system", threads=1):
     ...     tenon.get_allocator(), tenon.get_threads()
@@ -93,12 +94,15 @@ class use:
         backend: str | None = None,
         threads: int | None = None,
         stream: object = None,
+        precision: str | None = None,
+        route: str | None = None,
+        memory_limit: int | str | None = None,
     ) -> None:
-        self._values = (allocator, backend, threads, stream)
+        self._values = (allocator, backend, threads, stream, precision, route, memory_limit)
         self._open: list[_Block] = []  # One object may be nested, and shared by threads and tasks.
 
     def _fill_slots(self) -> None:
-        allocator, backend, threads, stream = self._values
+        allocator, backend, threads, stream, precision, route, memory_limit = self._values
         if allocator is not None:
             _core.set_allocator(allocator)
         if backend is not None:
@@ -107,6 +111,12 @@ class use:
             _core.set_threads(threads)
         if stream is not None:
             choose_stream(stream)
+        if precision is not None:
+            _core.set_precision(precision)
+        if route is not None:
+            _core.set_route(route)
+        if memory_limit is not None:
+            _core.set_memory_limit(memory_limit)
 
     def __enter__(self) -> None:
         block = _Block(self, id(sys._getframe(1)))

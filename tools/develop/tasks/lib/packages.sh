@@ -83,7 +83,7 @@ need_test_tools() {
     need_packages "for the tests of the command's files" mount strace util-linux
     need_openblas_builds
     need_packages "for the example generate" libpcre2-dev libunistring-dev
-    need_packages "for the example plugin in C++" g++
+    need_packages "for tenon.hpp and the example plugin in C++" g++ clang-14
     need_packages "for the example plugin that wraps oneDNN" libdnnl-dev
     need_packages "for the example extension of SQLite" libsqlite3-dev sqlite3
     # The example needs Rust 1.64, and Debian 12's own rustc is 1.63.
@@ -91,7 +91,7 @@ need_test_tools() {
     ! grep -qsx VERSION_CODENAME=bookworm /etc/os-release || rust=rustc-web
     rustc --version >/dev/null 2>&1 || need_packages "for the example plugin in Rust" $rust
     need_python_packages "for the tests" pytest pytest-xdist numpy ml_dtypes apache-tvm-ffi pandas \
-        mypy build hatchling auditwheel
+        mypy build hatchling auditwheel pyinstaller threadpoolctl
     "$venv/bin/python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
         die "the tests need Python 3.11 or later as python3; \`make -C build/default check\` runs those in C"
 }

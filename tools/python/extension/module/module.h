@@ -30,9 +30,11 @@ int publish_exchange_table(void);
 
 /* slots.c: finds an allocator by its name. NULL and None give the default device's. */
 const tenon_allocator *allocator_or_effective(PyObject *name);
+/* NULL is "thread". */
+int parse_scope(PyObject *object, tenon_scope *out);
 
 /* The module's functions, one table a file. */
 extern PyMethodDef control_functions[], creation_functions[], file_functions[], runtime_functions[],
-    slot_functions[];
+    slot_functions[], profile_functions[], setting_functions[];
 
 #endif

@@ -1,7 +1,7 @@
 /* Getting, setting and saving the slots. */
 #include "module.h"
 
-static int parse_scope(PyObject *object, tenon_scope *out) {
+int parse_scope(PyObject *object, tenon_scope *out) {
     const char *text = object != NULL ? parse_text(object, "scope") : "thread";
     if (text == NULL) {
         return -1;
@@ -234,6 +234,9 @@ enum { DEVICE_TYPES = 64 };
 typedef struct {
     const tenon_allocator *allocators[DEVICE_TYPES];
     const tenon_backend *backends[DEVICE_TYPES];
+    const tenon_route *route;
+    uint64_t memory_limit;
+    tenon_precision precision;
     int32_t threads;
 } choices;
 
@@ -248,6 +251,9 @@ static int apply_and_read(PyObject *capsule, choices *out) {
         out->allocators[type] = tenon_peek_allocator((DLDeviceType)type, TENON_THREAD);
         out->backends[type] = tenon_peek_backend((DLDeviceType)type, TENON_THREAD);
     }
+    out->route = tenon_peek_route(TENON_THREAD);
+    out->memory_limit = tenon_peek_memory_limit(TENON_THREAD);
+    out->precision = tenon_peek_precision(TENON_THREAD);
     out->threads = tenon_peek_threads(TENON_THREAD);
     return 0;
 }
@@ -263,6 +269,15 @@ static PyObject *repeat_sets(PyObject *Py_UNUSED(module), PyObject *args) {
     tenon_status status = TENON_OK;
     if (after.threads != before.threads) {
         status = tenon_set_threads(TENON_THREAD, after.threads, NULL);
+    }
+    if (status == TENON_OK && after.route != before.route) {
+        status = tenon_set_route(TENON_THREAD, after.route, NULL);
+    }
+    if (status == TENON_OK && after.memory_limit != before.memory_limit) {
+        status = tenon_set_memory_limit(TENON_THREAD, after.memory_limit, NULL);
+    }
+    if (status == TENON_OK && after.precision != before.precision) {
+        status = tenon_set_precision(TENON_THREAD, after.precision, NULL);
     }
     for (int type = 0; status == TENON_OK && type < DEVICE_TYPES; type++) {
         if (after.allocators[type] != before.allocators[type]) {

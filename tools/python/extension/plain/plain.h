@@ -104,5 +104,6 @@ static inline int64_t element_count(const DLTensor *view) {
 PyObject *inspect_topic(const char *topic);
 /* Without the GIL, for a topic that starts drivers. */
 PyObject *inspect_slow_topic(const char *topic);
+PyObject *inspect_profile(tenon_profile *profile, const char *topic);
 
 #endif

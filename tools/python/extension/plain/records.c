@@ -20,13 +20,15 @@ static void add_record(void *ctx, const tenon_field *fields, int32_t field_count
     PyGILState_Release(state);
 }
 
-static PyObject *collect(const char *topic, bool is_slow) {
+static PyObject *collect(tenon_profile *profile, const char *topic, bool is_slow) {
     PyObject *records = PyList_New(0);
     if (records == NULL) {
         return NULL;
     }
     PyThreadState *thread = is_slow ? PyEval_SaveThread() : NULL;
-    tenon_status status = tenon_inspect(topic, add_record, &records);
+    tenon_status status = profile != NULL
+                              ? tenon_profile_inspect(profile, topic, add_record, &records)
+                              : tenon_inspect(topic, add_record, &records);
     if (thread != NULL) {
         PyEval_RestoreThread(thread);
     }
@@ -37,9 +39,13 @@ static PyObject *collect(const char *topic, bool is_slow) {
 }
 
 PyObject *inspect_topic(const char *topic) {
-    return collect(topic, false);
+    return collect(NULL, topic, false);
 }
 
 PyObject *inspect_slow_topic(const char *topic) {
-    return collect(topic, true);
+    return collect(NULL, topic, true);
+}
+
+PyObject *inspect_profile(tenon_profile *profile, const char *topic) {
+    return collect(profile, topic, true);
 }

@@ -1,0 +1,90 @@
+"""Shows Tenon's threads to threadpoolctl, which has no entry points, whichever is imported first."""
+
+from __future__ import annotations
+
+import sys
+
+from . import _core
+
+TYPE_CHECKING = False  # Loading typing would take longer than all the rest of `import tenon`.
+if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType
+    from typing import Any
+
+_NAME = "threadpoolctl"
+_MOST_THREADS = 1024
+
+
+def _set_threads(count: int) -> None:
+    """Sets the slot that decides for the caller: the global one, unless it has filled its own."""
+    count = min(max(count, 1), _MOST_THREADS)
+    if any(r["slot"] == "threads" and r["source"] == "thread" for r in _core._inspect("slots")):
+        _core.set_threads(count)
+        return
+    _core.set_threads(None, "global")  # So the end of a limit leaves the slot as it was.
+    if _core.get_threads() != count:
+        _core.set_threads(count, "global")
+
+
+def _register(threadpoolctl: Any) -> None:
+    if not hasattr(threadpoolctl, "register"):  # Before 3.2.
+        return
+
+    class TenonController(threadpoolctl.LibController):  # type: ignore[misc]
+        user_api = internal_api = "tenon"
+        filename_prefixes = ("libtenon.so",)  # Not libtenon-io, which shows the same symbols.
+        check_symbols = ("tenon_set_threads",)
+
+        def get_num_threads(self) -> int | None:
+            try:
+                return _core.get_threads()
+            except ValueError:  # A bad TENON_* variable must not fail another library's call.
+                return None
+
+        def set_num_threads(self, num_threads: int | None) -> None:
+            if num_threads is not None and self.get_num_threads() is not None:
+                _set_threads(num_threads)
+
+        def get_version(self) -> str:
+            return _core.__version__
+
+    threadpoolctl.register(TenonController)
+
+
+class _Loader:
+    """Stands in for threadpoolctl's loader until the module runs."""
+
+    def __init__(self, loader: Any) -> None:
+        self._loader = loader
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._loader, name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        module.__loader__ = self._loader
+        if module.__spec__ is not None:
+            module.__spec__.loader = self._loader
+        self._loader.exec_module(module)
+        _register(module)
+
+
+class _Finder:
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name != _NAME:
+            return None
+        for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
+            spec = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
+            if spec is not None:
+                loader: Any = spec.loader
+                stand_in: Any = _Loader(loader) if hasattr(loader, "exec_module") else loader
+                spec.loader = stand_in
+                return spec
+        return None
+
+
+def register_now_or_at_its_import() -> None:
+    if _NAME in sys.modules:
+        _register(sys.modules[_NAME])
+    else:
+        sys.meta_path.insert(0, _Finder())
