@@ -1,4 +1,4 @@
-"""`tenon check` holds a plugin to the host's manners, and its verdict claims no more than it saw."""
+"""`tenon check` holds a plugin to the host's manners, and claims no more than it saw."""
 
 import json
 import platform
@@ -41,6 +41,12 @@ def test_a_kernel_that_turns_traps_on_fails(faulty, check):
 def test_a_polite_plugin_conforms(faulty, tenon_command, habit):
     output = tenon_command("check", faulty("manners", habit), *QUICK).stdout
     assert output.endswith("faulty conforms\n")
+
+
+def test_a_route_takes_no_call_away_from_the_plugin(faulty, check):
+    plugin, route = faulty("kernels", "tail"), {"TENON_ROUTE": "add=cpu"}
+    [case] = check(plugin, "--op", "add", env=route, status=1)["cases"]
+    assert case["cause"] == "tail"
 
 
 def test_the_verdict_names_an_op_that_never_ran(faulty, check, tenon_command):

@@ -86,7 +86,7 @@ static tenon_status refuse(void *ctx, const DLTensor *const *inputs, int32_t inp
 
 static tenon_status register_all(void) {
     if (planted("handles_signal")) {
-        signal(SIGHUP, exit);
+        signal(SIGHUP, _exit);
     } else if (planted("sets_variable")) {
         setenv("MINE_THREADS", "1", 1);
     } else if (planted("thread_in_init")) {

@@ -147,6 +147,10 @@ tenon_status aim_spy(const session *owner) {
             status = tenon_register_backend(&def, &spies[def.in_place]);
         }
     }
+    /* TENON_ROUTE would take calls away from the backend under test. */
+    const tenon_route *none = NULL;
+    status = status == TENON_OK ? tenon_find_route("", &none) : status;
+    status = status == TENON_OK ? tenon_set_route(TENON_GLOBAL, none, NULL) : status;
     if (status == TENON_OK) {
         status = tenon_set_backend(spy_device, TENON_GLOBAL, spies[0], NULL);
         put_first(target);
