@@ -99,7 +99,7 @@ __attribute__((noinline)) static tenon_status make_in_order(struct call *call, i
     if (!x || x->ndim != result->ndim) {
         return call_make_output(call, index, result, NULL);
     }
-    int32_t order[TENON_MAX_RANK];
+    int32_t order[TENON_MAX_RANK] = {0};
     int32_t places[TENON_MAX_RANK];
     for (int32_t axis = 0, count = 0; axis < x->ndim; axis++) {
         order[axis] = axis;

@@ -78,8 +78,8 @@ static tenon_status count_windows(const DLTensor *x, const window *moves, bool r
     int64_t *sizes = result->shape + x->ndim - moves->rank;
     for (int32_t axis = 0; axis < moves->rank; axis++) {
         int64_t stride = moves->stride[axis];
-        int64_t end = moves->padding[2 * axis] + sizes[axis];
-        int64_t padded = end + moves->padding[2 * axis + 1];
+        int64_t end = window_ends(moves, axis)[0] + sizes[axis];
+        int64_t padded = end + window_ends(moves, axis)[1];
         int64_t slack = padded - window_extent(moves, axis) + (rounds_up ? stride - 1 : 0);
         if (slack < 0) {
             return REFUSE("a window spans %" PRId64
@@ -105,7 +105,7 @@ static tenon_status count_transposed(const DLTensor *x, const window *moves, ten
         }
         int64_t whole =
             (sizes[axis] - 1) * moves->stride[axis] + window_extent(moves, axis) + extra;
-        sizes[axis] = whole - moves->padding[2 * axis] - moves->padding[2 * axis + 1];
+        sizes[axis] = whole - window_ends(moves, axis)[0] - window_ends(moves, axis)[1];
         if (sizes[axis] < 1) {
             return REFUSE("the padding leaves none of the %" PRId64 " entries of spatial axis %d",
                           whole, axis);

@@ -19,6 +19,11 @@ typedef struct {
 tenon_status read_window(const DLTensor *x, const DLTensor *weight, const tenon_attrs *attrs,
                          window *out);
 
+/* The padding before an axis, and after it. */
+static inline const int64_t *window_ends(const window *of, int32_t axis) {
+    return of->padding + 2 * (size_t)axis;
+}
+
 /* From a window's first element to past its last. */
 static inline int64_t window_extent(const window *of, int32_t axis) {
     return (of->kernel[axis] - 1) * of->dilation[axis] + 1;

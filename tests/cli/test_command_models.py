@@ -29,8 +29,8 @@ def test_matmul_takes_a_wider_dtype_and_pad_any_integer(tenon_command, tmp_path)
 
 
 def test_each_can_be_timed_with_no_flag(tenon_command):
-    ops = "widening_matmul linear quantize dequantize attention rms_norm rope topk conv".split()
-    ops += "conv_transpose max_pool avg_pool pad".split()
+    ops = ["widening_matmul", "linear", "quantize", "dequantize", "attention", "rms_norm", "rope"]
+    ops += ["topk", "conv", "conv_transpose", "max_pool", "avg_pool", "pad"]
     results = json.loads(tenon_command("bench", *ops, "--json").stdout)["results"]
     statuses = [entry["status"] for entry in results if entry["backend"] == "cpu"]
     assert statuses == ["ok"] * 2 * len(ops)

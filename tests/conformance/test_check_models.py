@@ -2,10 +2,8 @@
 
 import pytest
 
-OPS = (
-    "widening_matmul linear quantize dequantize attention rms_norm rope topk conv conv_transpose "
-    "max_pool avg_pool pad gelu_tanh"
-).split()
+OPS = ["widening_matmul", "linear", "quantize", "dequantize", "attention", "rms_norm", "rope"]
+OPS += ["topk", "conv", "conv_transpose", "max_pool", "avg_pool", "pad", "gelu_tanh"]
 FAULTS = [
     *[("rounds", op) for op in OPS if op not in ("widening_matmul", "dequantize")],
     *[("no_activation", op) for op in ("linear", "conv", "conv_transpose")],

@@ -214,3 +214,18 @@ def test_an_activation_of_a_plain_number_is_a_number(op, number):
     expected = np.float16(tenon.ops[op](np.float64([number]))).tolist()
     text = f"x + ({op}({number}) * 1e6 / 1e6)"
     assert tenon.eval(text, x=np.zeros(1, "f2")).tolist() == expected
+
+
+def test_operands_with_no_elements_give_what_their_sums_would():
+    bias = np.float32([1, 2])
+    assert tenon.linear(ones(1, 0), ones(2, 0), bias).tolist() == [[1, 2]]
+    assert tenon.linear(ones(0), ones(2, 0, dtype="u1"), bias, ones(2, 0)).tolist() == [1, 2]
+    assert tenon.conv(ones(0, 3), ones(2, 0, 3), bias).tolist() == [[1], [2]]
+    assert tenon.conv_transpose(ones(0, 1), ones(0, 2, 1), bias).tolist() == [[1], [2]]
+    nothing, v = ones(1, 1, 2, 0), bias.reshape(1, 1, 2, 1)
+    assert tenon.attention(nothing, nothing, v).tolist() == [[[[1.5], [1.5]]]]
+    assert tenon.attention(v, v[:, :, :0], v[:, :, :0]).tolist() == [[[[0], [0]]]]
+    assert tenon.pad(ones(0, 1), (0, 0, 1, 0), value=7).tolist() == [[7]]
+    assert tenon.pad(ones(), ()).tolist() == 1
+    assert [each.shape for each in tenon.quantize(ones(2, 0), 4)] == [(2, 0), (2, 0)]
+    assert [each.shape for each in tenon.topk(X, 0)] == [(2, 0), (2, 0)]

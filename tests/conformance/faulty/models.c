@@ -1,12 +1,8 @@
 /* Kernels for the ops for models that hand each call on, one of them with a fault.
  *
  * With the fault "primitives" it has none of those, and lends cpu's kernels for all other ops. */
-#include <stdbool.h>
-#include <stdlib.h>
-#include <string.h>
-#include <tenon/plugin.h>
+#include "faulty.h"
 
-static const tenon_host *host;
 static const tenon_backend *cpu;
 
 static const struct {
@@ -21,10 +17,6 @@ static const struct {
     {"counts_padding", {"count_include_pad", TENON_ATTR_INT, {.integer = 1}}},
     {"replicates", {"mode", TENON_ATTR_TEXT, {.text = "replicate"}}},
 };
-
-static bool has(const char *fault) {
-    return strcmp(FAULT, fault) == 0;
-}
 
 static tenon_status replace_input(const tenon_kernel_args *args, int32_t index,
                                   const DLTensor *input) {
@@ -57,13 +49,13 @@ static tenon_status round_input(const tenon_kernel_args *args) {
 static tenon_status kernel(void *ctx, const tenon_kernel_args *args) {
     (void)ctx;
     for (size_t i = 0; i < sizeof misreadings / sizeof misreadings[0]; i++) {
-        if (has(misreadings[i].fault)) {
+        if (planted(misreadings[i].fault)) {
             return host->pass_on(args, &misreadings[i].attr, 1);
         }
     }
-    return has("rounds")          ? round_input(args)
-           : has("no_last_input") ? replace_input(args, args->input_count - 1, NULL)
-                                  : host->pass_on(args, NULL, 0);
+    return planted("rounds")          ? round_input(args)
+           : planted("no_last_input") ? replace_input(args, args->input_count - 1, NULL)
+                                      : host->pass_on(args, NULL, 0);
 }
 
 static tenon_status lend(void *ctx, const tenon_kernel_args *args) {
@@ -77,19 +69,12 @@ static tenon_kernel lookup(void *ctx, const char *name, DLDataType dtype) {
         return NULL;
     }
     if (host->op_describe(op)->has_decomposition) {
-        return has("primitives") ? NULL : kernel;
+        return planted("primitives") ? NULL : kernel;
     }
-    return has("primitives") && host->find_kernel(cpu, name, dtype, &ctx) ? lend : NULL;
+    return planted("primitives") && host->find_kernel(cpu, name, dtype, &ctx) ? lend : NULL;
 }
 
-static tenon_status init(const tenon_host *given) {
-    host = given;
-    const tenon_backend_def def = {sizeof def, "faulty", kDLCPU, .lookup = lookup};
+static tenon_status register_all(void) {
     tenon_status status = host->find_backend("cpu", &cpu);
-    return status ? status : host->register_backend(&def, NULL);
-}
-
-const tenon_plugin_def *tenon_plugin(void) {
-    static const tenon_plugin_def def = {sizeof def, TENON_ABI_MAJOR, "faulty", "1.0", init};
-    return &def;
+    return status ? status : register_kernels(kDLCPU, lookup);
 }

@@ -35,7 +35,8 @@ def option_field(attr: Attr) -> str:
 
 def options_struct(op: Op) -> str:
     fields = "\n".join(map(option_field, op.attrs))
-    return f"/** The attributes of {op.name}. */\ntypedef struct {{\n{fields}\n}} {options_type(op)};\n\n"
+    comment = f"/** The attributes of {op.name}. */"
+    return f"{comment}\ntypedef struct {{\n{fields}\n}} {options_type(op)};\n\n"
 
 
 def options_type(op: Op) -> str:
