@@ -119,7 +119,8 @@ def test_the_wheel_has_both_libraries(wheel):
 def test_pyinstaller_finds_the_wheels_hook(run, from_wheel):
     script = """if True:
         import importlib.metadata, os, sys
-        (entry,) = importlib.metadata.entry_points(group="pyinstaller40", name="hook-dirs")
+        entries = importlib.metadata.distribution("tenon-runtime").entry_points
+        (entry,) = entries.select(group="pyinstaller40", name="hook-dirs")
         print(*os.listdir(*entry.load()()), "tenon" in sys.modules)
     """
     printed = run(from_wheel / "bin" / "python", "-c", script, env=OUTSIDE).stdout
