@@ -91,13 +91,12 @@ def test_other_styles_give_the_ids_of_tokenizers(generate, style, tmp_path):
     compare_ids(generate, tmp_path, varied_text(3), tmp_path)
 
 
-def greedy_ids(model, ids, count):
-    tokens = pytest.importorskip("torch").tensor([ids])
-    model.generation_config.eos_token_id = None
-    found = model.generate(
-        tokens, attention_mask=tokens >= 0, max_new_tokens=count, do_sample=False
-    )
-    return found[0, len(ids) :].tolist()
+def is_greedy(model, prompt, answer):
+    """Whether each token is the likeliest after those before it, which one pass can tell."""
+    torch = pytest.importorskip("torch")
+    with torch.inference_mode():
+        logits = model(torch.tensor([prompt + answer[:-1]])).logits[0, len(prompt) - 1 :]
+    return logits.argmax(-1).tolist() == answer
 
 
 LLAMA3 = {"low_freq_factor": 1.0, "high_freq_factor": 4.0, "original_max_position_embeddings": 64}
@@ -122,9 +121,8 @@ def test_a_small_model_as_transformers_saves_it_agrees(generate, transformers, m
     model.save_pretrained(tmp_path, max_shard_size="200KB")
     (tmp_path / "tokenizer.json").write_text(json.dumps(byte_tokenizer()))
     ids = list(PROMPT.encode())
-    assert generate.ids(tmp_path, PROMPT, "--tokens=16", "--ignore-end") == greedy_ids(
-        model, ids, 16
-    )
+    found = generate.ids(tmp_path, PROMPT, "--tokens=16", "--ignore-end")
+    assert len(found) == 16 and is_greedy(model, ids, found)
     expected = model(torch.tensor([ids]), labels=torch.tensor([ids])).loss.exp().item()
     assert float(generate(tmp_path, PROMPT, "--perplexity").stdout) == pytest.approx(expected, 5e-5)
 
@@ -139,4 +137,4 @@ def test_the_real_model_gives_the_64_greedy_tokens_of_transformers(
         ids = words.apply_chat_template(chat, add_generation_prompt=True, return_dict=False)
         assert generate.ids(real_folder, question, "--tokenize") == ids
         found = generate.ids(real_folder, question, "--tokens=64", "--ignore-end")
-        assert found == greedy_ids(model, ids, 64)
+        assert len(found) == 64 and is_greedy(model, ids, found)
