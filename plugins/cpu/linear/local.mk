@@ -21,5 +21,6 @@ noinst_HEADERS += \
 	plugins/cpu/linear/linear.h \
 	plugins/cpu/linear/plan.h \
 	plugins/cpu/linear/tile.h \
+	plugins/cpu/linear/unpacked.h \
 	plugins/cpu/simd/any_float.h \
 	plugins/cpu/simd/dots.h

@@ -1,9 +1,10 @@
 /* A row or two against quantised weights as they lie. A vector holds part of one column's weights,
  * and its lanes are summed only at the end. */
 #include "cpu/linear/plan.h"
+#include "cpu/linear/unpacked.h"
 #include "cpu/simd/dots.h"
 
-enum { COLUMNS = 4, MOST_CELLS = UNPACKED_INTEGER_DEPTH / CELL_VALUES, AHEAD = 4096, NEAR = 1024 };
+enum { MOST_CELLS = UNPACKED_INTEGER_DEPTH / CELL_VALUES };
 
 /* A row of inputs, in the order in which vectors of weights meet it. */
 typedef struct {
@@ -87,11 +88,11 @@ VEC_INLINE vi32 products(vu32 weights, const lined_row *row, int64_t at, const i
     return start + vpair_products(pairs, vsplat_i16(1));
 }
 
-VEC_INLINE void add_products(vf32 sums[COLUMNS], const char *const *weights,
-                             float scales[COLUMNS][MOST_CELLS], const lined_row *row, int64_t at,
+VEC_INLINE void add_products(vf32 sums[STREAMS], const char *const *weights,
+                             float scales[STREAMS][MOST_CELLS], const lined_row *row, int64_t at,
                              int64_t lanes, const int bits, const bool is_native) {
     const uint64_t cell = (uint64_t)at / (CELL_VALUES * bits / 8);
-    UNROLLED for (int64_t c = 0; c < COLUMNS; c++) {
+    UNROLLED for (int64_t c = 0; c < STREAMS; c++) {
         vi32 sum = products(vload_u32(weights[c] + at, lanes), row, at, bits, is_native);
         sums[c] =
             mul_add(__builtin_convertvector(sum, vf32), spread(scales[c] + cell, bits), sums[c]);
@@ -101,15 +102,11 @@ VEC_INLINE void add_products(vf32 sums[COLUMNS], const char *const *weights,
 /* The products of one column's scales and the inputs'. */
 VEC_INLINE void join_scales(float *to, const char *from, const lined_row *row, int64_t cells,
                             dtype_id type) {
-    __builtin_prefetch((const void *)((uintptr_t)from + NEAR));
+    __builtin_prefetch((const void *)((uintptr_t)from + 4L * AHEAD_BYTES));
     for (int64_t i = 0; i < cells; i += LANES) {
         vf32 scales = vload_floats(from + i * float_size(type), type, cpu_least(LANES, cells - i));
         vstore_f32(to + i, scales * vload_f32(row->scales + i, LANES), LANES);
     }
-}
-
-VEC_INLINE vu8 sum_of_floats(vu8 a, vu8 b) {
-    return (vu8)((vf32)a + (vf32)b);
 }
 
 FOR_EACH_SIZE void multiply_row(const linear_source *source, const linear_block *block, int64_t r,
@@ -119,25 +116,21 @@ FOR_EACH_SIZE void multiply_row(const linear_source *source, const linear_block 
     lined_row row;
     line_up(&row, (const linear_cell *)(block->inputs[r] + block->taps->input), block->band, cells,
             bits == 4 ? 8 : source->byte_bias, bits);
-    /* Short rows end before the hardware has noticed them, so those of a later tile are fetched. */
-    const uintptr_t distance =
-        (uintptr_t)source->values.row * COLUMNS * cpu_pieces(AHEAD, COLUMNS * bytes);
-    float *outputs = block->outputs[r] + block->first_column;
-    const float *addends = block->bias ? block->bias : outputs;
-    for (int64_t column = 0; column < block->columns; column += COLUMNS) {
-        const int64_t columns = cpu_least(COLUMNS, block->columns - column);
-        const char *weights[COLUMNS];
-        _Alignas(VEC_BYTES) float scales[COLUMNS][MOST_CELLS];
-        UNROLLED for (int64_t c = 0; c < COLUMNS; c++) {
-            const int64_t own = column + cpu_least(c, columns - 1);
+    const int64_t lead = stream_lead(bytes);
+    for (int64_t tile = 0; tile < stream_length(block); tile++) {
+        const uintptr_t distance = stream_distance(block, tile, lead, source->values.row);
+        const char *weights[STREAMS];
+        _Alignas(VEC_BYTES) float scales[STREAMS][MOST_CELLS];
+        UNROLLED for (int64_t c = 0; c < STREAMS; c++) {
+            const int64_t own = cpu_least(stream_column(block, tile, c), block->columns - 1);
             weights[c] = matrix_from(source->values, own, 0, 1).data;
             join_scales(scales[c],
                         matrix_from(source->scales, own, 0, float_size(source->type)).data, &row,
                         cells, source->type);
         }
-        vf32 sums[COLUMNS] = {{0}};
+        vf32 sums[STREAMS] = {{0}};
         ROLLED for (int64_t at = 0; at < bytes; at += VEC_BYTES) {
-            UNROLLED for (int64_t c = 0; c < COLUMNS; c++) {
+            UNROLLED for (int64_t c = 0; c < STREAMS; c++) {
                 __builtin_prefetch((const void *)((uintptr_t)weights[c] + at + distance));
             }
             if (at + VEC_BYTES <= bytes) {
@@ -146,14 +139,9 @@ FOR_EACH_SIZE void multiply_row(const linear_source *source, const linear_block 
                 add_products(sums, weights, scales, &row, at, (bytes - at) / 4, bits, is_native);
             }
         }
-        UNROLLED for (int64_t c = 0; c < COLUMNS; c++) {
-            if (c < columns) {
-                outputs[column + c] =
-                    addends[column + c] + ((vf32)vfold((vu8)sums[c], 4, sum_of_floats))[0];
-            }
-        }
+        store_streams(block, r, tile, sums);
     }
-    activate_floats(block->activation, outputs, block->columns);
+    activate_floats(block->activation, block->outputs[r] + block->first_column, block->columns);
 }
 
 void linear_multiply_unpacked_integers(const linear_source *source, const linear_range *range,
