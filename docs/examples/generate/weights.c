@@ -47,7 +47,8 @@ static tenon_tensor *join(tenon_tensor_scope *scope, const weights *from,
     for (; count < MOST_PARTS && parts[count].name; count++) {
         char name[NAME_SIZE];
         full_name(from, parts[count].name, kind, name);
-        mapped[count] = TENON_MAKE(scope, tenon_file_read, from->file, name, TENON_READ_MAP, HOST);
+        mapped[count] =
+            TENON_MAKE(scope, tenon_file_read, from->file, name, TENON_READ_MAP, from->device);
         TENON_DO(scope, check_form(name, tenon_dltensor(mapped[count]), columns ? 2 : 1,
                                    (int64_t[]){parts[count].rows, columns}));
     }
@@ -56,19 +57,15 @@ static tenon_tensor *join(tenon_tensor_scope *scope, const weights *from,
                : TENON_MAKE(scope, tenon_concat, (const tenon_tensor *const *)mapped, count, 0);
 }
 
-/* Gives a tensor to the owner, on the device. What else the scope has goes when that ends, and with
- * it the pages of the file. */
-static tenon_tensor *keep(tenon_tensor_scope *scope, const weights *from, tenon_tensor *tensor) {
-    if (tensor && from->device.device_type != kDLCPU) {
-        tensor = TENON_MAKE(scope, tenon_copy_to, tensor, from->device);
-    }
+/* Gives a tensor to the owner. The others go with their scope, and so do the pages of the file. */
+static tenon_tensor *keep(const weights *from, tenon_tensor *tensor) {
     return tenon_scope_take(from->owner, TENON_OK, tenon_retain(tensor));
 }
 
 static tenon_tensor *keep_vector(tenon_tensor_scope *scope, const weights *from,
                                  const stored_matrix *parts, const char *kind) {
     tenon_tensor *joined = join(scope, from, parts, kind, 0);
-    return keep(scope, from, TENON_MAKE(scope, tenon_cast, joined, FLOAT32));
+    return keep(from, TENON_MAKE(scope, tenon_cast, joined, FLOAT32));
 }
 
 static tenon_tensor_scope *begin_under(const weights *from) {
@@ -103,7 +100,8 @@ matrix weights_matrix(const weights *from, const stored_matrix *parts, int64_t c
     } else if (values && tenon_dltensor(values)->dtype.bits != bits) {
         values = TENON_MAKE(scope, tenon_cast, values, bits == 16 ? BFLOAT16 : FLOAT32);
     }
-    matrix new = {keep(scope, from, values), keep(scope, from, scales), NULL, bits};
+    matrix new = {.values = keep(from, values), .bits = bits};
+    new.scales = keep(from, scales);
     char name[NAME_SIZE];
     bool has_bias = tenon_file_has(from->file, full_name(from, parts[0].name, "bias", name));
     new.bias = has_bias ? keep_vector(scope, from, parts, "bias") : NULL;
