@@ -25,7 +25,7 @@ FORMATS = {16: ("BF16", "F16"), 8: ("Q8_0",), 4: ("Q4_0",)}
 VOCABULARY = 49152
 TABLE_WEIGHTS = VOCABULARY * 576
 LAYER_WEIGHTS = 30 * 576 * (2 * 576 + 2 * 192 + 3 * 1536)
-PROMPT, STEPS, CONTEXT = 256, 2, 512
+PROMPT, STEPS, CONTEXT = 128, 2, 512
 # Two ways to round the weights move the logits by this much of the greatest.
 TOLERANCES = {16: 0.02, 8: 0.1, 4: 0.3}
 
@@ -210,8 +210,8 @@ def perplexity_contenders(bits: int, _threads: int) -> Iterator[Contender]:
 
 def language_rows() -> Iterator[Row]:
     for key, work, target, share, count, rounds, contenders in (
-        ("prompt", f"a prompt of {PROMPT} tokens", 1.5, 0.8, PROMPT, 3, prompt_contenders),
-        ("generate", "generating", 1.25, 0.9, STEPS, 7, generation_contenders),
+        ("prompt", f"a prompt of {PROMPT} tokens", 1.5, 0.8, PROMPT, 4, prompt_contenders),
+        ("generate", "generating", 1.25, 0.9, STEPS, 5, generation_contenders),
     ):
         for bits in FORMATS:
             yield Row(
