@@ -15,9 +15,12 @@ QUESTIONS = [
     "Write a C function that reverses a string.",
     "Explain 12 × 34 = 408 to a naïve café owner, step by step.",  # noqa: RUF001
 ]
+SAMPLES = (
+    "the The quick don't I'LL we've 'Re 's a b 7 42 2024 1234567 3.14 ... ?! ( ) _ - $ # "
+    "naïve Straße Ελλάδα привет 漢字 かな 한글 مرحبا हिन्दी ไทย ٣٤ ½ Ⅷ 😀 👩‍👩‍👧 🇳🇱"
+)
 PIECES = [
-    *"the The quick don't I'LL we've 'Re 's a b 7 42 2024 1234567 3.14 ... ?! ( ) _ - $ #".split(),
-    *"naïve Straße Ελλάδα привет 漢字 かな 한글 مرحبا हिन्दी ไทย ٣٤ ½ Ⅷ 😀 👩‍👩‍👧 🇳🇱".split(),
+    *SAMPLES.split(),
     *["e\u0301", "a\u0323\u0307", "\u1112\u1161\u11ab", "\u212b", "\u017f", "\ufffd", "\ufeff"],
     *[" "] * 12,
     *["  ", " " * 9, "\t", "\n", "\n\n", "\r\n", " \n ", "\0", "\x04", "\x1c", "\x7f", "\x85"],

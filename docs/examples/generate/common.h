@@ -26,7 +26,7 @@
 #define EACH(item, list)                                                                           \
     const tenon_json *item = tenon_json_first(list);                                               \
     item;                                                                                          \
-    item = tenon_json_next(item)
+    (item) = tenon_json_next(item)
 
 /* Fails with TENON_INVALID and a formatted message. */
 __attribute__((format(printf, 1, 2))) tenon_status invalid(const char *format, ...);

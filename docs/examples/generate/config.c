@@ -13,7 +13,8 @@ static tenon_status read_size(const tenon_json *file, const char *key, int64_t f
                               int64_t *out) {
     *out = is_set(file, key) ? tenon_json_integer(tenon_json_get(file, key), 0) : fallback;
     if (*out < 1 || *out > MOST_SIZE) {
-        return invalid("config.json needs \"%s\", a whole number from 1 to %d", key, MOST_SIZE);
+        invalid("config.json needs \"%s\", a whole number from 1 to %d", key, MOST_SIZE);
+        return TENON_INVALID;
     }
     return TENON_OK;
 }
