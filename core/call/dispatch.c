@@ -248,9 +248,8 @@ tenon_status dispatch_in_turn(struct context context, const tenon_kernel_args *a
         return ask_in_turn(context, args);
     }
     const struct tenon_turn *turn = args->turn;
-    return turn->call && turn->call == span->call && !turn->backend
-               ? ask_in_span(context, args, span)
-               : ask_in_inner_span(context, args);
+    return turn->call && span->call && !turn->backend ? ask_in_span(context, args, span)
+                                                      : ask_in_inner_span(context, args);
 }
 
 tenon_status dispatch_after(struct context context, tenon_status status, uint32_t mark,

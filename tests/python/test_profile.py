@@ -118,3 +118,14 @@ def test_a_long_trace_keeps_the_latest_calls_and_counts_the_rest(tmp_path):
     trace = json.loads((tmp_path / "trace.json").read_bytes())
     names = [event["name"] for event in trace["traceEvents"] if event["ph"] == "X"]
     assert (len(names), names[-1], trace["otherData"]["dropped_events"]) == (2**17, "exp", 10)
+
+
+def test_an_expression_and_a_prepared_call_count_once_with_their_constants():
+    x = tenon.asarray([1.0, 2.0], "float32")
+    double = tenon.prepare("mul", b=x)
+    with tenon.profile() as p:
+        tenon.eval("x*x + k", x=x, k=2)
+        double(x)
+    found = sorted((row["op"], row["backend"], row["calls"]) for row in p.ops)
+    assert found == [("expression", "cpu", 1), ("mul", "cpu", 1)]
+    assert [row["bytes"] for row in p.ops if row["op"] == "mul"] == [24]

@@ -374,6 +374,33 @@ static tenon_status prepared_calls_on_a_device(int variant) {
     return prepared_on(TESTDEV(1));
 }
 
+static void drop_profile(void *profile) {
+    tenon_profile_free(profile);
+}
+
+static void end_limit(void *unused) {
+    (void)unused;
+    ASSERT_OK(tenon_set_memory_limit(TENON_THREAD, 0, NULL));
+}
+
+static tenon_status limited_and_profiled(int variant) {
+    DLDevice device = variant ? TESTDEV(0) : CPU;
+    tenon_profile *profile = NULL;
+    tenon_tensor *x, *y;
+    void *block = NULL;
+    STEP_TO(profile, drop_profile, tenon_profile_start, TENON_GLOBAL);
+    STEP(tenon_set_memory_limit(TENON_THREAD, 1 << 20, NULL));
+    STEP(note_output(TENON_OK, &square, end_limit));
+    const tenon_allocator *allocator = tenon_get_allocator(kDLCPU);
+    STEP_TO(block, NULL, tenon_allocate, allocator, CPU, 100, 64, NULL);
+    tenon_deallocate(allocator, CPU, block, 100, 64, NULL);
+    TENSOR_STEP(x, tenon_copy_to, square, device);
+    TENSOR_STEP(y, tenon_mul, x, x);
+    STEP(tenon_profile_inspect(profile, "table", ignore_record, NULL));
+    STEP(tenon_profile_save(profile, "/dev/null"));
+    return check_last(y, 9);
+}
+
 const scenario repeatable_scenarios[] = {
     {"tensors_and_views", tensors_and_views, 3},
     {"import_and_export", import_and_export, 2},
@@ -392,5 +419,6 @@ const scenario repeatable_scenarios[] = {
     {"staging", staging, 2},
     {"streams", streams, 2},
     {"timed_events", timed_events, 2},
+    {"limited_and_profiled", limited_and_profiled, 2},
 };
 const int repeatable_scenario_count = COUNT_OF(repeatable_scenarios), host_scenario_count = 9;

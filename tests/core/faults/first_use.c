@@ -101,6 +101,15 @@ static tenon_status controls(int variant) {
     return tenon_ignore_environment();
 }
 
+static tenon_status operators_options(int variant) {
+    (void)variant;
+    STEP(tenon_set_option("TENON_ROUTE", "exp=cpu"));
+    STEP(tenon_set_option("TENON_PROFILE", BUILD_DIR "/unwritten.json"));
+    STEP(tenon_init());
+    STEP(tenon_set_option("TENON_PROFILE", "0"));
+    return tenon_init();
+}
+
 static tenon_status scopes(int variant) {
     (void)variant;
     tenon_tensor_scope *scope = tenon_scope_begin();
@@ -135,10 +144,8 @@ static tenon_status starting_threads(int variant) {
 }
 
 const scenario lasting_scenarios[] = {
-    {"start_up", start_up, 1},
-    {"registering", registering, 1},
-    {"controls", controls, 1},
-    {"scopes", scopes, 1},
-    {"starting_threads", starting_threads, 1},
+    {"start_up", start_up, 1}, {"registering", registering, 1},
+    {"controls", controls, 1}, {"operators_options", operators_options, 1},
+    {"scopes", scopes, 1},     {"starting_threads", starting_threads, 1},
 };
 const int lasting_scenario_count = COUNT_OF(lasting_scenarios);

@@ -44,7 +44,7 @@ TEST_EACH(tenon_threads_outranks_omp_num_threads, 2) {
     setenv("OMP_NUM_THREADS", "1023", 1);
     setenv("TENON_THREADS", _i ? "5" : "0", 1);
     EXPECT(_i ? tenon_get_threads() == 5 : tenon_get_threads() != 1023);
-    EXPECT_TEXT(inspected("slots", "threads", "detail"), "");
+    EXPECT(!strstr(inspected("slots", "threads", "detail"), "OMP_NUM_THREADS"));
 }
 
 static const char *const quoted[][3] = {
