@@ -40,10 +40,11 @@ static void attend(steps *row, const operands *all, int64_t start, int64_t count
     }
     const tenon_tensor *top = step_reduce(row, NULL, "max", scores);
     step(row, scores, "softmax", INPUTS(scores), NO_ATTRS);
+    /* A row that keeps nothing has weights of 0, through which a NaN in v still comes. */
+    step_formula(row, scores, "select(b == -inf, 0, a)", INPUTS(scores, top));
     const tenon_tensor *mixed =
         step(row, NULL, "matmul", INPUTS(scores, step_part(row, all->v, -2, 0, keys)), NO_ATTRS);
-    step_formula(row, step_part(row, all->output, -2, start, count), "select(b == -inf, 0, a)",
-                 INPUTS(mixed, top));
+    step(row, step_part(row, all->output, -2, start, count), "cast", &mixed, 1, NO_ATTRS);
 }
 
 tenon_status decompose_attention(void *ctx, const tenon_op_args *args) {

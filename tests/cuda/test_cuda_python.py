@@ -22,7 +22,7 @@ def test_stream_exchange(case, standin, run):
 
 
 def test_the_ops_for_models_equal_their_references(source, either_standin, run):
-    command = [sys.executable, "-m", "properties.gpu_models", 24]
+    command = [sys.executable, "-m", "properties.gpu_models", 60]
     result = run(*command, env=either_standin, cwd=source / "tests/python")
     reports = [json.loads(line) for line in result.stdout.splitlines()]
     assert reports and [report for report in reports if report["failures"]] == []
