@@ -201,10 +201,12 @@ static atomic_int releases_at_exit;
 static void release_at_exit(void) {
     int version = 0;
     bool is_gone = cuDriverGetVersion(&version) == CUDA_ERROR_DEINITIALIZED;
+    int64_t calls = standin_count().calls;
     tenon_release(left_over[0]);
     tenon_release(left_over[1]);
     bool is_refused = tenon_synchronize(GPU) == TENON_DEVICE;
-    _exit(is_gone && is_refused && releases_at_exit == 1 ? 42 : 1);
+    bool is_left_alone = standin_count().calls == calls && releases_at_exit == 0;
+    _exit(is_gone && is_refused && is_left_alone ? 42 : 1);
 }
 
 START_TEST(a_release_after_the_driver_has_shut_down_is_harmless) {
