@@ -212,7 +212,7 @@ static bool is_aligned(const DLTensor *const *tensors, const layout *batch,
     for (int32_t axis = 0; axis < batch->rank; axis++) {
         offsets |= (uint64_t)batch->axes[axis].strides[matrix->operand];
     }
-    return offsets % (size == 1 ? 4 : size) == 0;
+    return (offsets & (size == 1 ? 3 : size - 1)) == 0;
 }
 
 /* A row-major c is a column-major transpose of c, which is b's transpose times a's. */
@@ -246,7 +246,7 @@ static unsigned queue_products(const struct blas_handle *blas, const DLTensor *c
             address += rest % batch->axes[axis].size * batch->axes[axis].strides[i];
         }
         data[i] = (void *)(uintptr_t)address;
-        strides[i] = batch->axes[0].strides[i] / dtype_size(tensors[i]->dtype);
+        strides[i] = batch->axes[0].strides[i] / (tensors[i]->dtype.bits / 8);
     }
     /* Each serves as a real number and as a complex one. */
     static const _Alignas(16) float one_float[2] = {1, 0};

@@ -16,11 +16,12 @@ void add_axis(layout *shape, int64_t size, const int64_t *strides) {
 
 void add_tensor_axes(layout *shape, const DLTensor *const *tensors, int32_t first, int32_t end) {
     for (int32_t axis = end - 1; axis >= first; axis--) {
+        int64_t size = tensors[0]->shape[axis];
         int64_t strides[MAX_OPERANDS];
         for (int32_t i = 0; i < shape->operand_count; i++) {
             strides[i] = tensors[i] ? byte_stride(tensors[i], axis) : 0;
         }
-        add_axis(shape, tensors[0]->shape[axis], strides);
+        add_axis(shape, size, strides);
     }
 }
 

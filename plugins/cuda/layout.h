@@ -30,7 +30,7 @@ static inline void start_layout(layout *shape, int32_t operand_count) {
 void add_axis(layout *shape, int64_t size, const int64_t *strides);
 
 /* Adds the axes from `first` up to `end` of tensors that have the first one's sizes there.
- * One that is NULL has strides of 0. */
+ * Any other may be NULL, and then has strides of 0. */
 void add_tensor_axes(layout *shape, const DLTensor *const *tensors, int32_t first, int32_t end);
 
 /* Orders the axes by one operand's strides, with those that it does not move along last. */

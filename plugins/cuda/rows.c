@@ -59,7 +59,7 @@ static tenon_status run_norm(const gpu_scope *scope, const tenon_kernel_args *ar
         .weight = weight ? address_of(weight) : 0,
         .bias = bias ? address_of(bias) : 0,
         .eps = 1e-5,
-        .weight_type = weight ? dtype_id_of(weight->dtype) : DTYPE_OTHER,
+        .weight_type = weight ? (int32_t)dtype_id_of(weight->dtype) : DTYPE_OTHER,
     };
     host->attr_float(args->attrs, "eps", &p.eps);
     return run_rows(scope, args, kernel, packed_kernel, &p);

@@ -9,7 +9,7 @@ static void describe_dtype(dtype_id type, topk_parameters *p) {
     p->integer_type = type == DTYPE_F64      ? DTYPE_I64
                       : type == DTYPE_F32    ? DTYPE_I32
                       : dtype_is_float(type) ? DTYPE_I16
-                                             : type;
+                                             : (int32_t)type;
     p->infinity = type == DTYPE_F64    ? 0x7ffULL << 52
                   : type == DTYPE_F32  ? 0xff << 23
                   : type == DTYPE_BF16 ? 0xff << 7
