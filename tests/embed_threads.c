@@ -2,7 +2,7 @@
  * own count. Then one runs it under a profile. It prints what it saw as JSON.
  *
  *     embed_threads MODEL HEADS TRACE */
-#include "encoder.h"
+#include "../docs/examples/embed/encoder.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -21,7 +21,7 @@ static _Atomic long live, peak, refused, wrong;
 static tenon_status allocate(void *ctx, DLDevice device, size_t bytes, size_t alignment,
                              void *stream, void **out) {
     (void)ctx, (void)device, (void)stream;
-    long now = live += (long)bytes;
+    long now = atomic_fetch_add(&live, (long)bytes) + (long)bytes;
     long most = peak;
     while (now > most && !atomic_compare_exchange_weak(&peak, &most, now)) {
     }

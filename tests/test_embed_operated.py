@@ -15,7 +15,7 @@ def threads(source, prefix, run, tmp_path_factory):
     flags = run("pkg-config", "--cflags", "--libs", "tenon-io", env=search).stdout.split()
     sources = [path for path in example.glob("*.c") if path.name != "main.c"]
     program, model, trace = (folder / name for name in ("program", "m.safetensors", "trace.json"))
-    flags += ["-O2", f"-I{example}", "-lm", "-pthread", f"-Wl,-rpath,{prefix / 'lib'}"]
+    flags += ["-O2", "-lm", "-pthread", f"-Wl,-rpath,{prefix / 'lib'}"]
     run("cc", "-o", program, source / "tests" / "embed_threads.c", *sources, *flags)
     model.write_bytes(safetensors(seeded_weights()))
 

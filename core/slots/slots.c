@@ -335,8 +335,8 @@ static tenon_status copy_slots(struct tenon_slots *to, const struct tenon_slots 
             return fail_no_memory("a copy of the slots");
         }
     }
-    if (bytes) {
-        memcpy(streams, from->streams, bytes);
+    for (int32_t i = 0; streams && i < from->stream_count; i++) {
+        streams[i] = from->streams[i];
     }
     budget_hold(from->budget);
     budget_drop(to->budget);

@@ -1,7 +1,7 @@
 /* The memory limit, of the process and of one request. */
 #include "core/harness/own_ops.h"
 
-enum { KIB = 1024 };
+#define KIB INT64_C(1024)
 
 static tenon_status take(DLDevice device, int64_t bytes, tenon_tensor **out) {
     return tenon_empty(device, U8, 1, &bytes, out);
@@ -120,7 +120,7 @@ static _Atomic int64_t outstanding, most_outstanding, refusals;
 static tenon_status allocate_through(void *ctx, DLDevice device, size_t bytes, size_t alignment,
                                      void *stream, void **out) {
     (void)ctx;
-    int64_t live = outstanding += (int64_t)bytes;
+    int64_t live = atomic_fetch_add(&outstanding, (int64_t)bytes) + (int64_t)bytes;
     int64_t most = most_outstanding;
     while (live > most && !atomic_compare_exchange_weak(&most_outstanding, &most, live)) {
     }

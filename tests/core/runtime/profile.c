@@ -20,6 +20,7 @@ static void answer(void *ctx, const tenon_field *fields, int32_t field_count) {
                    strcmp(fields[i].value, asked->equals) == 0;
     }
     if (matches) {
+        EXPECT(value != NULL);
         asked->text = asked->count++ ? asked->text : text_of("%s", value);
         asked->sum += strtod(value, NULL);
     }

@@ -1,4 +1,4 @@
-"""Shows Tenon's threads to threadpoolctl, which has no entry points, whichever is imported first."""
+"""Shows Tenon's threads to threadpoolctl, which has no entry points, in either order of import."""
 
 from __future__ import annotations
 
