@@ -4,10 +4,12 @@
 #include "memory.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/mman.h>
 
 /* Batch axes that do not merge cost a call each. Beyond this, one launch of Tenon's kernel wins. */
 enum { MOST_CALLS = 64 };
@@ -46,22 +48,36 @@ const char *describe_blas(void) {
                           : "cuBLAS, if it can be opened";
 }
 
+/* Whether the dlopen() that has just failed lacked a descriptor, or may have lacked addresses. */
+static bool met_shortage(void) {
+    const size_t ample = (size_t)2 << 30; /* cuBLASLt alone takes hundreds of megabytes */
+    const char *reason = dlerror();
+    if (reason && (strstr(reason, strerror(EMFILE)) || strstr(reason, strerror(ENFILE)))) {
+        return true;
+    }
+    void *room = mmap(NULL, ample, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return room == MAP_FAILED || munmap(room, ample) != 0;
+}
+
 /* A library needs a driver of its own major version of CUDA, or a later one. */
-static void *open_newest_supported(void) {
+static void *open_newest_supported(bool *may_pass) {
     void *library = NULL;
     int major = driver.version / 1000 < NEWEST_MAJOR ? driver.version / 1000 : NEWEST_MAJOR;
     for (; !library && major >= OLDEST_MAJOR; major--) {
         char name[32];
         snprintf(name, sizeof name, "libcublas.so.%d", major);
         library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+        *may_pass |= !library && met_shortage();
     }
     return library;
 }
 
-/* Leaves `calls` empty if no library was asked for and none is there. */
+/* Leaves `calls` empty if no library was asked for and none can be opened. That is remembered,
+ * unless the cause is a shortage that may pass. */
 static tenon_status open_library(blas_table *calls) {
-    void *library =
-        library_name ? dlopen(library_name, RTLD_NOW | RTLD_LOCAL) : open_newest_supported();
+    bool may_pass = false;
+    void *library = library_name ? dlopen(library_name, RTLD_NOW | RTLD_LOCAL)
+                                 : open_newest_supported(&may_pass);
     bool is_whole = library != NULL;
 #define X(name) is_whole = is_whole && (calls->name = dlsym(library, #name));
     BLAS_CALLS(X)
@@ -80,7 +96,7 @@ static tenon_status open_library(blas_table *calls) {
     host->log(
         TENON_LOG_INFO,
         "cuda: no libcublas that the driver supports can be opened; matmul uses Tenon's kernel");
-    is_absent = true;
+    is_absent = !may_pass;
     return TENON_OK;
 }
 

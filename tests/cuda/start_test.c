@@ -1,8 +1,10 @@
 /* Starting the driver, contexts, fork and exit. */
 #include "fixture.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -195,6 +197,56 @@ START_TEST(a_child_forked_after_real_use_gets_an_error_and_keeps_the_cpu) {
 }
 END_TEST
 
+static rlim_t mapped_bytes(void) {
+    char pages[32] = "";
+    FILE *file = fopen("/proc/self/statm", "re");
+    ck_assert(file && fgets(pages, sizeof pages, file));
+    fclose(file);
+    return strtoul(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
+}
+
+/* Of Tenon's own kernel, which cuBLAS takes the place of. */
+static int64_t launches_of_product(const tenon_tensor *x, tenon_tensor *dst) {
+    int64_t before = standin_count().launches;
+    ASSERT_OK(tenon_matmul_into(x, x, dst));
+    return standin_count().launches - before;
+}
+
+START_TEST(a_cublas_that_lacked_descriptors_or_addresses_is_tried_again) {
+    if (is_instrumented()) {
+        skip_test("the descriptors and the address space are not Tenon's alone");
+    }
+    if (!use_cublas()) {
+        return;
+    }
+    setenv("TENON_CUDA_CUBLAS", "auto", 1);
+    tenon_tensor *x = ramp(GPU, 4, 0);
+    tenon_tensor *product = NULL;
+    ASSERT_OK(tenon_sum(x, 0, NULL, 0, &product));
+    int resource = _i ? RLIMIT_AS : RLIMIT_NOFILE;
+    struct rlimit usual;
+    ck_assert_int_eq(getrlimit(resource, &usual), 0);
+    struct rlimit tight = {_i ? mapped_bytes() + (8 << 20) : 0, usual.rlim_max};
+    ck_assert_int_eq(setrlimit(resource, &tight), 0);
+    int64_t launches = launches_of_product(x, product);
+    ck_assert_int_eq(setrlimit(resource, &usual), 0);
+    ck_assert_int_eq(launches, 1);
+    ck_assert_ptr_nonnull(dlopen(CUBLAS_STANDIN, RTLD_NOW)); /* so that its name finds this one */
+    ck_assert_int_eq(launches_of_product(x, product), 0);
+    tenon_release(product);
+    tenon_release(x);
+}
+END_TEST
+
+START_TEST(a_driver_that_lacked_memory_to_start_is_tried_again) {
+    tenon_tensor *x = NULL;
+    standin_fail("cuInit", 0, INT64_MAX, CUDA_ERROR_OUT_OF_MEMORY);
+    ASSERT_FAILS(tenon_empty(GPU, F32, SHAPE(4), &x), TENON_NO_MEMORY, "cuInit");
+    standin_fail("cuInit", 0, 0, 0);
+    add_on(GPU);
+}
+END_TEST
+
 static tenon_tensor *left_over[2];
 static atomic_int releases_at_exit;
 
@@ -231,5 +283,7 @@ void add_start_tests(Suite *suite) {
     tcase_add_test(tests, new_threads_can_race_to_the_first_use);
     tcase_add_test(tests, a_child_can_use_the_gpu_if_its_parent_only_listed_backends);
     tcase_add_test(tests, a_child_forked_after_real_use_gets_an_error_and_keeps_the_cpu);
+    tcase_add_loop_test(tests, a_cublas_that_lacked_descriptors_or_addresses_is_tried_again, 0, 2);
+    tcase_add_test(tests, a_driver_that_lacked_memory_to_start_is_tried_again);
     tcase_add_exit_test(tests, a_release_after_the_driver_has_shut_down_is_harmless, 42);
 }
