@@ -88,24 +88,37 @@ VEC_INLINE vi32 products(vu32 weights, const lined_row *row, int64_t at, const i
     return start + vpair_products(pairs, vsplat_i16(1));
 }
 
-VEC_INLINE void add_products(vf32 sums[STREAMS], const char *const *weights,
+VEC_INLINE void add_products(vf32 sums[STREAMS], const char *const *weights, uintptr_t distance,
                              float scales[STREAMS][MOST_CELLS], const lined_row *row, int64_t at,
                              int64_t lanes, const int bits, const bool is_native) {
     const uint64_t cell = (uint64_t)at / (CELL_VALUES * bits / 8);
     UNROLLED for (int64_t c = 0; c < STREAMS; c++) {
+        __builtin_prefetch((const void *)((uintptr_t)weights[c] + at + distance));
         vi32 sum = products(vload_u32(weights[c] + at, lanes), row, at, bits, is_native);
         sums[c] =
             mul_add(__builtin_convertvector(sum, vf32), spread(scales[c] + cell, bits), sums[c]);
     }
 }
 
-/* The products of one column's scales and the inputs'. */
-VEC_INLINE void join_scales(float *to, const char *from, const lined_row *row, int64_t cells,
-                            dtype_id type) {
-    __builtin_prefetch((const void *)((uintptr_t)from + 4L * AHEAD_BYTES));
-    for (int64_t i = 0; i < cells; i += LANES) {
-        vf32 scales = vload_floats(from + i * float_size(type), type, cpu_least(LANES, cells - i));
-        vstore_f32(to + i, scales * vload_f32(row->scales + i, LANES), LANES);
+VEC_INLINE void join_vector(float scales[STREAMS][MOST_CELLS], const char *const *from,
+                            const lined_row *row, int64_t first, int64_t lanes,
+                            const dtype_id type) {
+    UNROLLED for (int64_t c = 0; c < STREAMS; c++) {
+        vf32 own = vload_floats(from[c] + first * float_size(type), type, lanes);
+        vstore_f32(scales[c] + first, own * vload_f32(row->scales + first, LANES), LANES);
+    }
+}
+
+/* The products of the columns' scales and the inputs'. The last vector overlaps the one before,
+ * since loading a part of one is slow. */
+VEC_INLINE void join_scales(float scales[STREAMS][MOST_CELLS], const char *const *from,
+                            const lined_row *row, int64_t cells, const dtype_id type) {
+    if (cells < LANES) {
+        join_vector(scales, from, row, 0, cells, type);
+        return;
+    }
+    ROLLED for (int64_t i = 0; i < cells; i += LANES) {
+        join_vector(scales, from, row, cpu_least(i, cells - LANES), LANES, type);
     }
 }
 
@@ -116,28 +129,36 @@ FOR_EACH_SIZE void multiply_row(const linear_source *source, const linear_block 
     lined_row row;
     line_up(&row, (const linear_cell *)(block->inputs[r] + block->taps->input), block->band, cells,
             bits == 4 ? 8 : source->byte_bias, bits);
+    _Alignas(VEC_BYTES) float scales[STREAMS][MOST_CELLS];
+    UNROLLED for (int64_t c = 0; c < STREAMS; c++) { /* for the last vector's spare lanes */
+        memset(scales[c] + (cells - 1) / LANES * LANES, 0, VEC_BYTES);
+    }
     const int64_t lead = stream_lead(bytes);
     for (int64_t tile = 0; tile < stream_length(block); tile++) {
         const uintptr_t distance = stream_distance(block, tile, lead, source->values.row);
         const char *weights[STREAMS];
-        _Alignas(VEC_BYTES) float scales[STREAMS][MOST_CELLS];
+        const char *stored[STREAMS];
         UNROLLED for (int64_t c = 0; c < STREAMS; c++) {
             const int64_t own = cpu_least(stream_column(block, tile, c), block->columns - 1);
             weights[c] = matrix_from(source->values, own, 0, 1).data;
-            join_scales(scales[c],
-                        matrix_from(source->scales, own, 0, float_size(source->type)).data, &row,
-                        cells, source->type);
+            stored[c] = matrix_from(source->scales, own, 0, float_size(source->type)).data;
+            __builtin_prefetch((const void *)((uintptr_t)stored[c] + 4L * AHEAD_BYTES));
+        }
+        if (source->type == DTYPE_BF16) {
+            join_scales(scales, stored, &row, cells, DTYPE_BF16);
+        } else if (source->type == DTYPE_F32) {
+            join_scales(scales, stored, &row, cells, DTYPE_F32);
+        } else {
+            join_scales(scales, stored, &row, cells, DTYPE_F16);
         }
         vf32 sums[STREAMS] = {{0}};
-        ROLLED for (int64_t at = 0; at < bytes; at += VEC_BYTES) {
-            UNROLLED for (int64_t c = 0; c < STREAMS; c++) {
-                __builtin_prefetch((const void *)((uintptr_t)weights[c] + at + distance));
-            }
-            if (at + VEC_BYTES <= bytes) {
-                add_products(sums, weights, scales, &row, at, LANES, bits, is_native);
-            } else {
-                add_products(sums, weights, scales, &row, at, (bytes - at) / 4, bits, is_native);
-            }
+        int64_t at = 0;
+        ROLLED for (; at + VEC_BYTES <= bytes; at += VEC_BYTES) {
+            add_products(sums, weights, distance, scales, &row, at, LANES, bits, is_native);
+        }
+        if (at < bytes) {
+            add_products(sums, weights, distance, scales, &row, at, (bytes - at) / 4, bits,
+                         is_native);
         }
         store_streams(block, r, tile, sums);
     }
