@@ -124,7 +124,8 @@ LOOP(read) {
     return run_shares(operands, count, read_share);
 }
 
-/* `sum` plus four products of bytes in each lane, or with `of_pairs` two of bfloat16. */
+/* `sum` plus four products of bytes in each lane, or with `of_pairs` two of bfloat16. With no
+ * instruction for that, small products can be summed in 16 bits, and so nothing is widened. */
 static inline words dot(words sum, words a, int of_pairs) {
 #if defined(__AVX512BF16__)
     if (of_pairs) {
@@ -135,13 +136,11 @@ static inline words dot(words sum, words a, int of_pairs) {
 #if defined(__AVX512VNNI__)
     return (words)_mm512_dpbusd_epi32((__m512i)sum, (__m512i)a, (__m512i)a);
 #elif defined(__AVX512BW__)
-    __m512i pairs = _mm512_maddubs_epi16((__m512i)a, (__m512i)sum);
-    return sum + (words)_mm512_madd_epi16(pairs, (__m512i)a);
+    return sum + (words)_mm512_maddubs_epi16((__m512i)a, (__m512i)sum);
 #elif defined(__AVXVNNI__) && !defined(__AVX512F__)
     return (words)_mm256_dpbusd_avx_epi32((__m256i)sum, (__m256i)a, (__m256i)a);
 #elif defined(__AVX2__) && !defined(__AVX512F__)
-    __m256i pairs = _mm256_maddubs_epi16((__m256i)a, (__m256i)sum);
-    return sum + (words)_mm256_madd_epi16(pairs, (__m256i)a);
+    return sum + (words)_mm256_maddubs_epi16((__m256i)a, (__m256i)sum);
 #elif defined(__ARM_FEATURE_DOTPROD)
     return (words)vdotq_s32((int32x4_t)sum, (int8x16_t)a, (int8x16_t)a);
 #else
