@@ -29,6 +29,15 @@ def test_the_trace_shows_one_call_for_each_dense_layer_and_each_run_of_equal_len
     assert "trace: gelu" not in log
 
 
+@pytest.mark.parametrize(
+    "choice", [{"TENON_ROUTE": "linear=openblas"}, {"TENON_BACKEND": "openblas"}], ids=str
+)
+def test_an_operator_can_move_the_dense_layers_to_openblas(embed, choice):
+    table = embed.check({**choice, "TENON_PROFILE": 1})
+    rows = [line.split() for line in table.splitlines()]
+    assert [row[1] for row in rows if row[0] == "linear"] == ["openblas"]
+
+
 def test_an_openblas_with_64_bit_integers_and_other_names_works(embed):
     found = list((Path(np.__file__).parent.parent / "numpy.libs").glob("*openblas64*"))
     if not found:

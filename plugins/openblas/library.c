@@ -231,7 +231,7 @@ void library_describe(char *text, size_t size) {
     if (library) {
         snprintf(text, size, "%s", library->description);
     } else {
-        snprintf(text, size, "matmul; opens %s when chosen",
+        snprintf(text, size, "matmul, linear; opens %s when chosen",
                  chosen_path ? chosen_path : "the system's OpenBLAS");
     }
 }

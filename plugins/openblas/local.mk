@@ -7,6 +7,7 @@ tenon_openblas_la_SOURCES = \
 	plugins/openblas/calls.h \
 	plugins/openblas/gate.c \
 	plugins/openblas/library.c \
+	plugins/openblas/linear.c \
 	plugins/openblas/load.c \
 	plugins/openblas/matmul.c \
 	plugins/openblas/openblas.h \

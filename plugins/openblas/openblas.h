@@ -93,4 +93,8 @@ blas_type blas_type_of(DLDataType dtype);
 
 tenon_status openblas_matmul(void *ctx, const tenon_kernel_args *args);
 
+/* linear.c */
+
+tenon_status openblas_linear(void *ctx, const tenon_kernel_args *args);
+
 #endif

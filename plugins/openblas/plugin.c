@@ -1,4 +1,4 @@
-/* The openblas plugin: matmul through OpenBLAS, when it is chosen. */
+/* The openblas plugin: matmul and linear through OpenBLAS, when it is chosen. */
 #include "openblas.h"
 
 #include <string.h>
@@ -7,7 +7,11 @@ const tenon_host *openblas_host;
 
 static tenon_kernel lookup(void *ctx, const char *op, DLDataType dtype) {
     (void)ctx;
-    return strcmp(op, "matmul") == 0 && blas_type_of(dtype) != BLAS_TYPES ? openblas_matmul : NULL;
+    blas_type type = blas_type_of(dtype);
+    if (strcmp(op, "linear") == 0) {
+        return type == BLAS_FLOAT32 || type == BLAS_FLOAT64 ? openblas_linear : NULL;
+    }
+    return strcmp(op, "matmul") == 0 && type != BLAS_TYPES ? openblas_matmul : NULL;
 }
 
 static tenon_status start(void *ctx) {
