@@ -93,6 +93,12 @@ def test_the_host_prints_the_same_on_either_backend(built, chosen, run, backend)
     np.testing.assert_allclose(np.loadtxt(printed.splitlines()), expected, atol=5e-4)
 
 
+def test_the_encoders_dense_layers_can_be_routed_to_it(built, embed):
+    variables = {"TENON_PLUGIN_PATH": built / "tenon-onednn.so", "TENON_ROUTE": "linear=onednn"}
+    rows = [line.split() for line in embed.check({**variables, "TENON_PROFILE": 1}).splitlines()]
+    assert [row[1] for row in rows if row[0] == "linear"] == ["onednn"]
+
+
 PRODUCTS = """
 import numpy as np, tenon
 random = np.random.default_rng(5)

@@ -4,7 +4,7 @@ CFLAGS ?= -O2 -ftree-vectorize -Wall -Wextra
 
 all: tenon-onednn.so classify
 
-tenon-onednn.so: plugin.c library.c plan.c rows.c matmul.c softmax.c onednn.h
+tenon-onednn.so: plugin.c library.c plan.c rows.c matmul.c linear.c softmax.c onednn.h
 	$(CC) -shared -fPIC -fvisibility=hidden -pthread -D_GNU_SOURCE $(CPPFLAGS) $(CFLAGS) \
 		$(shell pkg-config --cflags tenon) -o $@ $(filter %.c,$^) -ldl
 

@@ -1,8 +1,6 @@
 /* matmul, and the repacking of its right operand in a prepared call. */
 #include "onednn.h"
 
-#include <string.h>
-
 tenon_status matmul(void *ctx, const tenon_kernel_args *args) {
     (void)ctx;
     return run_by_rows(args, dnnl_matmul);
@@ -53,9 +51,8 @@ static tenon_status pack(const tenon_kernel_args *args, const struct plan *reord
     return status;
 }
 
-tenon_status repack(void *ctx, const tenon_kernel_args *args, uint64_t constants, void **state) {
-    (void)ctx;
-    if (strcmp(args->op, "matmul") != 0 || !(constants & 2) || !is_one_matrix(args->inputs[1])) {
+tenon_status repack_matmul(const tenon_kernel_args *args, void **state) {
+    if (!is_one_matrix(args->inputs[1])) {
         return TENON_UNSUPPORTED;
     }
     const DLTensor *weights = args->inputs[1];

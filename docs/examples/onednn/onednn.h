@@ -92,13 +92,16 @@ struct packed {
 
 /* Describes `rows` rows of the matrix in a tensor's last two axes, or declines. */
 tenon_status describe_rows(const DLTensor *tensor, int64_t rows, dnnl_memory_desc_t *out);
-/* Runs a matmul or a softmax on Tenon's threads. The operands have one rank, 2 or more. */
+/* Runs a matmul or a softmax on Tenon's threads. The operands have one rank, 2 or more, but the
+ * weights may be a single matrix. */
 tenon_status run_by_rows(const tenon_kernel_args *args, dnnl_primitive_kind_t kind);
 
-/* matmul.c and softmax.c */
+/* matmul.c, linear.c and softmax.c */
 
 tenon_status matmul(void *ctx, const tenon_kernel_args *args);
-tenon_status repack(void *ctx, const tenon_kernel_args *args, uint64_t constants, void **state);
+tenon_status repack_matmul(const tenon_kernel_args *args, void **state);
+tenon_status linear(void *ctx, const tenon_kernel_args *args);
+tenon_status repack_linear(const tenon_kernel_args *args, void **state);
 tenon_status softmax(void *ctx, const tenon_kernel_args *args);
 
 #endif

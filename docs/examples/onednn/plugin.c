@@ -10,7 +10,20 @@ static tenon_kernel lookup(void *ctx, const char *op, DLDataType dtype) {
     if (dtype.code != kDLFloat || dtype.bits != 32 || dtype.lanes != 1) {
         return NULL;
     }
-    return strcmp(op, "matmul") == 0 ? matmul : strcmp(op, "softmax") == 0 ? softmax : NULL;
+    return strcmp(op, "matmul") == 0    ? matmul
+           : strcmp(op, "linear") == 0  ? linear
+           : strcmp(op, "softmax") == 0 ? softmax
+                                        : NULL;
+}
+
+/* Only matmul and linear have a second input, which is the weights. */
+static tenon_status repack(void *ctx, const tenon_kernel_args *args, uint64_t constants,
+                           void **state) {
+    (void)ctx;
+    if (!(constants & 2)) {
+        return TENON_UNSUPPORTED;
+    }
+    return (strcmp(args->op, "linear") == 0 ? repack_linear : repack_matmul)(args, state);
 }
 
 static tenon_status init(const tenon_host *services) {
