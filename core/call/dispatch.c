@@ -34,7 +34,7 @@ static void report_decline(const tenon_kernel_args *args, const char *name, cons
     }
 }
 
-static void note_runner(const char *name) {
+void dispatch_note_runner(const char *name) {
     struct span *span = open_span();
     if (span) {
         span->key.texts[ROW_BACKEND] = name;
@@ -63,7 +63,7 @@ static tenon_status end_turn(const tenon_kernel_args *args, tenon_status status,
         note_decline(args, mark, reasons);
         return status;
     }
-    note_runner(name_of(turn->backend));
+    dispatch_note_runner(name_of(turn->backend));
     if (logs(TENON_LOG_TRACE)) {
         trace(args, status == TENON_OK ? "ran on" : "failed on", name_of(turn->backend), "");
     }
@@ -195,7 +195,7 @@ static tenon_status decompose_if_left(tenon_status status, const tenon_kernel_ar
     if (logs(TENON_LOG_TRACE)) {
         trace(args, "runs as", "its decomposition", "");
     }
-    note_runner("(decomposition)");
+    dispatch_note_runner("(decomposition)");
     return decompose(args);
 }
 

@@ -14,6 +14,9 @@ struct chain dispatch_rest(struct context context, const tenon_kernel_args *args
 tenon_status dispatch_to(const struct chain *chain, tenon_backend *backend, tenon_kernel kernel,
                          const tenon_kernel_args *args, struct text *reasons);
 
+/* Tells the profiles who runs the call. `name` lasts. */
+void dispatch_note_runner(const char *name);
+
 /* The general way, from where the turn stands. */
 tenon_status dispatch_in_turn(struct context context, const tenon_kernel_args *args);
 

@@ -59,5 +59,6 @@ tenon_status program_dispatch(const tenon_kernel_args *args) {
             break;
         }
     }
+    dispatch_note_runner("(op by op)");
     return program_run_op_by_op(turn->call, args);
 }

@@ -96,6 +96,22 @@ static tenon_status dawdle(void *ctx, const tenon_kernel_args *args) {
     return HOST_TABLE->pass_on(args, NULL, 0);
 }
 
+TEST_EACH(an_expression_has_one_row_which_says_how_it_ran, 2) {
+    if (_i) {
+        setenv("TENON_ROUTE", "mul=routed", 1);
+        add_backend("routed", 0, "mul");
+    }
+    tenon_tensor *x = VECTOR(F32, 1, 2);
+    tenon_op *expression = expression_of("a * b + a", 2);
+    tenon_profile *profile = start(TENON_THREAD);
+    CALL(expression, x, x);
+    query rows = ask(profile, "ops", "op", "expression", "backend");
+    EXPECT_EQ(rows.count, 1);
+    EXPECT_TEXT(rows.text, _i ? "(op by op)" : "cpu");
+    tenon_profile_free(profile);
+    tenon_op_free(expression);
+}
+
 TEST(the_time_of_nested_calls_is_counted_once) {
     add_backend("slow", 1000, "mul")->kernel = dawdle;
     const tenon_op *axpy = define_axpy();
