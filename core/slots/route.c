@@ -117,7 +117,7 @@ static const tenon_route *keep(tenon_route *route) {
 
 tenon_status route_parse(const char *text, bool may_start, const tenon_route **out) {
     static const tenon_route empty = {.text = ""};
-    size_t count = (size_t)count_items(text, ',');
+    size_t count = word_is(word_trim(word_of(text)), "none") ? 0 : (size_t)count_items(text, ',');
     *out = count ? NULL : &empty;
     if (!count) {
         return TENON_OK;

@@ -73,6 +73,12 @@ TEST(a_routed_backend_counts_as_chosen) {
     REFUSED(TENON_UNSUPPORTED, "TENON_STRICT", tenon_abs, VECTOR(F32, 1));
 }
 
+TEST(the_route_that_is_shown_as_none_can_be_asked_for_by_that_name) {
+    setenv("TENON_ROUTE", " None", 1);
+    ASSERT_OK(tenon_init());
+    EXPECT(tenon_get_route() == route_of(""));
+}
+
 static const char *const bad_settings[][3] = {
     {"TENON_ROUTE", "matmul", "expected OP=BACKEND or OP:DTYPE=BACKEND"},
     {"TENON_ROUTE", "matmul:=cpu", "expected OP=BACKEND or OP:DTYPE=BACKEND"},
