@@ -1,6 +1,7 @@
-/* TENON_PIN and TENON_SPIN. */
+/* Where workers run, and how long they spin. */
 #include "core/harness/doubles.h"
 
+#include <pthread.h>
 #include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -46,4 +47,32 @@ TEST(a_worker_spins_for_as_long_as_it_is_told_to) {
     EXPECT(!worker_sleeps());
     tenon_host_services()->rest_pool();
     AWAIT(worker_sleeps());
+}
+
+static clockid_t worker_clock;
+
+static void note_workers_clock(void) {
+    if (syscall(SYS_gettid) != getpid()) {
+        EXPECT_EQ(pthread_getcpuclockid(pthread_self(), &worker_clock), 0);
+    }
+}
+
+static int64_t workers_microseconds(void) {
+    struct timespec used;
+    EXPECT_EQ(clock_gettime(worker_clock, &used), 0);
+    return used.tv_sec * 1000000 + used.tv_nsec / 1000;
+}
+
+/* A spinning worker yields to others, so only an idle machine shows what it would take. */
+TEST(a_worker_takes_under_a_twentieth_of_a_core_between_ops_that_are_milliseconds_apart) {
+    enum { GAPS = 60, GAP_MICROSECONDS = 2000 };
+    SKIP_IF(is_instrumented(), "the tool takes time of its own");
+    int costly_gaps = 0;
+    for (int gap = 0; gap < GAPS; gap++) {
+        on_caller_and_worker(note_workers_clock);
+        int64_t before = workers_microseconds();
+        usleep(GAP_MICROSECONDS);
+        costly_gaps += workers_microseconds() - before > GAP_MICROSECONDS / 20;
+    }
+    EXPECT(costly_gaps < GAPS / 2);
 }
