@@ -40,9 +40,12 @@ struct size_class {
     size_t bytes;
 };
 
-static struct size_class class_of(size_t bytes) {
+static inline struct size_class class_of(size_t bytes) {
     size_t grains = (bytes - 1) / GRAIN;
-    size_t shift = (size_t)(63 - __builtin_clzl(grains | 8)) - 3;
+    if (grains < 8) {
+        return (struct size_class){grains, (grains + 1) * GRAIN};
+    }
+    size_t shift = (size_t)(63 - __builtin_clzl(grains)) - 3;
     return (struct size_class){8 * shift + (grains >> shift),
                                ((grains >> shift) + 1) * GRAIN << shift};
 }
@@ -165,7 +168,7 @@ bool small_start(void) {
     return pthread_atfork(before_fork, after_fork, after_fork_in_child) == 0;
 }
 
-__attribute__((cold)) static struct cache *begin_thread(void) {
+__attribute__((cold, noinline)) static struct cache *begin_thread(void) {
     struct cache *cache = calloc(1, sizeof *cache);
     if (!cache || pthread_setspecific(key, cache) != 0) {
         free(cache);
@@ -200,7 +203,7 @@ void *small_allocate(size_t bytes, size_t alignment) {
 }
 
 /* A full cache starts over, or the sizes of a program's first phase would keep out its next. */
-__attribute__((cold)) static bool make_room(struct cache *cache) {
+__attribute__((cold, noinline)) static bool make_room(struct cache *cache) {
     if (cache->share >= LARGEST_SHARE) {
         empty(cache);
     }
