@@ -14,10 +14,10 @@ def test_info_shows_plugins_and_where_each_slot_comes_from(tenon_command, prefix
     text = tenon_command("info", env=env).stdout
     assert ["probe", "1", str(probe["TENON_PLUGIN_PATH"])] in rows(text, "Plugins")
     assert (prefix / "lib/tenon").samefile(rows(text, "Folders searched")[-1][0])
-    slots = rows(text, "Slots")
-    assert ["threads", "3", "environment"] in slots
-    assert ["backend", "cpu", "probe", "environment"] in slots
-    assert ["allocator", "cpu", "cpu", "default"] in slots
+    slots = [" ".join(row) for row in rows(text, "Slots")]
+    assert "threads 3 environment TENON_THREADS" in slots
+    assert "backend cpu probe environment TENON_BACKEND" in slots
+    assert "allocator cpu cpu default by priority" in slots
     assert "Skipped files: none" in text and "probe.mapping" in text
 
 

@@ -85,9 +85,12 @@ def test_a_sliding_window_equals_pytorch(torch, outcome, isa, op):
 @pytest.mark.parametrize("op", [op for op in CHECKS if CHECKS[op][1] != ALL and op != "dequantize"])
 def test_each_dtype_without_a_check_is_refused(op):
     count = elementwise.OPS[op][1] if op in elementwise.OPS else 1
-    count, options = {"attention": 3, "rope": 3, "linear": 2, "widening_matmul": 2}.get(op, count), {"topk": {"k": 1}}.get(op, {})
+    count, options = (
+        {"attention": 3, "rope": 3, "linear": 2, "widening_matmul": 2}.get(op, count),
+        {"topk": {"k": 1}}.get(op, {}),
+    )
     for dtype in set(ALL) - set(CHECKS[op][1]):
-        with pytest.raises(TypeError, match=dtype.name):
+        with pytest.raises(ValueError if op == "widening_matmul" else TypeError, match=dtype.name):
             tenon.ops[op](*[to_tenon(np.ones(3, dtype))] * count, **options)
 
 

@@ -32,4 +32,8 @@ def test_the_stubs_match_the_module(run, source, tmp_path):
     allowed.append("(tenon._pytorch.*)?")  # It has no stub, and needs PyTorch.
     (tmp_path / "allowed").write_text("\n".join(allowed))
     stubtest = [sys.executable, "-m", "mypy.stubtest", "tenon", "--allowlist", "allowed"]
+    (tmp_path / "mypy.ini").write_text(
+        "[mypy]\n[mypy-PyInstaller.*]\nignore_missing_imports = True"
+    )
+    stubtest += ["--mypy-config-file", "mypy.ini"]
     run(*stubtest, env={"MYPYPATH": source / "tools" / "python"}, cwd=tmp_path)

@@ -61,7 +61,7 @@ typedef struct {
 typedef struct {
     const tenon_op **ops;
     int op_count;
-    int op_width;
+    int op_width, shape_width;
     workload_plan plan;
     bool times_allocators;
     bool suggests;
@@ -233,18 +233,23 @@ static void spell_shapes(const cli_shapes *shapes, text *to) {
     }
 }
 
-static void print_label(const bench *state, const char *op, const char *dtype, const char *shapes) {
-    int width = (int)strlen("1024 x 1024");
+static int measure_shape_width(bench *state) {
+    state->shape_width = (int)strlen("1024 x 1024");
     for (int i = 0; i < state->op_count; i++) {
         cli_shapes largest = state->plan.shapes;
         text spelled = {""};
-        if (largest.count > 0 ||
-            workload_add_shapes(state->ops[i], WORKLOAD_SIZES - 1, &largest) == CLI_OK) {
-            spell_shapes(&largest, &spelled);
+        if (largest.count == 0 &&
+            workload_add_shapes(state->ops[i], WORKLOAD_SIZES - 1, &largest) != CLI_OK) {
+            return CLI_FAILED;
         }
-        width = MAX(width, (int)strlen(spelled.chars));
+        spell_shapes(&largest, &spelled);
+        state->shape_width = MAX(state->shape_width, (int)strlen(spelled.chars));
     }
-    printf("%-*s  %-10s  %-*s", state->op_width, op, dtype, width, shapes);
+    return CLI_OK;
+}
+
+static void print_label(const bench *state, const char *op, const char *dtype, const char *shapes) {
+    printf("%-*s  %-10s  %-*s", state->op_width, op, dtype, state->shape_width, shapes);
 }
 
 static void print_heading(const bench *state) {
@@ -363,6 +368,9 @@ static void time_row(bench *state, const tenon_op *op, const workload_plan *plan
 }
 
 static int time_all(bench *state) {
+    if (measure_shape_width(state) != CLI_OK) {
+        return CLI_FAILED;
+    }
     if (state->json != NULL) {
         write_heading(state);
     } else {

@@ -351,8 +351,14 @@ static void check_large_size(heap *self) {
     }
 }
 
-static void churn_in_child(void *self) {
-    churn(self);
+/* Host memory from a device's driver may be refused in a child. */
+static void churn_in_child(void *ctx) {
+    heap *self = ctx;
+    void *data = NULL;
+    if (tenon_allocate(self->allocator, self->device, 1, 1, NULL, &data) != TENON_DEVICE) {
+        tenon_deallocate(self->allocator, self->device, data, data != NULL, 1, NULL);
+        churn(self);
+    }
 }
 
 static void check_fork(heap *self) {
