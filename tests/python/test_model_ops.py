@@ -229,3 +229,16 @@ def test_operands_with_no_elements_give_what_their_sums_would():
     assert tenon.pad(ones(), ()).tolist() == 1
     assert [each.shape for each in tenon.quantize(ones(2, 0), 4)] == [(2, 0), (2, 0)]
     assert [each.shape for each in tenon.topk(X, 0)] == [(2, 0), (2, 0)]
+
+
+def vast(*shape):
+    return np.broadcast_to(np.float16(1), shape)
+
+
+def test_scratch_whose_size_would_wrap_around_is_refused():
+    # At 6 bytes for each pixel that the window spans, this is just over 2**64.
+    height, width = 1_753_466_347, 1_753_359_767
+    with pytest.raises(MemoryError, match="scratch"):
+        tenon.max_pool(vast(1, 1, height, width), 2, dilation=(height - 1, width - 1))
+    with pytest.raises(MemoryError, match="attention: heads of"):
+        tenon.attention(vast(1, 1, 1, 2**60), vast(1, 1, 3, 2**60), vast(1, 1, 3, 1))

@@ -7,8 +7,10 @@ static int64_t float_bytes(int64_t count) {
     return cpu_whole_cache_lines(count * (int64_t)sizeof(float) + CPU_PATCH_MARGIN);
 }
 
-/* After the floats is room for the same in a narrower dtype. */
+/* After the floats is room for the same in a narrower dtype. A window over a broadcast image can
+ * span more than any memory, and then its size must fail to be allocated, and not wrap. */
 int64_t window_stage_bytes(dtype_id dtype, int64_t count) {
+    count = cpu_least(count, INT64_C(1) << 46);
     return float_bytes(count) + (dtype == DTYPE_F32 ? 0 : float_bytes(count / 2));
 }
 
