@@ -124,8 +124,12 @@ static void choose_tasks(linear_plan *plan, int32_t threads) {
         cpu_least(cpu_greatest(INPUT_BYTES / row_bytes, LEAST_TASK_ROWS), MOST_TASK_ROWS);
     rows = plan->converts_inputs ? cpu_least(rows, MOST_INPUT_BYTES / row_bytes) : rows;
     int64_t row_tasks = cpu_pieces(call->rows, rows);
-    /* Threads that share rows each convert them, and those that share columns each fetch them. */
-    if (call->rows >= LEAST_TASK_ROWS / 2L * threads || strips < threads * (int64_t)TILE_STRIPS) {
+    /* Threads that share rows each convert them. Those that share columns each fetch them, and
+     * may each have to pack them. For floats, that is the dearest of all. */
+    const bool packs_most =
+        !plan->prepared && !call->source.bits && call->columns >= 2 * call->rows;
+    const bool cuts_rows = call->rows >= LEAST_TASK_ROWS / 2L * threads && !packs_most;
+    if (cuts_rows || strips < threads * (int64_t)TILE_STRIPS) {
         row_tasks = cpu_pieces(row_tasks, threads) * threads;
     }
     plan->task_rows = cpu_pieces(call->rows, row_tasks);
