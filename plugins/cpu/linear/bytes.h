@@ -1,7 +1,8 @@
-/* Between 32-bit lanes and bytes. */
+/* From 32-bit lanes to bytes, and back. */
 #ifndef CPU_LINEAR_BYTES_H
 #define CPU_LINEAR_BYTES_H
 
+#include "cpu/simd/integers.h"
 #include "cpu/simd/shuffles.h"
 
 /* The lanes, each of which fits a signed byte, as the first bytes of a vector. */
@@ -30,6 +31,11 @@ VEC_INLINE vu32 vwiden_bytes(vu8 bytes) {
 #else
     return (vu32)vinterleave(vinterleave(bytes, (vu8){0}, 1, 0), (vu8){0}, 2, 0);
 #endif
+}
+
+/* For vfold(). */
+VEC_INLINE vu8 vgreater_words(vu8 a, vu8 b) {
+    return (vu8)vmaximum_i32((vi32)a, (vi32)b);
 }
 
 /* Stores VEC_LANES_32 bytes. */

@@ -1,7 +1,6 @@
 /* Converting a row of x to what the tiles read. Floats are padded to whole vectors. */
 #include "cpu/linear/bytes.h"
 #include "cpu/linear/plan.h"
-#include "cpu/simd/integers.h"
 
 static void widen(char *to, const char *from, dtype_id type, int64_t step, int64_t count) {
     for (int64_t i = 0; i < count; i += LANES) {
@@ -21,10 +20,6 @@ static void round_to_pairs(char *to, const char *from, dtype_id type, int64_t st
     }
 }
 
-VEC_INLINE vu8 greater_of(vu8 a, vu8 b) {
-    return (vu8)vmaximum_i32((vi32)a, (vi32)b);
-}
-
 VEC_INLINE vu8 sum_of(vu8 a, vu8 b) {
     return (vu8)((vu32)a + (vu32)b);
 }
@@ -36,9 +31,9 @@ VEC_INLINE void quantize_run(linear_cell *cells, int64_t band, const float *from
     const float smallest = 0x1p-119F; /* whose scale is still a normal number */
     vu8 sizes = (vu8)splat(smallest);
     for (int64_t i = 0; i < count; i += LANES) {
-        sizes = greater_of(sizes, (vu8)magnitude(vload_f32(from + i, LANES)));
+        sizes = vgreater_words(sizes, (vu8)magnitude(vload_f32(from + i, LANES)));
     }
-    const float greatest = ((vf32)vfold(sizes, 4, greater_of))[0];
+    const float greatest = ((vf32)vfold(sizes, 4, vgreater_words))[0];
     const vf32 factor = splat(127 / greatest);
     vu8 sums = {0};
     for (int64_t cell = 0; cell < count / CELL_VALUES; cell++, from += CELL_VALUES) {

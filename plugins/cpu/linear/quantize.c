@@ -24,9 +24,10 @@ typedef struct {
     int64_t rows, task_rows, group, bits;
 } conversion;
 
-static vf32 load(line from, int64_t first, int64_t count) {
+VEC_INLINE vf32 load(line from, int64_t first, int64_t count) {
     const char *data = from.data + first * from.step * float_size(from.type);
-    return vgather_floats(data, from.type, from.step, count);
+    return from.step == 1 && count == LANES ? vload_floats(data, from.type, LANES)
+                                            : vgather_floats(data, from.type, from.step, count);
 }
 
 static void store(line to, int64_t first, vf32 values, int64_t count) {
@@ -34,10 +35,29 @@ static void store(line to, int64_t first, vf32 values, int64_t count) {
                     count);
 }
 
-static void store_integers(const quantized_row *row, int64_t first, vi32 values, int64_t count) {
+/* Halves LANES bytes that are each below 16. */
+VEC_INLINE void store_nibbles(char *to, const uint8_t *bytes) {
+    typedef VEC_OF(uint8_t, LANES / 2) nibble_pairs;
+    VEC_OF(uint16_t, LANES) pairs;
+    memcpy(&pairs, bytes, sizeof pairs);
+    const nibble_pairs packed = __builtin_convertvector(pairs | pairs >> 4, nibble_pairs);
+    memcpy(to, &packed, sizeof packed);
+}
+
+VEC_INLINE void store_integers(const quantized_row *row, int64_t first, vi32 values,
+                               int64_t count) {
     const line to = row->integers;
+    const bool is_whole = to.step == 1 && count == LANES;
     uint8_t bytes[LANES];
     vstore_as_bytes(bytes, row->bits == 4 ? values + 8 : values);
+    if (is_whole && row->bits == 8) {
+        memcpy(to.data + first, bytes, LANES);
+        return;
+    }
+    if (is_whole && first % 2 == 0) {
+        store_nibbles(to.data + first / 2, bytes);
+        return;
+    }
     if (row->bits == 8) {
         for (int64_t i = 0; i < count; i++) {
             to.data[(first + i) * to.step] = (char)bytes[i];
@@ -65,20 +85,17 @@ static vf32 load_integers(const quantized_row *row, int64_t first, int64_t count
     return __builtin_convertvector(vload_i32(values, LANES), vf32);
 }
 
-VEC_INLINE vu8 greater_of(vu8 a, vu8 b) {
-    return (vu8)vmaximum_f32((vf32)a, (vf32)b);
-}
-
-static float scale_for(const quantized_row *row, int64_t first, int64_t end) {
-    vf32 lows = splat(0);
-    vf32 highs = splat(0);
+/* The greatest size on each side of 0 is found by its bits, which ranks NaN highest. */
+VEC_INLINE float scale_for(const quantized_row *row, int64_t first, int64_t end) {
+    vu8 lows = {0};
+    vu8 highs = {0};
     for (int64_t i = first; i < end; i += LANES) {
-        vf32 values = load(row->floats, i, cpu_least(LANES, end - i));
-        lows = vmaximum_f32(lows, -values);
-        highs = vmaximum_f32(highs, values);
+        const vu32 values = (vu32)load(row->floats, i, cpu_least(LANES, end - i));
+        lows = vgreater_words(lows, (vu8)(values ^ 0x80000000U));
+        highs = vgreater_words(highs, (vu8)values);
     }
-    const float low = ((vf32)vfold((vu8)lows, 4, greater_of))[0];
-    const float high = ((vf32)vfold((vu8)highs, 4, greater_of))[0];
+    const float low = ((vf32)vfold(lows, 4, vgreater_words))[0];
+    const float high = ((vf32)vfold(highs, 4, vgreater_words))[0];
     if (!isfinite(low) || !isfinite(high)) {
         return NAN;
     }
@@ -91,21 +108,33 @@ static float scale_for(const quantized_row *row, int64_t first, int64_t end) {
     return low >= high ? size : -size;
 }
 
-static void quantize_row(const quantized_row *row) {
+VEC_INLINE void quantize_group(const quantized_row *row, int64_t first, int64_t end, float scale) {
     const vf32 least = splat(row->bits == 8 ? -127 : -8);
     const vf32 greatest = splat(row->bits == 8 ? 127 : 7);
-    for (int64_t first = 0, group = 0; first < row->length; first += row->group, group++) {
-        const int64_t end = cpu_least(first + row->group, row->length);
-        store(row->scales, group, splat(scale_for(row, first, end)), 1);
-        const float scale = load(row->scales, group, 1)[0]; /* as its dtype has rounded it */
-        for (int64_t i = first; i < end; i += LANES) {
-            const int64_t count = cpu_least(LANES, end - i);
-            vf32 values = splat(0);
-            if (scale != 0 && !isnan(scale)) {
-                values = vround_f32(load(row->floats, i, count) / scale);
-                values = at_most(at_least(values, least), greatest);
-            }
-            store_integers(row, i, __builtin_convertvector(values, vi32), count);
+    for (int64_t i = first; i < end; i += LANES) {
+        const int64_t count = cpu_least(LANES, end - i);
+        vf32 values = splat(0);
+        if (scale != 0 && !isnan(scale)) {
+            values = vround_f32(load(row->floats, i, count) / scale);
+            values = at_most(at_least(values, least), greatest);
+        }
+        store_integers(row, i, __builtin_convertvector(values, vi32), count);
+    }
+}
+
+/* A vector's worth of groups at a time, so that none waits for its own scale. */
+static void quantize_row(const quantized_row *row) {
+    const int64_t groups = cpu_pieces(row->length, row->group);
+    for (int64_t done = 0; done < groups; done += LANES) {
+        const int64_t count = cpu_least(LANES, groups - done);
+        float scales[LANES] = {0};
+        for (int64_t i = 0, first = done * row->group; i < count; i++, first += row->group) {
+            scales[i] = scale_for(row, first, cpu_least(first + row->group, row->length));
+        }
+        store(row->scales, done, vload_f32(scales, LANES), count);
+        vstore_f32(scales, load(row->scales, done, count), LANES); /* as their dtype rounds them */
+        for (int64_t i = 0, first = done * row->group; i < count; i++, first += row->group) {
+            quantize_group(row, first, cpu_least(first + row->group, row->length), scales[i]);
         }
     }
 }
