@@ -14,7 +14,6 @@ FAULTS = [
     ("services", "leaks_state", "matmul", "leak"),
     ("services", "leaks_tensor", "matmul", "leak"),
     ("services", "not_in_place", "softmax", "in-place"),
-    ("services", "bad_part", "log_softmax", "decomposition"),
     ("services", "log_of_softmax", "log_softmax", "wrong-value"),
     ("descriptors", "other_steps", "faulty.square", "decomposition"),
     ("descriptors", "writes_early", "faulty.twice", "in-place"),
@@ -31,7 +30,7 @@ PICK = ["--op", "faulty.pick", "--shape", "7", "--shape", "2,3"]
 @pytest.mark.parametrize(
     ("source", "names"),
     [
-        ("services", "matmul softmax log_softmax max sub exp sum log"),
+        ("services", "matmul softmax max_pool pad copy maximum"),
         ("descriptors", "square twice pick count positive flat"),
     ],
 )
@@ -45,6 +44,12 @@ def test_without_a_fault_every_op_passes(faulty, check, source, names):
 def test_a_planted_fault_is_named(faulty, check, source, fault, op, cause):
     [case] = check(faulty(source, fault), "--op", op, "--dtype", "f32", status=1)["cases"]
     assert case["cause"] == cause
+
+
+def test_a_bad_step_is_found_in_the_decomposition_that_takes_it(faulty, check):
+    plugin = faulty("services", "bad_part")
+    [case] = check(plugin, "--op", "max_pool", "--dtype", "f64", status=1)["cases"]
+    assert case["cause"] == "decomposition"
 
 
 def test_a_backend_that_does_not_claim_in_place_is_not_held_to_it(faulty, check):

@@ -3,7 +3,7 @@
 import pytest
 
 OPS = ["widening_matmul", "linear", "quantize", "dequantize", "attention", "rms_norm", "rope"]
-OPS += ["topk", "conv", "conv_transpose", "max_pool", "avg_pool", "pad", "gelu_tanh"]
+OPS += ["topk", "conv", "conv_transpose", "max_pool", "avg_pool", "pad", "gelu_tanh", "log_softmax"]
 FAULTS = [
     *[("rounds", op) for op in OPS if op not in ("widening_matmul", "dequantize")],
     *[("no_activation", op) for op in ("linear", "conv", "conv_transpose")],

@@ -152,12 +152,15 @@ static tenon_status pass_on(void *ctx, const tenon_kernel_args *args) {
 }
 
 static tenon_status call_next(void *next, const tenon_op_args *args) {
-    return tenon_host_services()->apply(next, args->inputs, 1, NULL, 0, args->outputs);
+    const tenon_tensor *twice[] = {args->inputs[0], args->inputs[0]};
+    int32_t count = strcmp(next, "linear") == 0 ? 2 : 1;
+    return tenon_host_services()->apply(next, twice, count, NULL, 0, args->outputs);
 }
 
-/* Decompositions as deep as they may nest, of which the last is a built-in one. */
+/* Decompositions as deep as they may nest, of which the last is a built-in one: cpu has no
+ * kernel for a linear of float64. */
 static void decompose(void) {
-    char *names[] = {"log_softmax", "stack.inner", "stack.middle", "stack.outer"};
+    char *names[] = {"linear", "stack.inner", "stack.middle", "stack.outer"};
     const tenon_op *op = NULL;
     for (size_t i = 1; i < sizeof names / sizeof names[0]; i++) {
         tenon_op_def def = {sizeof def,          names[i],           .min_inputs = 1,
@@ -165,7 +168,7 @@ static void decompose(void) {
                             .infer = infer_open, .arrange = pass_on, .decompose = call_next};
         MUST(tenon_host_services()->register_op(&def, &op));
     }
-    tenon_tensor *x = ones((DLDataType){kDLFloat, 16, 1}, 2, (int64_t[]){9, 9}), *out;
+    tenon_tensor *x = ones((DLDataType){kDLFloat, 64, 1}, 2, (int64_t[]){9, 9}), *out;
     MUST(tenon_call(op, (const tenon_tensor *[]){x}, 1, NULL, &out, 1));
     call("nested decompositions", op, x, NULL, NULL);
     tenon_release(x);

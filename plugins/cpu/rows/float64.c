@@ -1,4 +1,4 @@
-/* softmax, layer_norm, rms_norm and rope for f64. */
+/* softmax, log_softmax, layer_norm, rms_norm and rope for f64. */
 #define REAL_BITS 64
 #include "cpu/rows/layer_norm.h"
 #include "cpu/rows/rms_norm.h"
@@ -10,9 +10,10 @@ CPU_KERNEL_FINDER(cpu_rows_float64) {
     if (id != DTYPE_F64) {
         return NULL;
     }
-    return strcmp(op, "softmax") == 0      ? softmax_kernel
-           : strcmp(op, "layer_norm") == 0 ? layer_norm_kernel
-           : strcmp(op, "rms_norm") == 0   ? rms_norm_kernel
-           : strcmp(op, "rope") == 0       ? rope_kernel
-                                           : NULL;
+    return strcmp(op, "softmax") == 0       ? softmax_kernel
+           : strcmp(op, "log_softmax") == 0 ? log_softmax_kernel
+           : strcmp(op, "layer_norm") == 0  ? layer_norm_kernel
+           : strcmp(op, "rms_norm") == 0    ? rms_norm_kernel
+           : strcmp(op, "rope") == 0        ? rope_kernel
+                                            : NULL;
 }

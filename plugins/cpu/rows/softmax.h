@@ -1,9 +1,10 @@
-/* The loops of softmax. A NaN may hide from the search for the greatest value, but not from the
- * sum, which spreads it over the row. */
+/* The loops of softmax and log_softmax. A NaN may hide from the search for the greatest value, but
+ * not from the sum, which spreads it over the row. */
 #ifndef CPU_ROWS_SOFTMAX_H
 #define CPU_ROWS_SOFTMAX_H
 
 #include "cpu/math/exponential.h"
+#include "cpu/math/logarithm.h"
 #include "cpu/rows/sums.h"
 
 /* The greatest value, in every lane. It is never -infinity, which less itself would be NaN. */
@@ -26,10 +27,10 @@ VEC_INLINE vreal row_peak(const real *x, int64_t length) {
     return (vreal)vfold((vu8)peak, sizeof(real), greater_lanes);
 }
 
-/* Stores exp(x - peak), and returns the sums of the lanes. The arithmetic leaves time to fetch the
- * lines that are `in_ahead` and `out_ahead` bytes on. */
+/* Returns the sums of the lanes of exp(x - peak), and may store those powers. The arithmetic leaves
+ * time to fetch the lines that are `in_ahead` and `out_ahead` bytes on. */
 VEC_INLINE vreal exponentiate(real *out, const real *x, int64_t length, vreal peak,
-                              int64_t in_ahead, int64_t out_ahead) {
+                              int64_t in_ahead, int64_t out_ahead, const bool stores) {
     const int64_t whole = length / LANES * LANES;
     const row_end end = end_of_row(length);
     vreal last = splat(0);
@@ -44,12 +45,14 @@ VEC_INLINE vreal exponentiate(real *out, const real *x, int64_t length, vreal pe
             prefetch(x + i, in_ahead);
             prefetch(out + i, out_ahead);
             vreal power = bounded_exp(load_reals(x + i, LANES) - peak);
-            store_reals(out + i, power, LANES);
+            if (stores) {
+                store_reals(out + i, power, LANES);
+            }
             sum += power;
         }
         total = add_compensated(total, sum);
     }
-    if (end.count > 0) {
+    if (stores && end.count > 0) {
         store_reals(out + end.start, last, end.count);
     }
     return total.high;
@@ -67,29 +70,48 @@ VEC_INLINE void scale_row(real *row, int64_t length, vreal factor) {
     }
 }
 
-static void softmax_along(const cpu_rows *rows) {
+/* The peak goes first, since a large one would swallow the logarithm. */
+VEC_INLINE void shift_row(real *out, const real *x, int64_t length, vreal peak, vreal logarithm) {
+    const row_end end = end_of_row(length);
+    vreal last = end.count > 0 ? load_reals(x + end.start, end.count) : peak;
+    for (int64_t i = 0; i + LANES <= length; i += LANES) {
+        store_reals(out + i, (load_reals(x + i, LANES) - peak) - logarithm, LANES);
+    }
+    if (end.count > 0) {
+        store_reals(out + end.start, (last - peak) - logarithm, end.count);
+    }
+}
+
+VEC_INLINE void map_along(const cpu_rows *rows, const bool is_log) {
     const cpu_patch in = rows->in;
     const cpu_patch out = rows->out;
     const int64_t group = group_size(in.length);
     for (int64_t first = 0; first < in.lines; first += group) {
         int64_t count = cpu_least(group, in.lines - first);
-        vreal each[GROUP];
+        vreal peaks[GROUP];
+        vreal totals[GROUP]; /* as their inverses, or their logarithms */
         for (int64_t i = 0; i < count; i++) {
-            each[i] = row_peak(line_of(&in, first + i), in.length);
+            peaks[i] = row_peak(line_of(&in, first + i), in.length);
         }
         for (int64_t i = 0; i < count; i++) {
-            vreal sums = exponentiate(line_of(&out, first + i), line_of(&in, first + i), in.length,
-                                      each[i], group * in.line_stride, group * out.line_stride);
-            each[i] = splat(1 / lane_sum(sums)[0]);
+            vreal sums =
+                exponentiate(line_of(&out, first + i), line_of(&in, first + i), in.length, peaks[i],
+                             group * in.line_stride, group * out.line_stride, !is_log);
+            totals[i] = is_log ? vector_log(lane_sum(sums)) : splat(1 / lane_sum(sums)[0]);
         }
         for (int64_t i = 0; i < count; i++) {
-            scale_row(line_of(&out, first + i), in.length, each[i]);
+            real *y = line_of(&out, first + i);
+            if (is_log) {
+                shift_row(y, line_of(&in, first + i), in.length, peaks[i], totals[i]);
+            } else {
+                scale_row(y, in.length, totals[i]);
+            }
         }
     }
 }
 
 /* Each step goes through whole lines, as memory likes, with the state of every column in arrays. */
-static void softmax_across(const cpu_rows *rows) {
+VEC_INLINE void map_across(const cpu_rows *rows, const bool is_log) {
     const cpu_patch in = rows->in;
     const cpu_patch out = rows->out;
     const int64_t vectors = cpu_pieces(in.length, LANES);
@@ -114,21 +136,41 @@ static void softmax_across(const cpu_rows *rows) {
             prefetch(x, 2 * in.line_stride);
             prefetch(y, 2 * out.line_stride);
             vreal power = bounded_exp(load_reals(x, count) - peaks[v]);
-            store_reals(y, power, count);
+            if (!is_log) {
+                store_reals(y, power, count);
+            }
             sums[v] = add_compensated(sums[v], power);
         }
     }
     for (int64_t v = 0; v < vectors; v++) {
-        sums[v].high = 1 / sums[v].high;
+        sums[v].high = is_log ? vector_log(sums[v].high) : 1 / sums[v].high;
     }
     for (int64_t line = 0; line < in.lines; line++) {
         for (int64_t v = 0; v < vectors; v++) {
             int64_t count = cpu_least(in.length - v * LANES, LANES);
             real *y = line_of(&out, line) + v * LANES;
             prefetch(y, 4 * out.line_stride);
-            store_reals(y, load_reals(y, count) * sums[v].high, count);
+            vreal value = load_reals(is_log ? line_of(&in, line) + v * LANES : y, count);
+            store_reals(y, is_log ? (value - peaks[v]) - sums[v].high : value * sums[v].high,
+                        count);
         }
     }
+}
+
+static void softmax_along(const cpu_rows *rows) {
+    map_along(rows, false);
+}
+
+static void softmax_across(const cpu_rows *rows) {
+    map_across(rows, false);
+}
+
+static void log_softmax_along(const cpu_rows *rows) {
+    map_along(rows, true);
+}
+
+static void log_softmax_across(const cpu_rows *rows) {
+    map_across(rows, true);
 }
 
 static void softmax_summarize(cpu_row_summary *summary, const cpu_rows *piece) {
@@ -138,7 +180,8 @@ static void softmax_summarize(cpu_row_summary *summary, const cpu_rows *piece) {
         peak = peak > summary->center ? peak : (real)summary->center;
         summary->total *= expl(summary->center - peak);
     }
-    vreal sums = exponentiate(line_of(&piece->out, 0), x, piece->in.length, splat(peak), 0, 0);
+    vreal sums =
+        exponentiate(line_of(&piece->out, 0), x, piece->in.length, splat(peak), 0, 0, false);
     summary->total += lane_sum(sums)[0];
     summary->center = peak;
     summary->count += piece->in.length;
@@ -146,14 +189,27 @@ static void softmax_summarize(cpu_row_summary *summary, const cpu_rows *piece) {
 
 static void softmax_apply(const cpu_row_summary *summary, const cpu_rows *piece) {
     real *out = line_of(&piece->out, 0);
-    exponentiate(out, line_of(&piece->in, 0), piece->in.length, splat((real)summary->center), 0, 0);
+    exponentiate(out, line_of(&piece->in, 0), piece->in.length, splat((real)summary->center), 0, 0,
+                 true);
     scale_row(out, piece->in.length, splat((real)(1 / summary->total)));
+}
+
+static void log_softmax_apply(const cpu_row_summary *summary, const cpu_rows *piece) {
+    shift_row(line_of(&piece->out, 0), line_of(&piece->in, 0), piece->in.length,
+              splat((real)summary->center), vector_log(splat((real)summary->total)));
 }
 
 static tenon_status softmax_kernel(void *ctx, const tenon_kernel_args *args) {
     (void)ctx;
     const cpu_row_loops loops = {REAL_DTYPE,   4, softmax_along, softmax_across, softmax_summarize,
                                  softmax_apply};
+    return cpu_map_rows(&loops, args);
+}
+
+static tenon_status log_softmax_kernel(void *ctx, const tenon_kernel_args *args) {
+    (void)ctx;
+    const cpu_row_loops loops = {
+        REAL_DTYPE, 4, log_softmax_along, log_softmax_across, softmax_summarize, log_softmax_apply};
     return cpu_map_rows(&loops, args);
 }
 

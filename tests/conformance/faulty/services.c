@@ -1,5 +1,6 @@
 /* A float32 backend that uses the core's services. Its matmul repacks a constant second operand,
- * its softmax works in place, and it passes the steps of log_softmax on. */
+ * its softmax works in place, and it passes on the steps of max_pool in float64, which no backend
+ * takes whole. */
 #include "faulty.h"
 
 #include <math.h>
@@ -108,8 +109,8 @@ static tenon_status softmax(void *ctx, const tenon_kernel_args *args) {
 static tenon_status pass_on(void *ctx, const tenon_kernel_args *args) {
     (void)ctx;
     tenon_status status = host->pass_on(args, NULL, 0);
-    if (status == TENON_OK && planted("bad_part") && strcmp(args->op, "log") == 0) {
-        *float_at(args->outputs[0], 0) += 1;
+    if (status == TENON_OK && planted("bad_part") && strcmp(args->op, "maximum") == 0) {
+        *(double *)args->outputs[0]->data += 1;
     }
     return status;
 }
@@ -118,12 +119,16 @@ static tenon_kernel lookup(void *ctx, const char *op, DLDataType dtype) {
     (void)ctx;
     static const struct {
         const char *op;
+        int bits;
         tenon_kernel kernel;
-    } kernels[] = {{"matmul", matmul}, {"softmax", softmax}, {"max", pass_on}, {"sub", pass_on},
-                   {"exp", pass_on},   {"sum", pass_on},     {"log", pass_on}};
+    } kernels[] = {{"matmul", 32, matmul},
+                   {"softmax", 32, softmax},
+                   {"pad", 64, pass_on},
+                   {"copy", 64, pass_on},
+                   {"maximum", 64, pass_on}};
     op = planted("log_of_softmax") && strcmp(op, "log_softmax") == 0 ? "softmax" : op;
-    for (size_t i = 0; is_float32(dtype) && i < sizeof kernels / sizeof kernels[0]; i++) {
-        if (strcmp(op, kernels[i].op) == 0) {
+    for (size_t i = 0; dtype.code == kDLFloat && i < sizeof kernels / sizeof kernels[0]; i++) {
+        if (strcmp(op, kernels[i].op) == 0 && dtype.bits == kernels[i].bits) {
             return kernels[i].kernel;
         }
     }

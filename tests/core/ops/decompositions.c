@@ -220,7 +220,7 @@ TEST_EACH(log_softmax_is_right_along_any_axis_and_in_place, 4) {
         for (int64_t i = 0; i < 60; i++) {
             double expected = log_softmax_at(exact, (axis + 3) % 3, i);
             EXPECT(fabs(value_at(found, i) - expected) <= tolerance * fmax(1, -expected));
-            EXPECT(value_at(over, i) == value_at(found, i));
+            EXPECT(fabs(value_at(over, i) - expected) <= tolerance * fmax(1, -expected));
         }
     }
 }
