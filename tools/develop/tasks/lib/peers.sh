@@ -57,10 +57,14 @@ need_ggml() {
     readlink -f "$folder/lib/libggml-base.so" | sed 's/.*\.so\.//' >"$folder/version"
 }
 
-# The same libraries with no more than AVX2, to put before those in LD_LIBRARY_PATH.
+# The same libraries with no more than AVX2, to put before those in LD_LIBRARY_PATH. Like
+# Tenon's AVX2, they use AVX-VNNI if the CPU has it.
 need_ggml_avx2() {
+    local vnni=OFF
+    ! grep -qw avx_vnni /proc/cpuinfo || vnni=ON
     [[ -f $cache/ggml/lib-avx2/libggml-cpu.so ]] ||
-        build_in_ggml -avx2 ggml-cpu -DGGML_NATIVE=OFF -DGGML_{SSE42,AVX,AVX2,BMI2,F16C,FMA}=ON
+        build_in_ggml -avx2 ggml-cpu -DGGML_NATIVE=OFF -DGGML_{SSE42,AVX,AVX2,BMI2,F16C,FMA}=ON \
+            -DGGML_AVX_VNNI=$vnni
 }
 
 # llama.cpp's library, on that ggml.
