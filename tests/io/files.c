@@ -40,9 +40,12 @@ static int fault_at, allocations, live_blocks;
 void *__real_calloc(size_t count, size_t size);
 void *__real_malloc(size_t size);
 void __real_free(void *block);
+#pragma GCC visibility push(default) /* The linker takes a sanitizer's library to need these too.  \
+                                      */
 void *__wrap_calloc(size_t count, size_t size);
 void *__wrap_malloc(size_t size);
 void __wrap_free(void *block);
+#pragma GCC visibility pop
 
 static bool may_allocate(void) {
     if (fault_at != 0 && ++allocations == fault_at) {
