@@ -13,13 +13,23 @@ typedef tenon_kernel kernel_finder(const char *op, DLDataType dtype);
     X(cpu_comparison_loops) X(cpu_math_float32) X(cpu_math_float64) X(cpu_math_complex)
 
 /* Whole kernels, for all other ops. */
-#define KERNEL_FINDERS(X)                                                                          \
-    X(cpu_attention_float32)                                                                       \
-    X(cpu_attention_float64)                                                                       \
-    X(cpu_topk)                                                                                    \
-    X(find_matmul)                                                                                 \
-    X(cpu_linear) X(cpu_widening_matmul) X(cpu_quantization) X(cpu_folds) X(cpu_positions)         \
-        X(cpu_rows_float32) X(cpu_rows_float64) X(cpu_take) X(cpu_concat) X(cpu_sliding)
+/* clang-format off */
+#define KERNEL_FINDERS(X) \
+    X(cpu_attention_float32) \
+    X(cpu_attention_float64) \
+    X(cpu_topk) \
+    X(find_matmul) \
+    X(cpu_linear) \
+    X(cpu_widening_matmul) \
+    X(cpu_quantization) \
+    X(cpu_folds) \
+    X(cpu_positions) \
+    X(cpu_rows_float32) \
+    X(cpu_rows_float64) \
+    X(cpu_take) \
+    X(cpu_concat) \
+    X(cpu_sliding)
+/* clang-format on */
 
 /* The ops that repack their constants. Each has a cpu_preparer called cpu_prepare_NAME. */
 #define PREPARED_OPS(X) X(linear) X(conv) X(conv_transpose)

@@ -23,13 +23,12 @@ VEC_INLINE void scale_run(vf32 totals[TILE_ROWS][TILE_STRIPS], vi32 sums[TILE_RO
         load_strips(scales, from, step, strips, DTYPE_F16);
     }
     UNROLLED for (int64_t s = 0; s < strips; s++) {
-        const vf32 offset = scales[s] * -SUM_OFFSET;
         UNROLLED for (int64_t r = 0; r < rows; r++) {
             vi32 sum = sums[r][s];
             if (kind == DOT_SMALL) {
                 sum = vpair_products((vi16)sum, vsplat_i16(1)) + cells[r].start;
             }
-            vf32 scaled = VEC_HAS_FMA ? mul_add((vf32)sum, scales[s], offset)
+            vf32 scaled = VEC_HAS_FMA ? mul_add((vf32)sum, scales[s], scales[s] * -SUM_OFFSET)
                                       : ((vf32)sum - SUM_OFFSET) * scales[s];
             totals[r][s] = mul_add(scaled, splat(cells[r].scale), totals[r][s]);
             if (2 * rows * strips > VEC_REGISTERS * 3 / 4) {
@@ -71,7 +70,7 @@ FOR_EACH_SIZE void integer_tile(const linear_block *block, const linear_place *p
     const linear_strips *packed = &block->weights;
     const int64_t step = packed->step;
     const int64_t band = block->band;
-    const int64_t cell_bytes = CELL_WORDS / parts * VEC_BYTES;
+    const int64_t cell_bytes = (int64_t)CELL_WORDS / parts * VEC_BYTES;
     const int64_t first_scales = group_offset(packed, place->column / LANES, 0);
     const int64_t group_bytes = LANES * float_size(packed->scale_type);
     const char *weights = packed->values + place->column / LANES * step + block->taps->weights;

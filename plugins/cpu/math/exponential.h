@@ -102,7 +102,7 @@ VEC_INLINE vreal vector_gelu(vreal x) {
 #define BRANCHLESS_OPS(X)                                                                          \
     X(EXP, exp, 1)                                                                                 \
     X(TANH, tanh, 1)                                                                               \
-    X(ERF, erf, 1) X(SIGMOID, sigmoid, 1) X(GELU, gelu, 1) X(SILU, silu, 1)                        \
-        X(GELU_TANH, gelu_tanh, 1)
+    X(ERF, erf, 1)                                                                                 \
+    X(SIGMOID, sigmoid, 1) X(GELU, gelu, 1) X(SILU, silu, 1) X(GELU_TANH, gelu_tanh, 1)
 
 #endif

@@ -24,7 +24,7 @@ def as_floats(contender: Contender, convert: Callable[[Any], Any]) -> Contender:
 
 
 def with_tenon(x: Any, out: Any, **constants: Any) -> Contender:
-    names = {"linear": tenon.prepare("linear", **constants)}
+    names: dict[str, Any] = {"linear": tenon.prepare("linear", **constants)}
     names |= {"x": tenon.from_dlpack(x), "out": tenon.from_dlpack(out)}
     contender = statement("Tenon", "linear(x, out=out)", names)
     return as_floats(contender, lambda y: tenon.cast(y, "float32"))
@@ -81,7 +81,7 @@ def by_channel(rows: int, threads: int) -> Iterator[Contender]:
 
 
 def with_ggml(bits: int, q: Any, scales: Any, x: Any, out: Any, threads: int) -> list[Contender]:
-    """A block is a scale in f16 and a group's values. At 4 bits, values i and i + 16 share a byte."""
+    """A block is an f16 scale and a group's values. At 4 bits, i and i + 16 share a byte."""
     if not (library := peers.library("ggml", "with_ggml.c")):
         return []
     columns, data = len(q), q
