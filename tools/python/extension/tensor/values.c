@@ -67,7 +67,7 @@ PyObject *tensor_tolist(PyObject *self, PyObject *Py_UNUSED(unused)) {
 }
 
 PyObject *tensor_item(PyObject *self, PyObject *Py_UNUSED(unused)) {
-    int64_t count = (int64_t)((tensor_object *)self)->count;
+    int64_t count = count_of(self);
     if (count != 1) {
         return PyErr_Format(PyExc_ValueError,
                             "a tensor of %lld elements is not one value; index or reduce it first",
