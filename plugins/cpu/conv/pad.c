@@ -15,7 +15,7 @@ typedef struct {
 } pad_axis;
 
 typedef struct {
-    _Alignas(64) char value[CPU_UNIFORM_BYTES];
+    char value[CPU_UNIFORM_BYTES];
     const char *in;
     char *out;
     pad_mode mode;
