@@ -7,7 +7,8 @@ enum {
     SMALL_BLOCK_BYTES = 16384, /* weights that are written and then read once should stay there */
     INPUT_BYTES = 384 << 10,   /* of a task, so that they stay in the second-level cache */
     MOST_INPUT_BYTES = 2 << 20,
-    LEAST_TASK_ROWS = 96, /* to repay fetching the weights again */
+    LEAST_TASK_ROWS = 96,     /* to repay fetching the weights again */
+    LEAST_PACKING_ROWS = 264, /* to repay packing them again */
     MOST_TASK_ROWS = 516,
     THREAD_CYCLES = 12000, /* the work for which another thread pays */
 };
@@ -120,8 +121,8 @@ static void choose_tasks(linear_plan *plan, int32_t threads) {
         threads = (int32_t)cpu_greatest(1, (int64_t)(cycles / THREAD_CYCLES));
     }
     const int64_t row_bytes = linear_band_bytes(&plan->inputs, plan->span) / plan->inputs.band;
-    int64_t rows =
-        cpu_least(cpu_greatest(INPUT_BYTES / row_bytes, LEAST_TASK_ROWS), MOST_TASK_ROWS);
+    const int64_t least = plan->prepared ? LEAST_TASK_ROWS : LEAST_PACKING_ROWS;
+    int64_t rows = cpu_least(cpu_greatest(INPUT_BYTES / row_bytes, least), MOST_TASK_ROWS);
     rows = plan->converts_inputs ? cpu_least(rows, MOST_INPUT_BYTES / row_bytes) : rows;
     int64_t row_tasks = cpu_pieces(call->rows, rows);
     /* Threads that share rows each convert them. Those that share columns each fetch them, and
