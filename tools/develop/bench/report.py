@@ -20,6 +20,11 @@ CHART_ROWS = (
     "matmul-cpu-2048",
     "encoder-1x32-onnx",
     "encoder-16x128-onnx",
+    "attention-2048",
+    "conv-resnet-3x3-14",
+    "conv-mobile-1x1-56",
+    "smollm2-prompt-4",
+    "smollm2-generate-4",
 )
 
 
