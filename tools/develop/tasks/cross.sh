@@ -32,6 +32,7 @@ else
     need_packages "to run programs for $machine" qemu-user
     export TESTS_EMULATOR=qemu-$machine QEMU_LD_PREFIX=/usr/$triplet CK_DEFAULT_TIMEOUT=900
     # The default CPU emulates pointer authentication, which makes every call several times slower.
-    [[ $machine != aarch64 ]] || export QEMU_CPU=${QEMU_CPU:-cortex-a72}
+    # This one has dot products.
+    [[ $machine != aarch64 ]] || export QEMU_CPU=${QEMU_CPU:-cortex-a76}
     run_suites cross LOG_COMPILER="$TESTS_EMULATOR"
 fi
