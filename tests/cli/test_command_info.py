@@ -15,8 +15,8 @@ def test_info_shows_plugins_and_where_each_slot_comes_from(tenon_command, prefix
     assert ["probe", "1", str(probe["TENON_PLUGIN_PATH"])] in rows(text, "Plugins")
     assert (prefix / "lib/tenon").samefile(rows(text, "Folders searched")[-1][0])
     slots = [" ".join(row) for row in rows(text, "Slots")]
-    assert "threads 3 environment TENON_THREADS" in slots
-    assert "backend cpu probe environment TENON_BACKEND" in slots
+    assert "threads 3 environment from TENON_THREADS" in slots
+    assert "backend cpu probe environment from TENON_BACKEND" in slots
     assert "allocator cpu cpu default by priority" in slots
     assert "Skipped files: none" in text and "probe.mapping" in text
 

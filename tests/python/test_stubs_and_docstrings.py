@@ -30,6 +30,8 @@ def test_the_stubs_match_the_module(run, source, tmp_path):
     absent = ["__buffer__", "__release_buffer__"] * (sys.version_info < (3, 12))
     allowed = [f"tenon._core.Tensor.{name}" for name in absent]
     allowed.append("(tenon._pytorch.*)?")  # It has no stub, and needs PyTorch.
+    # A loop's variable and a function's own class, which stubtest takes for the module's names.
+    allowed.append(r"(tenon._pyinstaller.hook-tenon.fault|tenon._threadpoolctl.\w+@\d+)?")
     (tmp_path / "allowed").write_text("\n".join(allowed))
     stubtest = [sys.executable, "-m", "mypy.stubtest", "tenon", "--allowlist", "allowed"]
     (tmp_path / "mypy.ini").write_text(
