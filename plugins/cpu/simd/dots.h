@@ -91,14 +91,19 @@ VEC_INLINE vi32 vdot_signed_bytes(vi32 sum, vi8 a, vi8 b) {
 #endif
 }
 
+VEC_INLINE vf32 vflushed(vf32 x) {
+    return (vf32)((vi32)x & ((((vi32)x & 0x7f800000) != 0) | INT32_MIN));
+}
+
 /* Two bf16 by two, where cpu_dots.of_bf16. The instruction flushes subnormals. */
 VEC_INLINE vf32 vdot_bf16(vf32 sum, vu32 a, vu32 b) {
 #if VEC_AVX512 && !defined(CPU_STANDINS)
     __asm__ volatile("vdpbf16ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
     return sum;
 #else
-    sum = vfused_f32((vf32)(a & 0xffff0000), (vf32)(b & 0xffff0000), sum);
-    return vfused_f32((vf32)(a << 16), (vf32)(b << 16), sum);
+    vf32 high = vflushed((vf32)(a & 0xffff0000));
+    sum = vflushed(vfused_f32(high, vflushed((vf32)(b & 0xffff0000)), vflushed(sum)));
+    return vflushed(vfused_f32(vflushed((vf32)(a << 16)), vflushed((vf32)(b << 16)), sum));
 #endif
 }
 
