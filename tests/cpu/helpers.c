@@ -60,7 +60,9 @@ fenced fenced_new(size_t bytes, int at_start) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     size_t usable = (bytes + page - 1) / page * page;
     char *mapping = mmap(NULL, usable + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED || mprotect(mapping + page, usable, PROT_READ | PROT_WRITE) != 0) {
+    /* qemu refuses to protect no bytes. */
+    if (mapping == MAP_FAILED ||
+        (usable && mprotect(mapping + page, usable, PROT_READ | PROT_WRITE) != 0)) {
         ck_abort_msg("cannot map %zu bytes", bytes);
     }
     /* Only a hint, which saves most of a large test's page faults. */
